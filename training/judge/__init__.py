@@ -1,0 +1,1 @@
+"""Data, training and export for the judge. See ../README.md."""

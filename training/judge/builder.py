@@ -1,0 +1,75 @@
+"""A small builder of ONNX graphs whose large weights stay in a safetensors file."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+OPSET = 17
+IR_VERSION = 8
+
+Operand = str | float | list[int]
+"""A value's name, a float32 scalar or an int64 vector."""
+
+
+class Builder:
+    def __init__(self, safetensors: Path) -> None:
+        with safetensors.open("rb") as file:
+            header_size = int.from_bytes(file.read(8), "little")
+            self._header = json.loads(file.read(header_size))
+        self._data_start = 8 + header_size
+        self._location = safetensors.name
+        self._nodes: list[onnx.NodeProto] = []
+        self._tensors: dict[str, onnx.TensorProto] = {}
+
+    def external(self, name: str) -> str:
+        """A base weight, named by its offset in the safetensors file."""
+        start, end = self._header[name]["data_offsets"]
+        tensor = TensorProto(name=name, dims=self._header[name]["shape"])
+        tensor.data_type, tensor.data_location = TensorProto.FLOAT, TensorProto.EXTERNAL
+        place = {
+            "location": self._location,
+            "offset": self._data_start + start,
+            "length": end - start,
+        }
+        for key, value in place.items():
+            tensor.external_data.add(key=key, value=str(value))
+        self._tensors[name] = tensor
+        return name
+
+    def constant(self, array: np.ndarray, name: str = "") -> str:
+        name = name or f"constant{len(self._tensors)}"
+        self._tensors[name] = numpy_helper.from_array(array, name)
+        return name
+
+    def half(self, array: np.ndarray) -> str:
+        """Stored as float16, and widened once when the graph is loaded."""
+        return self.to_float(self.constant(array.astype(np.float16)))
+
+    def to_float(self, x: str) -> str:
+        return self.op("Cast", x, to=TensorProto.FLOAT)
+
+    def op(self, kind: str, *operands: Operand, output: str = "", **attributes: object) -> str:
+        output = output or f"{kind}{len(self._nodes)}"
+        inputs = [self._name(operand) for operand in operands]
+        self._nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output
+
+    def _name(self, operand: Operand) -> str:
+        if isinstance(operand, str):
+            return operand
+        dtype = np.int64 if isinstance(operand, list) else np.float32
+        return self.constant(np.array(operand, dtype), repr(operand))
+
+    def model(self, inputs: list[str], output: str, classes: int) -> onnx.ModelProto:
+        graph = helper.make_graph(
+            self._nodes,
+            "judge",
+            [helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "seq"]) for n in inputs],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", classes])],
+            list(self._tensors.values()),
+        )
+        opsets = [helper.make_opsetid("", OPSET)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)

@@ -1,0 +1,90 @@
+"""Turns the corpus into training examples, drawn afresh for each epoch."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from .blind import blind_labels
+from .corpus import Corpus, Pair
+from .mining import earlier_versions, neighbours
+from .variation import join, misquote, proper_names, rename, restyle
+
+KEEP_BOTH = "rn"
+UNCHECKED_SHARE_BY_RANK = (0.5, 0.3, 0.15, 0.1, 0.1)
+
+
+@dataclass(frozen=True)
+class Example:
+    stored: str
+    fact: str
+    lang: str
+    votes: tuple[str, str]
+    """What each pass allows, as the labels' initials. The loss is the mean over both."""
+
+
+def voted(pair: Pair, blind: dict[str, str]) -> Example:
+    """Where the passes disagree, each gets half of the target."""
+    first = pair.label[0] if pair.label else KEEP_BOTH
+    second = blind[pair.key][0] if pair.key in blind else first
+    return Example(
+        pair.stored, pair.fact, pair.lang, (second if second in first else first, second)
+    )
+
+
+class Examples:
+    def __init__(self, corpus: Corpus) -> None:
+        blind = blind_labels()
+        self.labelled = [voted(pair, blind) for pair in corpus.labelled()]
+        self.sampled: list[tuple[float, Example]] = []
+        for history in corpus.histories:
+            self.labelled += [
+                voted(replace(pair, label=blind[pair.key]), blind)
+                for pair in earlier_versions(history)
+                if pair.key in blind
+            ]
+            self.sampled += [
+                (0.8 if pair.key in blind else UNCHECKED_SHARE_BY_RANK[rank], voted(pair, blind))
+                for rank, pair in neighbours(history)
+            ]
+        self.stored_by_lang = defaultdict(list)
+        for example in self.labelled:
+            self.stored_by_lang[example.lang].append(example.stored)
+        self.names = proper_names(self.stored_by_lang["en"])
+
+    def epoch(self, rng: random.Random) -> list[Example]:
+        examples = self.labelled + [e for share, e in self.sampled if rng.random() < share]
+        for example in self.labelled:
+            examples += [e for share, e in self._derived(example, rng) if rng.random() < share]
+        rng.shuffle(examples)
+        return [self._varied(example, rng) for example in examples]
+
+    def _varied(self, example: Example, rng: random.Random) -> Example:
+        stored, fact = rename(example.stored, example.fact, self.names, rng)
+        return replace(example, stored=restyle(stored, rng), fact=restyle(fact, rng))
+
+    def _derived(self, example: Example, rng: random.Random) -> Iterator[tuple[float, Example]]:
+        """Pairs whose label follows from an agreed one, each with its chance of being used."""
+        label, second = example.votes
+        if label != second:
+            return
+        stored, fact = example.stored, example.fact
+        other = rng.choice(self.stored_by_lang[example.lang])
+
+        def derive(stored: str, fact: str, allowed: str) -> Example:
+            return Example(stored, fact, example.lang, (allowed, allowed))
+
+        yield 0.01, derive(stored, stored, "d")
+        if other != stored:
+            yield 0.02, derive(other, fact, "n")
+            # With a second statement stored, an update no longer replaces all of it.
+            widened = {"u": "r", "n": KEEP_BOTH}.get(label, label)
+            yield 0.06 if label == "u" else 0.02, derive(join(stored, other, rng), fact, widened)
+        if label == "c":
+            yield 0.3, derive(fact, stored, "c")
+        if label == "u":
+            yield 0.05, derive(fact, stored, "dcr")
+        if label == "d":
+            yield 0.04, derive(stored, join(fact, other, rng), "ur")
+            if wrong := misquote(stored, fact, rng):
+                yield 0.4, derive(stored, wrong, "c")
