@@ -14,6 +14,7 @@ from pathlib import Path
 from .corpus import DATA, LABELS, Corpus, Pair, load
 from .mining import earlier_versions, neighbours
 from .predict import Predictor
+from .recombine import lookalikes, siblings
 
 STORE = DATA / "blind.txt"
 LETTERS = {label[0]: label for label in LABELS}
@@ -25,21 +26,23 @@ def blind_labels() -> dict[str, str]:
     return {entry[:-1]: LETTERS[entry[-1]] for entry in entries}
 
 
-def _hardest_neighbours(corpus: Corpus, adapter: Path | None) -> list[Pair]:
-    """Mined pairs, first those that the adapter is least sure are new, or else the nearest."""
-    mined = [found for history in corpus.histories for found in neighbours(history)]
-    pairs = [pair for _, pair in sorted(mined, key=lambda found: found[0])]
-    if adapter is None:
-        return pairs
-    odds = dict(zip(pairs, Predictor(adapter).probabilities(pairs), strict=True))
-    return sorted(pairs, key=lambda pair: -sum(odds[pair][:3]))
+def _hardest(corpus: Corpus, files: str, adapter: Path) -> list[Pair]:
+    """Unlabelled pairs, first those that the adapter comes nearest to acting on wrongly."""
+    predictor, training = Predictor(adapter), load(training=True, files=files)
+    mined = [pair for h in corpus.histories for rank, pair in neighbours(h) if rank < 2]
+    recombined = siblings(training) + lookalikes(training)
+    recombined = random.Random(0).sample(recombined, len(recombined) // 3)
+    # A mined pair should be related or new. Of a recombined one nothing is known.
+    suspicion = [8 * sum(odds[:3]) for odds in predictor.probabilities(mined)]
+    doubt = [1 - max(*odds[:3], sum(odds[3:])) for odds in predictor.probabilities(recombined)]
+    scores = dict(zip(mined + recombined, suspicion + doubt, strict=True))
+    return sorted(scores, key=lambda pair: -scores[pair])
 
 
-def write_sheets(folder: Path, sheets: int, size: int, adapter: Path | None) -> None:
-    corpus = load(training=True, validation=True)
+def write_sheets(folder: Path, sheets: int, size: int, files: str, adapter: Path) -> None:
+    corpus, done = load(training=True, validation=True, files=files), blind_labels()
     versions = [pair for history in corpus.histories for pair in earlier_versions(history)]
-    wanted = corpus.labelled() + versions + _hardest_neighbours(corpus, adapter)
-    done = blind_labels()
+    wanted = corpus.labelled() + versions + _hardest(corpus, files, adapter)
     pairs = list({pair.key: pair for pair in wanted if pair.key not in done}.values())
     pairs = pairs[: sheets * size]
     random.Random(0).shuffle(pairs)
@@ -63,7 +66,7 @@ def read_labels(folder: Path) -> None:
                 labels[Pair(stored, fact, None, "").key] = LETTERS[letters[number]]
         print(f"{path.name}: {len(letters)} of {len(rows)}")
     entries = [key + label[0] for key, label in sorted(labels.items())]
-    lines = [" ".join(entries[start : start + 8]) for start in range(0, len(entries), 8)]
+    lines = [" ".join(entries[start : start + 5]) for start in range(0, len(entries), 5)]
     STORE.write_text("\n".join(lines) + "\n")
 
 
@@ -90,10 +93,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=Path("runs/blind"))
     parser.add_argument("--sheets", type=int, default=6)
     parser.add_argument("--size", type=int, default=2200, help="the most pairs on a sheet")
-    parser.add_argument("--adapter", type=Path, help="picks the mined pairs worth checking")
+    parser.add_argument("--files", default="*", help="a glob on the names of the data files")
+    parser.add_argument("--adapter", type=Path, default=Path("runs/judge/adapter.safetensors"))
     args = parser.parse_args()
     if args.command == "sheets":
-        write_sheets(args.folder, args.sheets, args.size, args.adapter)
+        write_sheets(args.folder, args.sheets, args.size, args.files, args.adapter)
     elif args.command == "read":
         read_labels(args.folder)
     else:

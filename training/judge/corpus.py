@@ -7,12 +7,18 @@ import hashlib
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "data"
 LABELS = ("duplicate", "update", "contradiction", "related", "new")
+DIGEST_LENGTH = 8
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,7 @@ class Pair:
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(f"{self.stored}\t{self.fact}".encode()).hexdigest()[:10]
+        return digest(self.stored) + digest(self.fact)
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,11 @@ class Corpus:
     def labelled(self) -> list[Pair]:
         return self.pairs + [pair for history in self.histories for pair in history.pairs()]
 
+    def texts(self) -> dict[str, str]:
+        """Every text, with its language."""
+        written = {text: pair.lang for pair in self.pairs for text in (pair.stored, pair.fact)}
+        return written | {f.text: h.lang for h in self.histories for f in h.facts.values()}
+
 
 def _lines(path: Path) -> Iterator[tuple[str, str, str]]:
     """The place, language and text of each line that holds data."""
@@ -78,14 +89,15 @@ def _lines(path: Path) -> Iterator[tuple[str, str, str]]:
             yield f"{path.name}:{number}", lang, line
 
 
-def _read_pairs(path: Path, corpus: Corpus) -> None:
-    stored = None
+def _read_pairs(path: Path, corpus: Corpus, wanted: Callable[[int], bool]) -> None:
+    stored, block = None, 0
     for place, lang, line in _lines(path):
         head, _, text = (part.strip() for part in line.partition(":"))
         if head == "S" and text:
-            stored = text
+            stored, block = text, block + 1
         elif head in LABELS and text and stored:
-            corpus.pairs.append(Pair(stored, text, head, lang))
+            if wanted(block):
+                corpus.pairs.append(Pair(stored, text, head, lang))
         else:
             corpus.problems.append(f"{place}: expected 'S: text' or 'LABEL: text'")
 
@@ -128,14 +140,21 @@ def _read_history(path: Path, corpus: Corpus) -> None:
     corpus.histories.append(history)
 
 
-def load(*, training: bool = False, validation: bool = False) -> Corpus:
-    """Either side of the split in data/validation.txt, or both."""
-    held_out = {line for _, _, line in _lines(DATA / "validation.txt")}
+def load(*, training: bool = False, validation: bool = False, files: str = "*") -> Corpus:
+    """Either side of the split in data/validation.txt, or both, from the files that match."""
+    entries = (line.partition(" 1/") for _, _, line in _lines(DATA / "validation.txt"))
+    one_in = {name: int(every or 1) for name, _, every in entries}
+
+    def wanted(path: Path, block: int = 0) -> bool:
+        every = one_in.get(path.relative_to(DATA).as_posix())
+        return validation if every and block % every == 0 else training
+
     corpus = Corpus()
-    for folder, read in (("histories", _read_history), ("pairs", _read_pairs)):
-        for path in sorted((DATA / folder).glob("*.txt")):
-            if validation if f"{folder}/{path.name}" in held_out else training:
-                read(path, corpus)
+    for path in sorted(DATA.glob(f"histories/{files}.txt")):
+        if wanted(path):
+            _read_history(path, corpus)
+    for path in sorted(DATA.glob(f"pairs/{files}.txt")):
+        _read_pairs(path, corpus, partial(wanted, path))
     return corpus
 
 

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .blind import blind_labels
-from .corpus import Corpus, Pair
-from .mining import earlier_versions, neighbours
+from .corpus import DIGEST_LENGTH, Corpus, Pair, digest
+from .mining import neighbours
 from .variation import join, misquote, proper_names, rename, restyle
 
 KEEP_BOTH = "rn"
@@ -32,21 +31,30 @@ def voted(pair: Pair, blind: dict[str, str]) -> Example:
     )
 
 
+def _blind_pairs(corpus: Corpus, blind: dict[str, str]) -> Iterator[Pair]:
+    """The blind pass's pairs that are made of this corpus's texts."""
+    langs = corpus.texts()
+    texts = {digest(text): text for text in langs}
+    for key, label in blind.items():
+        stored, fact = texts.get(key[:DIGEST_LENGTH]), texts.get(key[DIGEST_LENGTH:])
+        if stored and fact:
+            yield Pair(stored, fact, label, langs[fact])
+
+
 class Examples:
-    def __init__(self, corpus: Corpus) -> None:
-        blind = blind_labels()
+    def __init__(self, corpus: Corpus, blind: dict[str, str]) -> None:
         self.labelled = [voted(pair, blind) for pair in corpus.labelled()]
-        self.sampled: list[tuple[float, Example]] = []
-        for history in corpus.histories:
-            self.labelled += [
-                voted(replace(pair, label=blind[pair.key]), blind)
-                for pair in earlier_versions(history)
-                if pair.key in blind
-            ]
-            self.sampled += [
-                (0.8 if pair.key in blind else UNCHECKED_SHARE_BY_RANK[rank], voted(pair, blind))
-                for rank, pair in neighbours(history)
-            ]
+        mined = [found for history in corpus.histories for found in neighbours(history)]
+        self.sampled = [
+            (0.8 if pair.key in blind else UNCHECKED_SHARE_BY_RANK[rank], voted(pair, blind))
+            for rank, pair in mined
+        ]
+        known = {pair.key for pair in corpus.labelled()} | {pair.key for _, pair in mined}
+        self.sampled += [
+            (0.8, voted(pair, blind))
+            for pair in _blind_pairs(corpus, blind)
+            if pair.key not in known
+        ]
         self.stored_by_lang = defaultdict(list)
         for example in self.labelled:
             self.stored_by_lang[example.lang].append(example.stored)

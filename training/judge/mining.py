@@ -27,7 +27,7 @@ def _embedder() -> tuple[Tokenizer, onnxruntime.InferenceSession]:
 
 
 @cache
-def _embed(text: str) -> np.ndarray:
+def embed(text: str) -> np.ndarray:
     tokenizer, session = _embedder()
     ids = np.array([tokenizer.encode(text).ids])
     inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
@@ -59,7 +59,7 @@ def candidates(fact: Fact, current: list[Fact]) -> list[Fact]:
     if not current:
         return []
     texts = [other.text for other in current]
-    cosines = np.stack([_embed(text) for text in texts]) @ _embed(fact.text)
+    cosines = np.stack([embed(text) for text in texts]) @ embed(fact.text)
     score = sum((s - s.mean()) / (s.std() + 1e-9) for s in (cosines, _bm25(fact.text, texts)))
     return [current[index] for index in np.argsort(-score, kind="stable")[:CANDIDATES]]
 

@@ -9,8 +9,9 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from .base import WINDOW, encode
+from .base import JUDGE, TEACHER, WINDOW, encode
 from .batches import by_length, pad, workers
+from .blind import blind_labels
 from .corpus import LABELS, load
 from .examples import Example, Examples
 from .model import MASKED, Judge, fastest_dtype
@@ -35,9 +36,9 @@ def vote_loss(logits: Tensor, masks: Tensor) -> Tensor:
     return -(logits.log_softmax(-1)[:, None] + masks).logsumexp(-1).mean(-1)
 
 
-def plan(epochs: int, seed: int) -> list[list[Batch]]:
+def plan(source: Examples, epochs: int, seed: int) -> list[list[Batch]]:
     """Every step of the run. It depends only on the data and the seed, so a run can resume."""
-    source, rng = Examples(load(training=True)), random.Random(seed)
+    rng = random.Random(seed)
     batches: list[Batch] = []
     for _ in range(epochs):
         encoded = [(encode(e.stored, e.fact), e) for e in source.epoch(rng)]
@@ -65,9 +66,13 @@ def train(args: argparse.Namespace) -> None:
     pool = workers()
     torch.manual_seed(args.seed)
     dtype = fastest_dtype()
-    judge = Judge.load(args.start, dtype) if args.start else Judge(args.rank, dtype)
+    base = TEACHER if args.teacher else JUDGE
+    judge = Judge.load(args.start, dtype) if args.start else Judge(base, args.rank, dtype)
     parameters, optimizer = list(judge.parameters()), optimizer_for(judge)
-    steps, done = plan(args.epochs, args.seed), 0
+    source = Examples(
+        load(training=True, files=args.files), {} if args.no_blind else blind_labels()
+    )
+    steps, done = plan(source, args.epochs, args.seed), 0
     checkpoint = args.run / "checkpoint.pt"
     if checkpoint.exists():
         done, adapter, moments = torch.load(checkpoint)
@@ -112,6 +117,9 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=1.5e-3, help="peak learning rate")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start", type=Path, help="an adapter to continue from")
+    parser.add_argument("--teacher", action="store_true", help="adapt the larger model instead")
+    parser.add_argument("--files", default="*", help="a glob on the names of the data files")
+    parser.add_argument("--no-blind", action="store_true", help="use the writers' labels alone")
     args = parser.parse_args()
     args.run.mkdir(parents=True, exist_ok=True)
     train(args)
