@@ -7,13 +7,12 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 JUDGE = ("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
-TEACHER = ("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7")
 EMBEDDER = ("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
 
 LAYERS = 12
 WIDTH = 384
-"""The judge's. The teacher is twice as wide, and otherwise alike."""
-HEAD_WIDTH = 64
+HEADS = 6
+HEAD_WIDTH = WIDTH // HEADS
 NORM_EPSILON = 1e-7
 SEPARATOR = 2
 

@@ -10,7 +10,7 @@ from .mining import neighbours
 from .variation import join, misquote, proper_names, rename, restyle
 
 KEEP_BOTH = "rn"
-UNCHECKED_SHARE_BY_RANK = (0.5, 0.3, 0.15, 0.1, 0.1)
+UNCHECKED_SHARE_BY_RANK = (0.25, 0.15, 0.08, 0.05, 0.05)
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,15 @@ def _blind_pairs(corpus: Corpus, blind: dict[str, str]) -> Iterator[Pair]:
 class Examples:
     def __init__(self, corpus: Corpus, blind: dict[str, str]) -> None:
         self.labelled = [voted(pair, blind) for pair in corpus.labelled()]
+        updates = {example.fact for example in self.labelled if example.votes[0] == "u"}
+
+        def unchecked_share(rank: int, pair: Pair) -> float:
+            """A fact that announces a change is the likeliest to replace the wrong neighbour."""
+            return UNCHECKED_SHARE_BY_RANK[rank] * (3 if pair.fact in updates else 1)
+
         mined = [found for history in corpus.histories for found in neighbours(history)]
         self.sampled = [
-            (0.8 if pair.key in blind else UNCHECKED_SHARE_BY_RANK[rank], voted(pair, blind))
+            (0.8 if pair.key in blind else unchecked_share(rank, pair), voted(pair, blind))
             for rank, pair in mined
         ]
         known = {pair.key for pair in corpus.labelled()} | {pair.key for _, pair in mined}

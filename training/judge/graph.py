@@ -7,11 +7,10 @@ constant subgraph, which ONNX Runtime folds when it loads the model.
 import numpy as np
 import onnx
 
-from .base import HEAD_WIDTH, JUDGE, LAYERS, NORM_EPSILON, SEPARATOR, WIDTH, fetch
+from .base import HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, SEPARATOR, WIDTH, fetch
 from .builder import Builder
 from .model import MASKED, REACH, SCORE_SCALE, position_rows
 
-HEADS = WIDTH // HEAD_WIDTH
 END = 2**31 - 1
 
 

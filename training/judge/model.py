@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .base import HEAD_WIDTH, JUDGE, LAYERS, NORM_EPSILON, SEPARATOR, TEACHER, WIDTH, fetch
+from .base import HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, SEPARATOR, WIDTH, fetch
 from .lora import Adapted
 
 Weights = dict[str, Tensor]
@@ -53,7 +53,7 @@ def overlap(ids: Tensor, words: Tensor) -> Tensor:
 
 def _norm(x: Tensor, weights: Weights, name: str) -> Tensor:
     scale, shift = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
-    return functional.layer_norm(x, scale.shape, scale, shift, NORM_EPSILON)
+    return functional.layer_norm(x, (WIDTH,), scale, shift, NORM_EPSILON)
 
 
 def _adapted(weights: Weights, names: list[str], rank: int) -> Adapted:
@@ -77,19 +77,18 @@ class Layer(nn.Module):
         self.mix = _adapted(weights, [f"{self.name}.attention.output.dense"], rank)
         self.expand = _adapted(weights, [f"{self.name}.intermediate.dense"], rank)
         self.reduce = _adapted(weights, [f"{self.name}.output.dense"], rank)
-        self.heads = len(self.mix.weight) // HEAD_WIDTH
         # Positions go through the base's projections only, so they are computed once.
         rows = weights["deberta.encoder.rel_embeddings.weight"][position_rows()]
         positions = _norm(rows, weights, "deberta.encoder")
         projected = functional.linear(positions, self.project.weight, self.project.bias)
-        queries, keys, _ = projected.view(-1, 3, self.heads, HEAD_WIDTH).permute(1, 2, 0, 3)
+        queries, keys, _ = projected.view(-1, 3, HEADS, HEAD_WIDTH).permute(1, 2, 0, 3)
         self.position_keys = keys * SCORE_SCALE
         self.position_queries = queries.flip(1).roll(1, 1) * SCORE_SCALE
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         length = mask.shape[-1]
         near = slice(REACH - length, REACH + length)
-        projected = self.project(x).view(-1, 3, self.heads, HEAD_WIDTH).permute(1, 2, 0, 3)
+        projected = self.project(x).view(-1, 3, HEADS, HEAD_WIDTH).permute(1, 2, 0, 3)
         query, key, value = projected.contiguous()
         to_position = _by_offset(query, self.position_keys[:, near].to(x.dtype), length)
         from_position = _by_offset(key, self.position_queries[:, near].to(x.dtype), length)
@@ -98,8 +97,8 @@ class Layer(nn.Module):
         scores = torch.baddbmm(bias, query, key.mT, alpha=SCORE_SCALE)
         if self.last:
             scores, x = scores[:, :1], x[::length]
-        context = (scores.softmax(-1) @ value).view(self.heads, -1, HEAD_WIDTH)
-        mixed = self.mix(context.transpose(0, 1).reshape(x.shape))
+        context = (scores.softmax(-1) @ value).view(HEADS, -1, HEAD_WIDTH)
+        mixed = self.mix(context.transpose(0, 1).reshape(-1, WIDTH))
         x = _norm(x + mixed, self.weights, f"{self.name}.attention.output")
         fed = self.reduce(functional.gelu(self.expand(x)))
         return _norm(x + fed, self.weights, f"{self.name}.output")
@@ -108,17 +107,16 @@ class Layer(nn.Module):
 class Judge(nn.Module):
     """Its parameters are the adapter alone. The base's weights are plain, frozen tensors."""
 
-    def __init__(self, base: tuple[str, str], rank: int, dtype: torch.dtype) -> None:
+    def __init__(self, rank: int, dtype: torch.dtype) -> None:
         super().__init__()
-        self.weights = weights = load_file(fetch(base, "model.safetensors"))
+        self.weights = weights = load_file(fetch(JUDGE, "model.safetensors"))
         self.dtype = dtype
-        width = len(weights["pooler.dense.bias"])
         self.overlap_in = nn.Linear(OVERLAP_FEATURES, 32)
-        self.overlap_out = nn.Linear(32, width, bias=False)
+        self.overlap_out = nn.Linear(32, WIDTH, bias=False)
         nn.init.zeros_(self.overlap_out.weight)
         self.layers = nn.ModuleList(Layer(weights, index, rank) for index in range(LAYERS))
         self.pool = _adapted(weights, ["pooler.dense"], rank)
-        self.head = nn.Linear(width, 5)
+        self.head = nn.Linear(WIDTH, 5)
         # Each class starts as a blend of the base's contradiction, entailment and neutral.
         blend = torch.tensor([[0, 1, 0], [0.5, 0, 0.5], [1, 0, 0], [0.2, 0, 0.8], [0.4, 0, 0.6]])
         self.head.weight.data = blend @ weights["classifier.weight"] / 2
@@ -128,8 +126,7 @@ class Judge(nn.Module):
     @staticmethod
     def load(path: Path, dtype: torch.dtype) -> "Judge":
         adapter = load_file(path)
-        rank, width = adapter["pool.down"].shape
-        judge = Judge(JUDGE if width == WIDTH else TEACHER, rank, dtype)
+        judge = Judge(len(adapter["pool.down"]), dtype)
         judge.load_state_dict(adapter)
         judge.merge()
         return judge
@@ -144,8 +141,8 @@ class Judge(nn.Module):
         words = self.weights["deberta.embeddings.word_embeddings.weight"][ids]
         marks = self.overlap_out(self.overlap_in(overlap(ids, words)).relu())
         x = (_norm(words, self.weights, "deberta.embeddings") + marks).to(self.dtype)
-        x = x.flatten(0, 1)
-        mask = ((ids == 0) * MASKED).to(self.dtype).repeat(self.layers[0].heads, 1)[:, None, :]
+        x = x.view(-1, WIDTH)
+        mask = ((ids == 0) * MASKED).to(self.dtype).repeat(HEADS, 1)[:, None, :]
         for layer in self.layers:
             x = layer(x, mask)
         return self.head(functional.gelu(self.pool(x)).float())

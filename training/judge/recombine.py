@@ -1,4 +1,4 @@
-"""New, unlabelled pairs from the corpus's texts, for the blind pass and the teacher to label."""
+"""New, unlabelled pairs from the corpus's texts, for the blind pass to label."""
 
 from collections import defaultdict
 from itertools import permutations

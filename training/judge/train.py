@@ -9,7 +9,7 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from .base import JUDGE, TEACHER, WINDOW, encode
+from .base import WINDOW, encode
 from .batches import by_length, pad, workers
 from .blind import blind_labels
 from .corpus import LABELS, load
@@ -66,12 +66,9 @@ def train(args: argparse.Namespace) -> None:
     pool = workers()
     torch.manual_seed(args.seed)
     dtype = fastest_dtype()
-    base = TEACHER if args.teacher else JUDGE
-    judge = Judge.load(args.start, dtype) if args.start else Judge(base, args.rank, dtype)
+    judge = Judge.load(args.start, dtype) if args.start else Judge(args.rank, dtype)
     parameters, optimizer = list(judge.parameters()), optimizer_for(judge)
-    source = Examples(
-        load(training=True, files=args.files), {} if args.no_blind else blind_labels()
-    )
+    source = Examples(load(training=True, files=args.files), blind_labels())
     steps, done = plan(source, args.epochs, args.seed), 0
     checkpoint = args.run / "checkpoint.pt"
     if checkpoint.exists():
@@ -117,9 +114,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=1.5e-3, help="peak learning rate")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start", type=Path, help="an adapter to continue from")
-    parser.add_argument("--teacher", action="store_true", help="adapt the larger model instead")
     parser.add_argument("--files", default="*", help="a glob on the names of the data files")
-    parser.add_argument("--no-blind", action="store_true", help="use the writers' labels alone")
     args = parser.parse_args()
     args.run.mkdir(parents=True, exist_ok=True)
     train(args)
