@@ -1,0 +1,51 @@
+import type { Draft } from '../log/payloads';
+import { eligible } from '../search/follow';
+import { rankHybrid, type Query } from '../search/rank';
+import { allOf, visibleTo, where } from '../state/filters';
+import type { Memory, Where } from '../state/snapshot';
+import type { Store } from '../store';
+import { fingerprint } from '../text/digest';
+
+/** A text that a fact is compared with: a memory, or in a dry run an earlier fact of the call. */
+export interface Candidate extends Draft {
+  uid: string;
+  similarity: number;
+}
+
+export const CANDIDATES = 5;
+
+/** Below this cosine, a neighbour is not worth the judge's time. The nearest one always is. */
+const MIN_SIMILARITY = 0.2;
+
+/** Documents are replaced as a whole, and sections only give structure. */
+const COMPARABLE = where(
+  `coalesce(m.metadata ->> 'type', '') NOT IN ('document_root', 'document_fragment', 'section')`,
+);
+
+/** A memory that is judged late meets only those that were there when it came. */
+function pool(project: string, before?: Memory): Where {
+  const earlier = before
+    ? where('(m.hlc, m.number) < (?, ?)', before.hlc, before.number)
+    : where('1');
+  return allOf(visibleTo(project), eligible('active'), COMPARABLE, earlier);
+}
+
+/** The current memories that equal the fact after normalising. */
+export function equalTexts(store: Store, fact: Draft, before?: Memory): Candidate[] {
+  const same = where(
+    'm.text_id IN (SELECT id FROM texts WHERE fingerprint = ?)',
+    fingerprint(fact.content),
+  );
+  return store.present
+    .select(allOf(same, pool(fact.project, before)))
+    .map((memory) => ({ ...memory, similarity: 1 }));
+}
+
+export function nearTexts(store: Store, fact: Draft, query: Query, before?: Memory): Candidate[] {
+  const scope = store.textIds(store.present, pool(fact.project, before));
+  return rankHybrid(store, query, scope, CANDIDATES)
+    .filter(
+      ({ similarity }, place) => place === 0 || similarity === 0 || similarity >= MIN_SIMILARITY,
+    )
+    .map(({ textId, similarity }) => ({ ...store.present.byText(textId)!, similarity }));
+}

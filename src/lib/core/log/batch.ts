@@ -1,0 +1,82 @@
+/**
+ * The format of the log, shared by the database, the journal and the wire.
+ *
+ * A batch is one transaction. Its envelope is never removed; its payloads can be erased. Stores
+ * that only keep batches read envelopes and never payloads. Unknown keys are kept.
+ */
+export const FORMAT_VERSION = 1;
+
+export interface Change {
+  /** The memories whose purge erases this change. The first is the one that it is about. */
+  uids: string[];
+  /** A `Payload` as JSON, or null once erased. */
+  payload: string | null;
+}
+
+/** The part of a batch that is journalled but never leaves the machine. */
+export interface LocalPart {
+  /** The epoch under which an engine wrote this for the hub. It is void if that epoch is over. */
+  lease?: string;
+  /** Claims that fix the numbers of memories. The first claim in journal order wins. */
+  numbers?: [uid: string, number: number][];
+  /** The call's result as JSON, for a retry. */
+  reply?: string;
+}
+
+export interface Batch {
+  v: number;
+  replica: string;
+  /** Counts a replica's batches from 1, without gaps. */
+  seq: number;
+  /** Hybrid logical clock in microseconds. It orders changes, whatever the wall clocks say. */
+  hlc: number;
+  /** Wall clock in milliseconds, for people. */
+  at: number;
+  request: string;
+  tool: string;
+  agent?: string;
+  changes: Change[];
+  /** Memories to erase from every batch, past and future. */
+  purges?: string[];
+  /** Set on a transaction that does not stand. It only holds its place in the sequence. */
+  voided?: true;
+  local?: LocalPart;
+}
+
+/** The highest sequence number held, by replica. */
+export type VersionVector = Record<string, number>;
+
+/** A retry comes within seconds, so replies need not be kept for long. */
+export const REPLY_LIFETIME_MS = 60 * 60 * 1000;
+
+export function follows(batch: Batch, vector: VersionVector): boolean {
+  return batch.seq > (vector[batch.replica] ?? 0);
+}
+
+export function toVoid(batch: Batch): Batch {
+  const changes = batch.changes.map(({ uids }) => ({ uids, payload: null }));
+  return { ...batch, changes, voided: true, purges: undefined, local: undefined };
+}
+
+export function withoutReply(batch: Batch): Batch {
+  return batch.local?.reply ? { ...batch, local: { ...batch.local, reply: undefined } } : batch;
+}
+
+/** The batch without the payloads that touch a purged memory; the same object if there are none. */
+export function erase(batch: Batch, isPurged: (uid: string) => boolean): Batch {
+  const doomed = (change: Change): boolean => change.payload !== null && change.uids.some(isPurged);
+  if (!batch.changes.some(doomed)) return batch;
+  const changes = batch.changes.map((change) =>
+    doomed(change) ? { ...change, payload: null } : change,
+  );
+  return withoutReply({ ...batch, changes });
+}
+
+/** A text's embedding. It is derived, and travels only to spare other replicas the work. */
+export interface VectorRecord {
+  uid: string;
+  hash: string;
+  model: string;
+  /** Base64. */
+  data: string;
+}

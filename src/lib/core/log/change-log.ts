@@ -1,0 +1,274 @@
+import type { Database } from '../db/database';
+import type { Ports } from '../ports';
+import { Projection } from '../state/projection';
+import { reindexWords } from '../state/texts';
+import { erase, FORMAT_VERSION, REPLY_LIFETIME_MS } from './batch';
+import type { Batch, VersionVector } from './batch';
+import { BatchTable } from './batch-table';
+import { Numbers } from './numbers';
+import { Transaction } from './transaction';
+
+export interface Origin {
+  request: string;
+  tool: string;
+  agent?: string;
+  /** Set while writing for the hub. Only such a write fixes numbers. */
+  lease?: string;
+}
+
+export interface Commit {
+  /** The batch, when this replica wrote it. */
+  written?: Batch;
+  /** Whether texts left the store, so that their vectors must too. */
+  erased: boolean;
+}
+
+/** The one write path. Local and received changes are appended and applied by the same code. */
+export class ChangeLog {
+  readonly numbers: Numbers;
+  /** Grows with every change, so that readers can cache. */
+  generation = 0;
+
+  readonly #db: Database;
+  readonly #table: BatchTable;
+  readonly #projection: Projection;
+  readonly #listeners: ((commit: Commit) => void)[] = [];
+  #hlc: number;
+
+  constructor(private readonly ports: Pick<Ports, 'db' | 'now' | 'randomId'>) {
+    this.#db = ports.db;
+    this.#table = new BatchTable(ports.db);
+    this.numbers = new Numbers(ports.db);
+    this.#projection = new Projection(ports.db, this.numbers);
+    this.#hlc = Number(this.#db.meta('hlc') ?? 0);
+    if (!this.#db.meta('replica')) this.#db.setMeta('replica', ports.randomId());
+    this.#scrubIfDue();
+  }
+
+  get replica(): string {
+    return this.#db.meta('replica')!;
+  }
+
+  /** The id shared with the journal. An empty replica belongs to no store yet. */
+  get store(): string | null {
+    const empty = !this.#db.value('SELECT 1 FROM batches LIMIT 1');
+    return empty ? null : (this.#db.meta('store') ?? null);
+  }
+
+  /** Names this machine: all replicas of one journal, or this replica if it has no journal. */
+  get machine(): string {
+    return this.#db.meta('store') ?? this.replica;
+  }
+
+  join(store: string, numberFloor: number): void {
+    if (this.#db.meta('store') !== store) this.#db.setMeta('store', store);
+    this.#commit(undefined, () => this.numbers.raiseFloor(numberFloor));
+  }
+
+  onCommit(listener: (commit: Commit) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** Runs `body` as one transaction. Its changes apply as they are made, so it can read them. */
+  write<T>(origin: Origin, body: (tx: Transaction) => T): T {
+    const { request, tool, agent, lease } = origin;
+    const at = this.ports.now();
+    const replica = this.replica;
+    const seq = this.#table.lastSeq(replica) + 1;
+    const hlc = Math.max(at * 1000, this.#hlc + 1);
+    const batch: Batch = {
+      v: FORMAT_VERSION,
+      replica,
+      seq,
+      hlc,
+      at,
+      request,
+      tool,
+      agent,
+      changes: [],
+    };
+
+    return this.#commit(batch, () => {
+      const id = this.#table.open(batch, false);
+      const numbers: [string, number][] = [];
+      const claim = (): void => {
+        for (const [uid, number] of this.numbers.openClaims()) {
+          this.numbers.claim(uid, number, id);
+          numbers.push([uid, number]);
+        }
+      };
+      if (lease !== undefined) claim();
+      const result = body(
+        new Transaction(this.#db, this.numbers, batch, {
+          append: (change) => {
+            batch.changes.push(change);
+            this.#table.addChange(id, change);
+            this.#projection.refresh(change.uids[0]!);
+            // The result is built from these rows, so their numbers must be final by then.
+            if (lease !== undefined) claim();
+            this.generation += 1;
+          },
+          purge: (uid) => {
+            batch.purges = [...(batch.purges ?? []), uid];
+            this.#purge(uid);
+          },
+        }),
+      );
+      batch.local = {
+        lease,
+        numbers: numbers.length > 0 ? numbers : undefined,
+        reply: JSON.stringify(result),
+      };
+      this.#table.setHead(id, batch);
+      this.#finish(batch);
+      return result;
+    });
+  }
+
+  /** The result of a request that has been applied already. An old one has lost its `reply`. */
+  applied(request: string): { reply?: unknown } | undefined {
+    const row = this.#db.get<{ reply: string | null }>(
+      'SELECT reply FROM batches LEFT JOIN replies USING (request) WHERE request = ? AND NOT voided',
+      request,
+    );
+    return row && (row.reply === null ? {} : { reply: JSON.parse(row.reply) });
+  }
+
+  /**
+   * Takes batches from the journal, in its order.
+   * Returns true if this replica had to change its id, so that it has batches to send again.
+   */
+  receive(batches: Batch[]): boolean {
+    return this.#commit(undefined, () => {
+      let renamed = false;
+      for (const batch of batches) {
+        const held = this.#table.find(batch.replica, batch.seq);
+        if (held && (held.journalled || held.request === batch.request)) {
+          this.#confirm(held.id, batch.voided === true && held.request === batch.request);
+          continue;
+        }
+        if (batch.replica === this.replica) {
+          this.#takeNewId(batch.seq);
+          renamed = true;
+        }
+        this.#insert(erase(batch, (uid) => this.isPurged(uid)));
+      }
+      return renamed;
+    });
+  }
+
+  /** Takes the journal's word on batches that this replica sent. */
+  acknowledge(receipts: Pick<Batch, 'replica' | 'seq' | 'voided'>[]): void {
+    const confirmAll = (): void => {
+      for (const { replica, seq, voided } of receipts) {
+        const held = this.#table.find(replica, seq);
+        if (held) this.#confirm(held.id, voided === true);
+      }
+    };
+    if (receipts.some(({ voided }) => voided)) this.#commit(undefined, confirmAll);
+    else this.#db.transaction(confirmAll);
+  }
+
+  journalledVector(): VersionVector {
+    return this.#table.journalledVector();
+  }
+
+  *batchesAfter(vector: VersionVector): Generator<Batch> {
+    for (const id of this.#table.idsAfter(vector)) yield this.#table.read(id);
+  }
+
+  isPurged(uid: string): boolean {
+    return this.#db.value('SELECT 1 FROM purged WHERE uid = ?', uid) !== undefined;
+  }
+
+  #commit<T>(written: Batch | undefined, body: () => T): T {
+    const removedBefore = this.#projection.removedTexts;
+    let result: T;
+    try {
+      result = this.#db.transaction(body);
+    } finally {
+      this.generation += 1;
+    }
+    const erased = this.#projection.removedTexts > removedBefore;
+    for (const listener of this.#listeners) listener({ written, erased });
+    this.#scrubIfDue();
+    return result;
+  }
+
+  #insert(batch: Batch): void {
+    const id = this.#table.open(batch, true);
+    for (const change of batch.changes) this.#table.addChange(id, change);
+    if (batch.local?.numbers?.length) this.#releaseUnjournalledClaims();
+    for (const [uid, number] of batch.local?.numbers ?? []) this.numbers.claim(uid, number, id);
+    this.#finish(batch);
+    this.#refresh(batch);
+    for (const uid of batch.purges ?? []) this.#purge(uid);
+  }
+
+  #finish(batch: Batch): void {
+    const now = this.ports.now();
+    this.#table.keepReply(batch, now);
+    if (batch.seq % 100 === 0) {
+      this.#db.run('DELETE FROM replies WHERE at < ?', now - REPLY_LIFETIME_MS);
+    }
+    if (batch.hlc > this.#hlc) {
+      this.#hlc = batch.hlc;
+      this.#db.setMeta('hlc', String(batch.hlc));
+    }
+  }
+
+  #confirm(id: number, voided: boolean): void {
+    this.#table.markJournalled(id);
+    if (!voided) return;
+    this.#table.makeVoid(id);
+    this.numbers.release(id);
+    this.#refresh(this.#table.read(id));
+  }
+
+  #refresh(batch: Batch): void {
+    for (const uid of new Set(batch.changes.map(({ uids }) => uids[0]))) {
+      if (uid !== undefined) this.#projection.refresh(uid);
+    }
+  }
+
+  /** Whatever the journal sends precedes, in its order, what it has not yet taken from here. */
+  #releaseUnjournalledClaims(): void {
+    for (const id of this.#db.column<number>('SELECT id FROM batches WHERE NOT journalled')) {
+      this.numbers.release(id);
+    }
+  }
+
+  /** Someone else writes under this id: the profile was copied, or restored from a backup. */
+  #takeNewId(fromSeq: number): void {
+    const fresh = this.ports.randomId();
+    this.#db.run(
+      'UPDATE batches SET replica = ?, seq = seq - ? WHERE replica = ? AND seq >= ?',
+      fresh,
+      fromSeq - 1,
+      this.replica,
+      fromSeq,
+    );
+    this.#db.setMeta('replica', fresh);
+  }
+
+  #purge(uid: string): void {
+    this.#db.run('INSERT OR IGNORE INTO purged VALUES (?)', uid);
+    const touched = this.#db.column<string>(
+      `UPDATE changes SET payload = NULL
+       WHERE id IN (SELECT change FROM change_uids WHERE uid = ?) RETURNING uids ->> 0`,
+      uid,
+    );
+    for (const other of new Set(touched)) this.#projection.refresh(other);
+    // Any reply may quote the memory.
+    this.#db.run('DELETE FROM replies');
+    this.#db.setMeta('scrub', 'due');
+  }
+
+  /** Deleted bytes linger in index segments, free pages and the WAL. A crash only postpones this. */
+  #scrubIfDue(): void {
+    if (this.#db.meta('scrub') !== 'due') return;
+    this.#db.transaction(() => reindexWords(this.#db));
+    this.#db.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
+    this.#db.setMeta('scrub', 'done');
+  }
+}

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits';
+import type { Draft } from '../log/payloads';
+import type { Transaction } from '../log/transaction';
+import type { Embedded } from '../search/embeddings';
+import { neighbours } from '../search/neighbours';
+import type { Memory } from '../state/snapshot';
+import { Redactor } from '../text/redact';
+import * as inputs from './inputs';
+import { operation, type Call } from './operation';
+import { fits, pageText, type TextPaging } from './paging';
+import { relatedTo, round, toRecord, warningOf, type MemoryRecord, type Ref } from './records';
+
+const DUPLICATE_SIMILARITY = 0.85;
+
+export interface Written extends TextPaging {
+  memory: MemoryRecord & { related: Ref[] };
+  warnings?: { secrets_redacted?: string[]; duplicate_warning?: string };
+}
+
+export function redactionWarnings({
+  redactor,
+}: Pick<Transaction, 'redactor'>): Pick<Written, 'warnings'> {
+  return redactor.kinds.size > 0 ? { warnings: { secrets_redacted: [...redactor.kinds] } } : {};
+}
+
+/** The result of a write to one memory. */
+export function written(call: Call, tx: Transaction, uid: string): Written {
+  const memory = call.store.present.byUid(uid)!;
+  const { record, paging } = pageText(call, {
+    ...toRecord(call.store, memory),
+    related: relatedTo(call.store, memory),
+  });
+  return { memory: record, ...paging, ...redactionWarnings(tx) };
+}
+
+/** Embeds a draft and stores it, with its vector. `report` builds the result inside the transaction. */
+export async function createEmbedded<T>(
+  call: Call,
+  draft: Draft,
+  report: (tx: Transaction, memory: Memory, embedded: Embedded | null) => T,
+): Promise<T & { warning?: string }> {
+  const { store } = call;
+  const text = new Redactor().text(draft.content);
+  const embedded = await store.embeddings.embed(text);
+  const warnings = embedded
+    ? []
+    : [`Stored, and found by keyword only for now: ${store.whyMissing('embedder')}`];
+  let uid = '';
+  const result = call.write((tx) => {
+    uid = tx.create(draft);
+    return { ...report(tx, store.present.byUid(uid)!, embedded), ...warningOf(warnings) };
+  });
+  store.embeddings.keep(uid, text, embedded);
+  return result;
+}
+
+export const create = operation({
+  name: 'memory_create',
+  description:
+    'Store a note exactly as given, without judging it against what is known. For facts that may repeat or replace earlier ones, use memory_absorb.',
+  effect: 'writes',
+  audience: 'core',
+  input: {
+    content: inputs.memoryText,
+    metadata: inputs.metadata.optional(),
+    tags: inputs.tags.optional(),
+    suggest_similar: z.boolean().default(true),
+    similarity_threshold: z.number().min(0).max(1).default(0.2),
+    response_mode: z.enum(['full', 'minimal']).default('full'),
+    project: inputs.writeProject,
+  },
+  run: (args, call) =>
+    createEmbedded(call, inputs.draftOf(args, call), (tx, memory, embedded) => {
+      const near = neighbours(call.store, memory, embedded).map((hit): Ref => ({
+        id: hit.memory.number,
+        score: round(hit.score),
+        edge_type: 'related_to',
+      }));
+      const similar = args.suggest_similar
+        ? near.filter(({ score }) => score >= args.similarity_threshold)
+        : [];
+      const full = written(call, tx, memory.uid);
+      full.memory.related = near.filter(({ score }) => score >= args.similarity_threshold);
+
+      const result: Omit<Written, 'memory'> & {
+        memory: Partial<Written['memory']> & { id: number };
+        similar_memories?: Ref[];
+        consolidation_hint?: string;
+      } =
+        args.response_mode === 'full'
+          ? full
+          : { memory: { id: memory.number }, ...redactionWarnings(tx) };
+      if (similar.length > 0) {
+        result.similar_memories = similar;
+        result.consolidation_hint =
+          'Similar memories exist. If this one repeats or replaces one, say so with memory_review.';
+      }
+      if (near[0] && near[0].score >= DUPLICATE_SIMILARITY) {
+        result.warnings = {
+          ...result.warnings,
+          duplicate_warning: `Very like #${near[0].id}. memory_absorb avoids duplicates.`,
+        };
+      }
+      return result;
+    }),
+});
+
+export const createBatch = operation({
+  name: 'memory_create_batch',
+  description: `Store up to ${LIMITS.entriesPerBatch} notes as given, all or none. They are embedded in the background.`,
+  effect: 'writes',
+  audience: 'all',
+  input: {
+    entries: z
+      .array(
+        z.strictObject({
+          content: inputs.content,
+          metadata: inputs.metadata.optional(),
+          tags: inputs.tags.optional(),
+          project: inputs.anyProject,
+        }),
+      )
+      .min(1)
+      .max(LIMITS.entriesPerBatch),
+    project: inputs.writeProject,
+  },
+  run({ entries, project }, call) {
+    const { store } = call;
+    const drafts = entries.map((entry, index) =>
+      inputs.draftOf({ project, ...entry }, call, `entries[${index}].`),
+    );
+    return call.write((tx) => {
+      const records = store.present
+        .byUids(drafts.map((draft) => tx.create(draft)))
+        .map((memory) => toRecord(store, memory));
+      const memories: (Partial<MemoryRecord> & { id: number })[] = fits(call, records)
+        ? records
+        : records.map(({ id }) => ({ id }));
+      return { count: memories.length, memories, ...redactionWarnings(tx) };
+    });
+  },
+});

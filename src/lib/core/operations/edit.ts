@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { invalid } from '../errors';
+import { connect } from '../state/edges';
+import { normaliseMetadata, patchMetadata } from '../state/metadata';
+import { isCurrentMemory, type Memory, type Snapshot } from '../state/snapshot';
+import { written } from './create';
+import * as inputs from './inputs';
+import { operation } from './operation';
+import { pointerTo, type Pointer } from './records';
+
+export const update = operation({
+  name: 'memory_update',
+  description:
+    'Correct a memory in place; its earlier text stays in its history. Metadata is patched (null deletes a key) and tags are replaced. When the world has changed, use memory_absorb.',
+  effect: 'writes',
+  audience: 'core',
+  input: {
+    memory_id: inputs.id,
+    content: inputs.memoryText.optional(),
+    metadata: inputs.metadata.optional(),
+    tags: inputs.tags.optional(),
+    replace_metadata: z.boolean().default(false),
+    project: inputs.anyProject,
+  },
+  run({ memory_id, content, metadata, tags, replace_metadata }, call) {
+    const memory = call.store.present.require(memory_id);
+    if (content === undefined && !metadata && !tags) {
+      throw invalid('content', 'give content, metadata or tags: there is nothing to change.');
+    }
+    const next =
+      metadata &&
+      (replace_metadata ? normaliseMetadata(metadata) : patchMetadata(memory.metadata, metadata));
+    return call.write((tx) => {
+      if (content !== undefined && content !== memory.content) tx.setContent(memory.uid, content);
+      if (tags) tx.setTags(memory.uid, tags);
+      if (next) tx.setMetadata(memory.uid, next);
+      return written(call, tx, memory.uid);
+    });
+  },
+});
+
+/** What is current among the other versions of a memory that is about to go. */
+function watchChain(present: Snapshot, { uid }: Memory): () => { current?: Pointer[] } {
+  const others = present.chains.family(uid).filter((member) => member !== uid);
+  return () => {
+    const current = present.byUids(others).filter(isCurrentMemory);
+    return current.length > 0 ? { current: current.map((memory) => pointerTo(memory)) } : {};
+  };
+}
+
+export const remove = operation({
+  name: 'memory_delete',
+  description:
+    'Move one version of a memory to the trash. If it had replaced another, that one is current again, and the result names it. memory_restore undoes this.',
+  effect: 'destroys',
+  audience: 'core',
+  input: {
+    memory_id: inputs.id,
+    force: z.boolean().default(false),
+    reason: inputs.note.optional(),
+    project: inputs.anyProject,
+  },
+  run({ memory_id, reason }, call) {
+    const { present } = call.store;
+    const memory = present.require(memory_id);
+    const chain = watchChain(present, memory);
+    return call.write((tx) => {
+      tx.trash(memory.uid, reason);
+      return { status: 'deleted', id: memory.number, ...chain() };
+    });
+  },
+});
+
+export const restore = operation({
+  name: 'memory_restore',
+  description:
+    'Bring a memory back from the trash, with its links. memory_list with trashed: true shows the trash.',
+  effect: 'writes',
+  audience: 'core',
+  input: { memory_id: inputs.id, project: inputs.anyProject },
+  run({ memory_id }, call) {
+    const memory = call.store.present.requireAny(memory_id);
+    if (memory.trashedAt === null) throw invalid('memory_id', `#${memory_id} is not in the trash.`);
+    return call.write((tx) => {
+      tx.restore(memory.uid);
+      return { status: 'restored', id: memory.number, ...written(call, tx, memory.uid) };
+    });
+  },
+});
+
+export const purge = operation({
+  name: 'memory_purge',
+  description:
+    'Erase a memory for good, with every text that it has had, from every replica. For a secret stored by mistake. Only `memora purge` and the app can do this.',
+  effect: 'destroys',
+  audience: 'people',
+  input: { memory_id: inputs.id },
+  run({ memory_id }, call) {
+    const { present, db } = call.store;
+    const memory = present.requireAny(memory_id);
+    const chain = watchChain(present, memory);
+    const neighbours = (type: string): string[] =>
+      db.column<string>('SELECT target FROM links WHERE source = ? AND type = ?', memory.uid, type);
+    // Duplicates that were folded into it say the same, and would otherwise come back into view.
+    const folded = db.column<string>(
+      `WITH RECURSIVE folded (uid) AS (SELECT ? UNION SELECT m.uid FROM memories m JOIN folded ON m.same_as = folded.uid)
+       SELECT uid FROM folded`,
+      memory.uid,
+    );
+    return call.write((tx) => {
+      // The versions on either side of it must stay one chain.
+      for (const newer of neighbours('superseded_by')) {
+        for (const older of neighbours('supersedes'))
+          if (newer !== older) connect(tx, newer, older, 'supersedes');
+      }
+      for (const uid of folded) tx.purge(uid);
+      return { status: 'purged', id: memory.number, ...chain() };
+    });
+  },
+});

@@ -1,0 +1,44 @@
+import type { z } from 'zod';
+import { absorb } from './absorb';
+import { create, createBatch } from './create';
+import { purge, remove, restore, update } from './edit';
+import { get } from './get';
+import { link, related, unlink } from './links';
+import { list, listCompact } from './list';
+import type { Operation } from './operation';
+import { review } from './review';
+import { hybridSearch, semanticSearch } from './search';
+import { stats, verifyIntegrity } from './stats';
+
+const DECLARED = [
+  absorb,
+  hybridSearch,
+  review,
+  get,
+  list,
+  listCompact,
+  semanticSearch,
+  create,
+  createBatch,
+  update,
+  remove,
+  restore,
+  purge,
+  link,
+  unlink,
+  related,
+  stats,
+  verifyIntegrity,
+] as const;
+
+/** Every operation, in the order in which agents and the docs see them. */
+export const OPERATIONS = DECLARED as readonly unknown[] as readonly Operation[];
+
+type Declared = (typeof DECLARED)[number];
+export type OperationName = Declared['name'];
+export type ArgumentsOf<Name extends OperationName> = z.input<
+  Extract<Declared, { name: Name }>['schema']
+>;
+export type ResultOf<Name extends OperationName> = Awaited<
+  ReturnType<Extract<Declared, { name: Name }>['run']>
+>;

@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { unjudgedUids } from '../absorb/late';
+import { allOf, visibleTo, where } from '../state/filters';
+import { isCurrent, isLive } from '../state/tables';
+import type { Store } from '../store';
+import { formatTime } from '../text/time';
+import * as inputs from './inputs';
+import { operation } from './operation';
+import { openItems } from './review';
+
+/** An agent gets the commonest of each kind of count. */
+const MAX_COUNTS = 100;
+
+/** Whether the models are usable, and how many memories wait for them. For the whole store. */
+export function readiness(store: Store): { ready: boolean; pending: number } {
+  const { models, embeddings } = store;
+  const needed = models
+    .status()
+    .filter(({ id, role }) => role === 'judge' || id === models.chosenEmbedder);
+  return {
+    ready: needed.length > 0 && needed.every(({ state }) => state === 'ready'),
+    pending: new Set([...embeddings.missing(models.chosenEmbedder), ...unjudgedUids(store)]).size,
+  };
+}
+
+export const stats = operation({
+  name: 'memory_stats',
+  description:
+    'Counts of memories, tags and open review items. For the whole store: whether the models are ready, and how many memories are pending (still to embed or judge).',
+  effect: 'reads',
+  audience: 'core',
+  input: { project: inputs.readProject },
+  run(args, call) {
+    const { store } = call;
+    const { db, present } = store;
+    const project = args.project ?? call.project;
+    const { sql, values } = allOf(visibleTo(project), where(isLive('m')));
+    const count = (condition: string): number =>
+      present.count(allOf(visibleTo(project), where(condition)));
+    const countBy = (key: string, join = ''): Record<string, number> =>
+      db.json(
+        `SELECT json_group_object(name, n) FROM (SELECT ${key} AS name, count(*) AS n FROM memories m ${join}
+         WHERE ${sql} AND name IS NOT NULL GROUP BY name ORDER BY n DESC LIMIT ?)`,
+        ...values,
+        call.paged ? MAX_COUNTS : -1,
+      );
+    const range = db.get<{ oldest: number | null; newest: number }>(
+      `SELECT min(created_at) AS oldest, max(created_at) AS newest FROM memories m WHERE ${sql}`,
+      ...values,
+    )!;
+
+    return {
+      total_memories: count(isLive('m')),
+      current_memories: count(isCurrent('m')),
+      trashed_memories: count('m.trashed_at IS NOT NULL'),
+      open_reviews: openItems(present, project).length,
+      ...readiness(store),
+      project,
+      project_counts: countBy('m.project'),
+      unique_tags: db.value<number>(
+        `SELECT count(DISTINCT value) FROM memories m, json_each(m.tags) WHERE ${sql}`,
+        ...values,
+      )!,
+      tag_counts: countBy('tag.value', ', json_each(m.tags) tag'),
+      section_counts: countBy(`CAST(m.metadata ->> 'section' AS TEXT)`),
+      subsection_counts: countBy(`CAST(m.metadata ->> 'subsection' AS TEXT)`),
+      monthly_counts: countBy(`strftime('%Y-%m', m.created_at / 1000, 'unixepoch')`),
+      most_connected: db.all<{ memory_id: number; connections: number }>(
+        `SELECT m.number AS memory_id, count(*) AS connections FROM links l JOIN memories m ON m.uid = l.source
+         WHERE ${sql} GROUP BY m.uid ORDER BY connections DESC, memory_id LIMIT 10`,
+        ...values,
+      ),
+      ...(range.oldest !== null && {
+        date_range: { oldest: formatTime(range.oldest), newest: formatTime(range.newest) },
+      }),
+      database: 'memora',
+      database_source: 'opfs',
+      import_pending: 0,
+      models: store.models.status(),
+    };
+  },
+});
+
+export const verifyIntegrity = operation({
+  name: 'memory_verify_integrity',
+  description: 'Run SQLite’s integrity check, and check that the indexes cover every memory.',
+  effect: 'reads',
+  audience: 'all',
+  input: {
+    record_model: z
+      .boolean()
+      .default(false)
+      .describe('Has no effect: every vector records its model.'),
+  },
+  run(_, { store }) {
+    const { db } = store;
+    const count = (from: string): number => db.value<number>(`SELECT count(*) FROM ${from}`)!;
+    const audit = {
+      integrity_check: db.column<string>('PRAGMA integrity_check').join('; '),
+      memories_without_text: count('memories WHERE text_id NOT IN (SELECT id FROM texts)'),
+      texts_without_keywords: count('texts WHERE id NOT IN (SELECT rowid FROM words)'),
+      texts_without_vector: store.embeddings.missing(store.embeddings.active).length,
+    };
+    const sound =
+      audit.integrity_check === 'ok' &&
+      audit.memories_without_text + audit.texts_without_keywords === 0;
+    return {
+      status: sound ? 'ok' : 'damaged',
+      audit,
+      absorb_inflight: 0,
+      remediation: sound
+        ? null
+        : 'Clear this browser’s site data for Memora: it refills from the journal.',
+    };
+  },
+});

@@ -1,0 +1,76 @@
+/** What the core is handed by whoever runs it. It imports nothing of the DOM, Node or Svelte. */
+import type { Database } from './db/database';
+
+export const LABELS = ['duplicate', 'update', 'contradiction', 'related', 'new'] as const;
+export type Label = (typeof LABELS)[number];
+
+export interface Embedder {
+  /** Recorded with every vector, so that two models' vectors never mix. */
+  readonly id: string;
+  /** Unit vectors, one for each text. */
+  embed(texts: string[]): Promise<Float32Array[]>;
+}
+
+export interface Pair {
+  stored: string;
+  fact: string;
+}
+
+export interface Verdict {
+  probabilities: Record<Label, number>;
+  /** False when the pair was cut to fit the judge's window. */
+  whole: boolean;
+}
+
+export interface JudgeCard {
+  name: string;
+  /** The most tokens of a pair that the judge reads. */
+  window: number;
+  /** The probability from which each action is taken, and from which a doubt is raised. */
+  gates: { duplicate: number; update: number; contradiction: number; doubt: number };
+  /** ISO 639-1 codes of the languages in which it may skip or supersede. */
+  languages: string[];
+}
+
+export interface Judge {
+  readonly card: JudgeCard;
+  classify(pairs: Pair[]): Promise<Verdict[]>;
+}
+
+export interface Reranker {
+  /** How well each passage answers the query, as logits. */
+  score(query: string, passages: string[]): Promise<number[]>;
+}
+
+export interface ModelStatus {
+  id: string;
+  role: 'embedder' | 'judge' | 'reranker';
+  /** `ready` is downloaded and usable, whether or not it is loaded. */
+  state: 'absent' | 'downloading' | 'ready' | 'failed';
+  loaded: boolean;
+  bytes: number;
+  received: number;
+  device?: 'wasm' | 'webgpu';
+  problem?: string;
+}
+
+/** Each getter waits for a downloaded model to load, and gives null for one that is not there. */
+export interface Models {
+  /** The embedder that the user chose. */
+  readonly chosenEmbedder: string;
+  embedder(id: string): Promise<Embedder | null>;
+  judge(): Promise<Judge | null>;
+  reranker(): Promise<Reranker | null>;
+  status(): ModelStatus[];
+}
+
+export interface Ports {
+  db: Database;
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** A string that no other call anywhere returns. */
+  randomId(): string;
+  models: Models;
+  /** The compiled `search/scan.wat`. */
+  scanKernel: WebAssembly.Module;
+}

@@ -1,0 +1,194 @@
+import type { VectorRecord } from '../log/batch';
+import type { Embedder, Ports } from '../ports';
+import { digest } from '../text/digest';
+import { passages } from '../text/passages';
+import { pack, PACKED_BYTES, unpack, VectorIndex } from './vector-index';
+
+/** Vectors of one text's passages, with the model that made them. */
+export interface Embedded {
+  model: string;
+  vectors: Float32Array[];
+}
+
+/** Small, so that a search never waits long behind background work. */
+const PASSAGES_PER_RUN = 8;
+const TEXTS_PER_STEP = 32;
+
+/**
+ * The vectors of all texts, by model. Searches use the active model. When the user chooses another,
+ * it becomes active only once it has embedded everything.
+ */
+export class Embeddings {
+  /** Told of vectors made here, which other replicas can then be spared. */
+  onVectors: (records: VectorRecord[]) => void = () => undefined;
+
+  #index: { model: string; vectors: VectorIndex } | undefined;
+  /** Every text up to this id has a vector, by model. */
+  readonly #completeUpTo = new Map<string, number>();
+
+  constructor(private readonly ports: Ports) {}
+
+  get active(): string {
+    return this.ports.db.meta('embedder') ?? this.ports.models.chosenEmbedder;
+  }
+
+  /** Null while the model is not there. */
+  async embed(text: string): Promise<Embedded | null> {
+    const embedder = await this.ports.models.embedder(this.active);
+    return embedder && { model: embedder.id, vectors: await embedAll(embedder, passages(text)) };
+  }
+
+  /** See `VectorIndex.similarities`. A query of several passages counts by its best. */
+  similarities({ model, vectors }: Embedded): Float32Array {
+    const index = this.#indexOf(model);
+    return vectors
+      .map((vector) => index.similarities(vector))
+      .reduce((best, next) => best.map((score, textId) => Math.max(score, next[textId]!)));
+  }
+
+  stored(textId: number, model = this.active): Embedded | null {
+    const data = this.ports.db.value<Uint8Array>(
+      'SELECT data FROM vectors WHERE model = ? AND text_id = ?',
+      model,
+      textId,
+    );
+    return data ? { model, vectors: unpack(data) } : null;
+  }
+
+  /** Keeps vectors that were made for `content` before it was stored, if it was stored unchanged. */
+  keep(uid: string, content: string, embedded: Embedded | null): void {
+    if (embedded) this.#publish([toRecord(uid, digest(content), embedded)]);
+  }
+
+  /** Stores the records whose text is held here. */
+  receive(records: VectorRecord[]): void {
+    const { db } = this.ports;
+    const added = db.transaction(() =>
+      records.flatMap(({ uid, hash, model, data }) => {
+        const packed = Uint8Array.from(atob(data), (char) => char.charCodeAt(0));
+        if (packed.length === 0 || packed.length % PACKED_BYTES !== 0) return [];
+        const textId = db.value<number>(
+          `INSERT OR IGNORE INTO vectors SELECT ?, id, ? FROM texts WHERE uid = ? AND hash = ?
+           RETURNING text_id`,
+          model,
+          packed,
+          uid,
+          hash,
+        );
+        return textId === undefined ? [] : [{ model, textId, packed }];
+      }),
+    );
+    for (const { model, textId, packed } of added) {
+      if (this.#index?.model === model) this.#index.vectors.add(textId, packed);
+    }
+  }
+
+  /** All stored vectors, for a journal that has lost them. */
+  *records(): Generator<VectorRecord> {
+    const rows = this.ports.db.all<Omit<VectorRecord, 'data'> & { data: Uint8Array }>(
+      'SELECT uid, hash, model, data FROM vectors JOIN texts ON texts.id = text_id',
+    );
+    for (const row of rows) yield { ...row, data: toBase64(row.data) };
+  }
+
+  /** The uids of the memories with a text that `model` has yet to embed. */
+  missing(model: string): string[] {
+    return [...new Set(this.#missingTexts(model, -1).map(({ uid }) => uid))];
+  }
+
+  /** Does a little of the outstanding work. False when there is none, or none can be done now. */
+  async step(): Promise<boolean> {
+    const { db, models } = this.ports;
+    const chosen = models.chosenEmbedder;
+    if (await this.#embedSome(this.active)) return true;
+    if (this.active === chosen) return false;
+    if (await this.#embedSome(chosen)) return true;
+    if (this.missing(chosen).length > 0) return false;
+    db.transaction(() => {
+      db.setMeta('embedder', chosen);
+      db.run('DELETE FROM vectors WHERE model <> ?', chosen);
+    });
+    this.reset();
+    return true;
+  }
+
+  /** Forgets what is held in memory, after rows were deleted. */
+  reset(): void {
+    this.#index = undefined;
+    this.#completeUpTo.clear();
+  }
+
+  /** Loads the index, so that the first search need not. */
+  warm(): void {
+    this.#indexOf(this.active);
+  }
+
+  async #embedSome(model: string): Promise<boolean> {
+    const texts = this.#missingTexts(model, TEXTS_PER_STEP);
+    const embedder = texts.length > 0 ? await this.ports.models.embedder(model) : null;
+    if (!embedder) return false;
+    const cut = texts.map(({ id }) =>
+      passages(this.ports.db.value<string>('SELECT content FROM texts WHERE id = ?', id) ?? ''),
+    );
+    const vectors = await embedAll(embedder, cut.flat());
+    this.#publish(
+      texts.map(({ uid, hash }, index) =>
+        toRecord(uid, hash, { model, vectors: vectors.splice(0, cut[index]!.length) }),
+      ),
+    );
+    return true;
+  }
+
+  #publish(records: VectorRecord[]): void {
+    const { db } = this.ports;
+    if (!db.meta('embedder')) db.setMeta('embedder', this.active);
+    this.receive(records);
+    this.onVectors(records);
+  }
+
+  #missingTexts(model: string, limit: number): { id: number; uid: string; hash: string }[] {
+    const { db } = this.ports;
+    const texts = db.all<{ id: number; uid: string; hash: string }>(
+      `SELECT id, uid, hash FROM texts WHERE id > ?
+       AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND text_id = texts.id) ORDER BY id LIMIT ?`,
+      this.#completeUpTo.get(model) ?? 0,
+      model,
+      limit,
+    );
+    const complete = texts[0] ? texts[0].id - 1 : db.value<number>('SELECT max(id) FROM texts');
+    this.#completeUpTo.set(model, complete ?? 0);
+    return texts;
+  }
+
+  #indexOf(model: string): VectorIndex {
+    if (this.#index?.model === model) return this.#index.vectors;
+    const vectors = new VectorIndex(this.ports.scanKernel);
+    const rows = this.ports.db.all<{ id: number; data: Uint8Array }>(
+      'SELECT text_id AS id, data FROM vectors WHERE +model = ?',
+      model,
+    );
+    for (const { id, data } of rows) vectors.add(id, data);
+    this.#index = { model, vectors };
+    return vectors;
+  }
+}
+
+/** Embeds texts of like length together, since a run is padded to its longest. */
+async function embedAll(embedder: Embedder, texts: string[]): Promise<Float32Array[]> {
+  const order = texts.map((_, index) => index).sort((a, b) => texts[a]!.length - texts[b]!.length);
+  const vectors: Float32Array[] = [];
+  while (order.length > 0) {
+    const run = order.splice(0, PASSAGES_PER_RUN);
+    const made = await embedder.embed(run.map((index) => texts[index]!));
+    run.forEach((index, place) => (vectors[index] = made[place]!));
+  }
+  return vectors;
+}
+
+function toRecord(uid: string, hash: string, { model, vectors }: Embedded): VectorRecord {
+  return { uid, hash, model, data: toBase64(pack(vectors)) };
+}
+
+function toBase64(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+}

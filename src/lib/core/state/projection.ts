@@ -1,0 +1,96 @@
+import type { Database } from '../db/database';
+import { entriesOf } from '../log/entries';
+import type { Numbers } from '../log/numbers';
+import { Chains } from './chains';
+import { fold, type Folded } from './fold';
+import { PRESENT, type Tables } from './tables';
+import { syncTexts } from './texts';
+
+/** Keeps the derived tables equal to the fold of the log. */
+export class Projection {
+  /** Counts the texts that were ever taken out of the indexes. */
+  removedTexts = 0;
+
+  constructor(
+    private readonly db: Database,
+    private readonly numbers: Numbers,
+  ) {}
+
+  refresh(uid: string): void {
+    const { db } = this;
+    const state = fold(entriesOf(db, uid));
+    const { textId, removed } = syncTexts(db, uid, state.memory);
+    this.removedTexts += removed;
+
+    const held = db.get<{ number: number; provisional: number }>(
+      'SELECT number, provisional FROM memories WHERE uid = ?',
+      uid,
+    );
+    const { number, provisional } =
+      held ?? this.numbers.assign(uid, state.memory?.preferredNumber ?? 0);
+    writeRows(db, PRESENT, uid, state, { number, provisional: Number(provisional), textId });
+    new Chains(db, PRESENT).markFrom(uid);
+
+    db.run('DELETE FROM decisions WHERE uid = ?', uid);
+    for (const { decision, hlc, at, undone } of state.decisions.values()) {
+      db.run(
+        'INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?)',
+        decision.id,
+        uid,
+        decision.project,
+        hlc,
+        at,
+        Number(undone),
+        JSON.stringify(decision),
+      );
+    }
+  }
+}
+
+/** Replaces a memory's row, and the links and doubts that start from it. */
+export function writeRows(
+  db: Database,
+  tables: Tables,
+  uid: string,
+  { memory, links, doubts }: Folded,
+  place: { number: number; provisional: number; textId: number | null },
+): void {
+  db.run(`DELETE FROM ${tables.memories} WHERE uid = ?`, uid);
+  db.run(`DELETE FROM ${tables.links} WHERE source = ?`, uid);
+  db.run(`DELETE FROM ${tables.doubts} WHERE newer = ?`, uid);
+  if (!memory) return;
+  db.run(
+    `INSERT INTO ${tables.memories} (uid, number, provisional, project, text_id, hlc, created_at,
+       updated_at, trashed_at, same_as, superseded, unjudged, importance, agent, tags, metadata, mentions)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)`,
+    uid,
+    place.number,
+    place.provisional,
+    memory.project,
+    place.textId,
+    memory.hlc,
+    memory.createdAt,
+    memory.updatedAt,
+    memory.trashedAt,
+    memory.sameAs,
+    memory.unjudged,
+    memory.importance,
+    memory.agent,
+    JSON.stringify(memory.tags),
+    JSON.stringify(memory.metadata),
+    JSON.stringify(memory.mentions),
+  );
+  for (const [target, type] of links) {
+    db.run(`INSERT INTO ${tables.links} VALUES (?, ?, ?)`, uid, target, type);
+  }
+  for (const [older, { suspected, confidence, reason }] of doubts) {
+    db.run(
+      `INSERT INTO ${tables.doubts} VALUES (?, ?, ?, ?, ?)`,
+      uid,
+      older,
+      suspected,
+      confidence,
+      reason,
+    );
+  }
+}

@@ -1,0 +1,70 @@
+import type { Database } from './db/database';
+import { migrate } from './db/migrations';
+import { ChangeLog } from './log/change-log';
+import { Mutex } from './mutex';
+import type { Models, ModelStatus, Ports } from './ports';
+import { Embeddings } from './search/embeddings';
+import { pastTables } from './state/past';
+import { Snapshot, type Where } from './state/snapshot';
+import { PRESENT } from './state/tables';
+
+/** One replica's parts, as operations see them. */
+export class Store {
+  readonly db: Database;
+  readonly models: Models;
+  readonly log: ChangeLog;
+  readonly present: Snapshot;
+  readonly embeddings: Embeddings;
+  /** Held from finding a fact's candidates to writing its decision. */
+  readonly deciding = new Mutex();
+
+  #scopes = { generation: -1, textIds: new Map<string, number[]>() };
+
+  constructor(readonly ports: Ports) {
+    migrate(ports.db);
+    this.db = ports.db;
+    this.models = ports.models;
+    this.log = new ChangeLog(ports);
+    this.present = new Snapshot(ports.db);
+    this.embeddings = new Embeddings(ports);
+    this.log.onCommit(({ erased }) => erased && this.embeddings.reset());
+  }
+
+  now(): number {
+    return this.ports.now();
+  }
+
+  /** The state at a time, or the present one. A past state holds only until the next await. */
+  at(time: number | undefined): Snapshot {
+    return time === undefined ? this.present : new Snapshot(this.db, pastTables(this.db, time));
+  }
+
+  /** The text ids of the memories that meet a condition, in the order of their writing. */
+  textIds({ tables }: Snapshot, { sql, values }: Where): number[] {
+    const read = (): number[] =>
+      this.db.json<number[]>(
+        `SELECT json_group_array(text_id)
+         FROM (SELECT text_id FROM ${tables.memories} m WHERE ${sql} ORDER BY created_at, number)`,
+        ...values,
+      );
+    if (tables !== PRESENT) return read();
+
+    if (this.#scopes.generation !== this.log.generation || this.#scopes.textIds.size > 20) {
+      this.#scopes = { generation: this.log.generation, textIds: new Map() };
+    }
+    const key = JSON.stringify([sql, values]);
+    if (!this.#scopes.textIds.has(key)) this.#scopes.textIds.set(key, read());
+    return this.#scopes.textIds.get(key)!;
+  }
+
+  /** Why a model gave nothing, as the end of a sentence. */
+  whyMissing(role: ModelStatus['role']): string {
+    const model = this.models
+      .status()
+      .find((status) => status.role === role && status.state !== 'ready');
+    if (model?.state === 'downloading') {
+      return `the ${role} is still downloading (${Math.floor((100 * model.received) / model.bytes)}%).`;
+    }
+    return `the ${role} is not available${model?.problem ? ` (${model.problem})` : ''}. \`memora doctor\` says more.`;
+  }
+}
