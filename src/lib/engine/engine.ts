@@ -1,0 +1,143 @@
+import { explainStorageError } from '../core/db/database';
+import { MemoraError, messageOf, toFailure, type Failure } from '../core/errors';
+import { Memora, type Outcome, type Request } from '../core/memora';
+import { readiness } from '../core/operations/stats';
+import scanKernel from '../core/search/scan.wat';
+import { BrowserModels } from '../models/browser-models';
+import { randomSecret } from '../protocol/handshake';
+import type { EngineKind, FromEngine, HubStatus, Settings, ToEngine } from '../protocol/messages';
+import { openDatabase } from './open-database';
+import { Replica } from './replica';
+import type { WorkerState } from './state';
+
+export interface EngineOptions {
+  kind: EngineKind;
+  build: string;
+  settings: Settings;
+}
+
+export interface EngineEvents {
+  toHub(json: string): void;
+  state(state: WorkerState): void;
+}
+
+const REPORT_MS = 50;
+
+/** The core, its models and its replica, wired together inside the engine worker. */
+export class Engine {
+  readonly #replica: Replica;
+  #hub: HubStatus | null = null;
+  #reportTimer: ReturnType<typeof setTimeout> | undefined;
+
+  private constructor(
+    private readonly memora: Memora,
+    private readonly models: BrowserModels,
+    private readonly options: EngineOptions,
+    private readonly events: EngineEvents,
+  ) {
+    this.#replica = new Replica(memora, options);
+    memora.store.log.onCommit(() => this.#changed());
+    this.#changed();
+  }
+
+  static async open(options: EngineOptions, events: EngineEvents): Promise<Engine> {
+    const opened: { engine?: Engine } = {};
+    const models = new BrowserModels(options.settings.embedder, options.kind === 'tab', {
+      want: (model, verify) =>
+        events.toHub(JSON.stringify({ type: 'want', model, verify } satisfies FromEngine)),
+      changed: () => opened.engine && opened.engine.#changed(),
+    });
+    const memora = new Memora({
+      db: await openDatabase(),
+      now: Date.now,
+      randomId: () => randomSecret().slice(0, 20),
+      models,
+      scanKernel: await WebAssembly.compile(scanKernel),
+    });
+    return (opened.engine = new Engine(memora, models, options, events));
+  }
+
+  call(request: Request): Promise<Outcome> {
+    return this.memora.call(request);
+  }
+
+  connect(bearer: string): void {
+    this.models.connect(bearer);
+    this.#replica.connect((message) => this.events.toHub(JSON.stringify(message)));
+    this.#changed();
+  }
+
+  disconnect(): void {
+    this.#hub = null;
+    this.models.disconnect();
+    this.#replica.disconnect();
+    this.#changed();
+  }
+
+  receive(json: string): void {
+    const message = JSON.parse(json) as ToEngine;
+    try {
+      if (message.type === 'status') this.#takeStatus(message.status);
+      else this.#replica.receive(message);
+      if (message.type === 'serve') this.memora.store.embeddings.warm();
+    } catch (error) {
+      const failure = storeFailure(error);
+      this.#replica.receive({ type: 'rejected', failure });
+      this.events.toHub(
+        JSON.stringify({ type: 'broken', kind: this.options.kind, failure } satisfies FromEngine),
+      );
+    }
+    this.#changed();
+  }
+
+  #takeStatus(status: HubStatus): void {
+    const { models } = this;
+    this.#hub = status;
+    models.chosenEmbedder = status.settings.embedder;
+    models.setDownloads(status.models);
+    const resident = this.options.kind === 'tab' || status.engine?.kind !== 'tab';
+    models.setResident(resident);
+    // Loading takes a second, which is better spent while the replica catches up.
+    const { active } = this.memora.store.embeddings;
+    if (resident && status.models[active]?.state === 'ready') void models.embedder(active);
+  }
+
+  /** Reports and starts background work, once for a burst of changes. */
+  #changed(): void {
+    this.#reportTimer ??= setTimeout(() => {
+      this.#reportTimer = undefined;
+      const { role } = this.#replica;
+      // On standby, the serving engine's vectors arrive by themselves.
+      if (role === 'serving' || role === 'alone') {
+        this.memora.catchUp(() => this.#changed()).catch((error: unknown) => console.warn(error));
+      }
+      if (this.options.kind === 'tab') this.events.state(this.#state());
+    }, REPORT_MS);
+  }
+
+  #state(): WorkerState {
+    const { store } = this.memora;
+    return {
+      role: this.#replica.role,
+      rejection: this.#replica.rejection,
+      filled: store.db.meta('store') !== undefined,
+      generation: store.log.generation,
+      models: this.models.status(),
+      pending: readiness(store).pending,
+      unsent: store.db.value<number>('SELECT count(*) FROM batches WHERE NOT journalled')!,
+      hub: this.#hub,
+    };
+  }
+}
+
+/** Names the cause when the database cannot be opened or written. */
+export function storeFailure(error: unknown): Failure {
+  if (!/SQLITE_(CORRUPT|NOTADB)/.test(messageOf(error)))
+    return toFailure(explainStorageError(error));
+  return toFailure(
+    new MemoraError(
+      'damaged_store',
+      'This browser’s copy of the database is damaged. Clear the site’s data and run `memora open`: it refills from the journal.',
+    ),
+  );
+}

@@ -1,0 +1,129 @@
+import type { Failure } from '../core/errors';
+import type { VectorRecord, VersionVector } from '../core/log/batch';
+import type { Memora, Request } from '../core/memora';
+import { batchSize, inChunks, vectorSize } from '../protocol/messages';
+import type { EngineKind, FromEngine, ToEngine } from '../protocol/messages';
+import type { WorkerState } from './state';
+
+/** An engine's side of the hub protocol. It knows nothing of sockets or workers. */
+export class Replica {
+  role: WorkerState['role'] = 'alone';
+  rejection: Failure | null = null;
+
+  #send: ((message: FromEngine) => void) | undefined;
+  #calls = new Map<string, AbortController>();
+
+  constructor(
+    private readonly memora: Memora,
+    private readonly identity: { kind: EngineKind; build: string },
+  ) {
+    const { log, embeddings } = memora.store;
+    this.#stepDown();
+    log.onCommit(
+      ({ written }) => written && this.#sendIfSynced({ type: 'append', batches: [written] }),
+    );
+    embeddings.onVectors = (records) => this.#sendVectors(records);
+  }
+
+  connect(send: (message: FromEngine) => void): void {
+    const { log, db } = this.memora.store;
+    this.#send = send;
+    this.role = 'syncing';
+    this.rejection = null;
+    send({
+      type: 'join',
+      ...this.identity,
+      store: log.store,
+      vector: log.journalledVector(),
+      cursor: db.meta('cursor') ?? '',
+    });
+  }
+
+  disconnect(): void {
+    this.#send = undefined;
+    this.role = 'alone';
+    this.#stepDown();
+  }
+
+  /** Throws if the store cannot take what the hub sent. It must then stop serving. */
+  receive(message: ToEngine): void {
+    if (!this.#send) return;
+    const { log, embeddings, db } = this.memora.store;
+    switch (message.type) {
+      case 'rejected':
+        this.disconnect();
+        this.rejection = message.failure;
+        break;
+      case 'batches':
+        if (log.receive(message.batches)) this.#upload(log.journalledVector());
+        this.memora.fixNumbers();
+        break;
+      case 'vectors':
+        embeddings.receive(message.records);
+        db.setMeta('cursor', message.cursor);
+        break;
+      case 'synced':
+        log.join(message.store, message.numberFloor);
+        this.role = 'standby';
+        this.#upload(message.vector);
+        if (message.wantVectors) this.#sendVectors(embeddings.records());
+        this.#send({ type: 'ready' });
+        break;
+      case 'ack':
+        log.acknowledge(message.receipts);
+        break;
+      case 'offer':
+      case 'standby':
+        this.role = 'standby';
+        this.#stepDown();
+        if (message.type === 'offer') this.#send({ type: 'accept', epoch: message.epoch });
+        break;
+      case 'serve':
+        this.role = 'serving';
+        this.memora.duty = { lease: message.epoch };
+        this.memora.fixNumbers();
+        break;
+      case 'call':
+        void this.#answer(message.request, message.epoch);
+        break;
+      case 'cancel':
+        this.#calls.get(message.id)?.abort();
+    }
+  }
+
+  async #answer(request: Request, epoch: string): Promise<void> {
+    const { id } = request;
+    const calls = this.#calls;
+    const controller = new AbortController();
+    calls.set(id, controller);
+    const outcome = await this.memora.call(request, {
+      lease: epoch,
+      signal: controller.signal,
+      onProgress: (done, total) => this.#send?.({ type: 'progress', id, done, total }),
+    });
+    calls.delete(id);
+    if (!controller.signal.aborted) this.#send?.({ type: 'result', epoch, id, outcome });
+  }
+
+  /** Calls that are still running can no longer write. The hub gives them to whoever serves next. */
+  #stepDown(): void {
+    this.memora.duty = null;
+    for (const controller of this.#calls.values()) controller.abort();
+    this.#calls = new Map();
+  }
+
+  #upload(held: VersionVector): void {
+    for (const batches of inChunks(this.memora.store.log.batchesAfter(held), batchSize)) {
+      this.#sendIfSynced({ type: 'append', batches });
+    }
+  }
+
+  #sendVectors(all: Iterable<VectorRecord>): void {
+    for (const records of inChunks(all, vectorSize))
+      this.#sendIfSynced({ type: 'vectors', records });
+  }
+
+  #sendIfSynced(message: FromEngine): void {
+    if (this.role === 'standby' || this.role === 'serving') this.#send?.(message);
+  }
+}

@@ -1,0 +1,173 @@
+import { messageOf } from '../core/errors';
+import type { Embedder, Judge, JudgeCard, Models, ModelStatus, Reranker } from '../core/ports';
+import type { Download } from '../protocol/messages';
+import { CATALOG, JUDGE, JUDGE_CARD_PATH, RERANKER, sizeOf, specOf } from './catalog';
+import { isCached, uncache, type FileAccess } from './files';
+import { hasHardwareGpu, HostedModel, type Form } from './hosted-model';
+
+export interface ModelEvents {
+  /** Asks the hub for a model, or with `verify` to check the files of one that would not load. */
+  want(model: string, verify?: boolean): void;
+  changed(): void;
+}
+
+const IDLE_MS = 5 * 60_000;
+const RETRY_MS = 20_000;
+
+/** The models of one engine: which are there, and the workers that run them. */
+export class BrowserModels implements Models {
+  #downloads: Record<string, Download> = {};
+  #bearer: string | undefined;
+  #card: JudgeCard | undefined;
+  #resident = true;
+  readonly #cached = new Set<string>();
+  readonly #problems = new Map<string, string>();
+  readonly #hosted = new Map<string, HostedModel>();
+  readonly #scanned: Promise<unknown>;
+
+  constructor(
+    public chosenEmbedder: string,
+    private readonly inTab: boolean,
+    private readonly events: ModelEvents,
+  ) {
+    this.#scanned = this.#scanCache();
+  }
+
+  connect(bearer: string): void {
+    this.#bearer = bearer;
+    // What failed may have failed only because the hub went away.
+    this.#problems.clear();
+  }
+
+  disconnect(): void {
+    this.#bearer = undefined;
+    this.#downloads = {};
+    void this.#scanCache();
+  }
+
+  setDownloads(downloads: Record<string, Download>): void {
+    this.#downloads = downloads;
+  }
+
+  /** The chosen embedder stays loaded in an engine that may be asked at any moment. */
+  setResident(resident: boolean): void {
+    this.#resident = resident;
+    for (const [id, model] of this.#hosted) {
+      model.idleMs = this.#idleMs(id);
+      model.restartIdleTimer();
+    }
+  }
+
+  async embedder(id: string): Promise<Embedder | null> {
+    const model = await this.#loaded(id);
+    return model && { id, embed: (texts) => model.use((api) => api.embed(texts)) };
+  }
+
+  async judge(): Promise<Judge | null> {
+    const model = await this.#loaded(JUDGE);
+    if (!model) return null;
+    const card = (this.#card ??= (await (await fetch(JUDGE_CARD_PATH)).json()) as JudgeCard);
+    return { card, classify: (pairs) => model.use((api) => api.classify(pairs, card.window)) };
+  }
+
+  async reranker(): Promise<Reranker | null> {
+    const model = await this.#loaded(RERANKER);
+    return model && { score: (query, passages) => model.use((api) => api.score(query, passages)) };
+  }
+
+  status(): ModelStatus[] {
+    return CATALOG.filter(({ formOf }) => !formOf).flatMap((spec) => {
+      const { id, role } = spec;
+      const download = this.#downloads[id];
+      const problem = this.#problems.get(id);
+      const state = problem
+        ? 'failed'
+        : this.#isThere(id)
+          ? 'ready'
+          : (download?.state ?? 'absent');
+      if (state === 'absent' && id !== JUDGE && id !== this.chosenEmbedder) return [];
+      const device = this.#hosted.get(id)?.device;
+      const bytes = sizeOf(spec);
+      const received = state === 'ready' ? bytes : (download?.received ?? 0);
+      return [
+        {
+          id,
+          role,
+          state,
+          loaded: device !== undefined,
+          bytes,
+          received,
+          device,
+          problem: problem ?? download?.problem,
+        },
+      ];
+    });
+  }
+
+  #isThere(id: string): boolean {
+    return (
+      this.#downloads[id]?.state === 'ready' ||
+      this.#cached.has(id) ||
+      this.#hosted.get(id)?.device !== undefined
+    );
+  }
+
+  async #loaded(id: string): Promise<HostedModel | null> {
+    await this.#scanned;
+    if (!this.#isThere(id)) this.events.want(id);
+    if (!this.#isThere(id) || this.#problems.has(id)) return null;
+
+    let model = this.#hosted.get(id);
+    if (!model) {
+      const access = (): FileAccess => ({ bearer: this.#bearer, keep: this.inTab });
+      model = new HostedModel(
+        () => this.#forms(id),
+        access,
+        () => this.events.changed(),
+        this.#idleMs(id),
+      );
+      this.#hosted.set(id, model);
+    }
+    try {
+      await model.use(() => Promise.resolve());
+      return model;
+    } catch (error) {
+      await this.#giveUpForNow(id, error);
+      return null;
+    }
+  }
+
+  async #giveUpForNow(id: string, error: unknown): Promise<void> {
+    this.#problems.set(id, `it would not load: ${messageOf(error)}`);
+    setTimeout(() => {
+      this.#problems.delete(id);
+      this.events.changed();
+    }, RETRY_MS);
+    if (this.#bearer) {
+      this.events.want(id, true);
+      if (this.#cached.delete(id)) await uncache(specOf(id)!);
+    }
+    this.events.changed();
+  }
+
+  async #forms(id: string): Promise<Form[]> {
+    const spec = specOf(id)!;
+    const wasm: Form = { spec, device: 'wasm' };
+    if (!this.inTab || !(await hasHardwareGpu())) return [wasm];
+    if (spec.onGpu && !this.#isThere(spec.onGpu)) {
+      this.events.want(spec.onGpu);
+      return [wasm];
+    }
+    return [{ spec: specOf(spec.onGpu ?? id)!, device: 'webgpu' }, wasm];
+  }
+
+  #idleMs(id: string): number {
+    return this.#resident && id === this.chosenEmbedder ? Infinity : IDLE_MS;
+  }
+
+  async #scanCache(): Promise<void> {
+    if (!this.inTab) return;
+    for (const spec of CATALOG)
+      if (await isCached(spec).catch(() => false)) this.#cached.add(spec.id);
+  }
+}

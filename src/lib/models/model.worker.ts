@@ -1,0 +1,47 @@
+/**
+ * A worker for one model. Transformers.js fails every later run once one has failed, so a worker
+ * that has thrown is replaced and never reused.
+ */
+import { env } from '@huggingface/transformers';
+import { expose } from 'comlink';
+import gpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
+import gpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
+import cpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
+import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
+import type { Pair } from '../core/ports';
+import type { ModelSpec } from './catalog';
+import { readModelFile, type FileAccess } from './files';
+import { Runner, type Device } from './runner';
+
+const MAX_THREADS = 4;
+
+let runner: Runner;
+
+const api = {
+  async load(spec: ModelSpec, device: Device, access: FileAccess): Promise<void> {
+    const wasm = env.backends.onnx.wasm!;
+    wasm.wasmPaths =
+      device === 'webgpu'
+        ? { mjs: gpuScript, wasm: gpuBinary }
+        : { mjs: cpuScript, wasm: cpuBinary };
+    wasm.numThreads = crossOriginIsolated
+      ? Math.min(MAX_THREADS, navigator.hardwareConcurrency)
+      : 1;
+    // Its cache would run the script from a blob, which the Content-Security-Policy forbids.
+    env.useWasmCache = false;
+    runner = await Runner.load(spec, device, async (path) => {
+      const file = spec.files.find((candidate) => candidate.path === path);
+      if (file) return readModelFile(spec, file, access);
+      const response = await fetch(path);
+      if (!response.ok) throw new Error(`the app lacks ${path}`);
+      return new Uint8Array(await response.arrayBuffer());
+    });
+  },
+  embed: (texts: string[]) => runner.embed(texts),
+  classify: (pairs: Pair[], window: number) => runner.classify(pairs, window),
+  score: (query: string, passages: string[]) => runner.score(query, passages),
+};
+
+export type ModelApi = typeof api;
+
+expose(api);

@@ -1,0 +1,151 @@
+/**
+ * What travels over `/ws` after the handshake, as one JSON object for each message.
+ *
+ * An engine joins:  join → batches…, vectors…, synced ← append…, ready →
+ * It is elected:    ← offer, accept →, ← serve
+ * It answers:       ← call, append →, result →
+ *
+ * The hub handles a socket's messages in order and flushes each `append` before it goes on. So a
+ * `result` never overtakes its write, and by `serve` the engine knows the fate of all that it sent.
+ */
+import type { Failure } from '../core/errors';
+import type { Batch, VectorRecord, VersionVector } from '../core/log/batch';
+import type { Outcome, Request } from '../core/memora';
+
+export const SOCKET_PATH = '/ws';
+export const MODELS_PATH = '/models/';
+/** The page that the headless browser opens: the engine, without any view. */
+export const HEADLESS_PATH = '/engine';
+export const MAX_MESSAGE_BYTES = 96 * 1024 * 1024;
+
+export interface Build {
+  version: string;
+  /** A hash of the sources. */
+  id: string;
+  builtAt: number;
+}
+
+export interface Settings {
+  /** The id of an embedder in the catalog. */
+  embedder: string;
+}
+
+export interface Download {
+  state: 'absent' | 'downloading' | 'ready' | 'failed';
+  received: number;
+  problem?: string;
+}
+
+export type EngineKind = 'tab' | 'headless';
+
+export interface HubStatus {
+  hub: { pid: number; url: string; version: string; build: string };
+  engine: { kind: EngineKind; pid?: number } | null;
+  /** The headless browser's main process, whether or not it is serving. */
+  headless: { pid: number } | null;
+  agents: { name: string; project: string }[];
+  models: Record<string, Download>;
+  settings: Settings;
+  /** The command that starts `memora mcp` on this machine. */
+  mcpCommand: string[];
+  problem?: Failure;
+}
+
+export type Receipt = Pick<Batch, 'replica' | 'seq' | 'voided'>;
+
+export type FromEngine =
+  | {
+      type: 'join';
+      kind: EngineKind;
+      build: string;
+      store: string | null;
+      vector: VersionVector;
+      cursor: string;
+    }
+  | { type: 'append'; batches: Batch[] }
+  | { type: 'vectors'; records: VectorRecord[] }
+  | { type: 'ready' }
+  | { type: 'accept'; epoch: string }
+  | { type: 'result'; epoch: string; id: string; outcome: Outcome }
+  | { type: 'progress'; id: string; done: number; total: number }
+  | { type: 'want'; model: string; verify?: boolean }
+  | { type: 'configure'; settings: Partial<Settings> }
+  | { type: 'broken'; kind: EngineKind; failure: Failure }
+  | { type: 'pong' };
+
+export type ToEngine =
+  | { type: 'rejected'; failure: Failure }
+  | { type: 'batches'; batches: Batch[] }
+  | { type: 'vectors'; records: VectorRecord[]; cursor: string }
+  | {
+      type: 'synced';
+      store: string;
+      vector: VersionVector;
+      numberFloor: number;
+      wantVectors: boolean;
+    }
+  | { type: 'ack'; receipts: Receipt[] }
+  | { type: 'offer'; epoch: string }
+  | { type: 'serve'; epoch: string }
+  | { type: 'standby' }
+  | { type: 'call'; epoch: string; request: Request }
+  | { type: 'cancel'; id: string }
+  | { type: 'status'; status: HubStatus }
+  | { type: 'ping' };
+
+export interface Repair {
+  unreadable: number;
+  /** Transactions that neither the damaged journal nor any connected browser held. */
+  lost: number;
+}
+
+/** What a command-line client can ask of the hub itself. */
+export interface Commands {
+  status: { args: undefined; result: HubStatus };
+  pair: { args: undefined; result: { link: string } };
+  configure: { args: Partial<Settings>; result: Settings };
+  /** Waits until the journal has been refilled and what was purged has been erased. */
+  settled: { args: undefined; result: { repair?: Repair } };
+  stop: { args: undefined; result: { pids: number[] } };
+}
+
+export type FromClient =
+  | { type: 'agent'; name: string; project: string }
+  | { type: 'call'; request: Request }
+  | { type: 'cancel'; id: string }
+  | {
+      [Name in keyof Commands]: {
+        type: 'command';
+        id: string;
+        name: Name;
+        args: Commands[Name]['args'];
+      };
+    }[keyof Commands];
+
+export type ToClient =
+  | { type: 'result'; id: string; outcome: Outcome }
+  | { type: 'progress'; id: string; done: number; total: number };
+
+/** Groups items into messages of about a megabyte. */
+export function* inChunks<T>(items: Iterable<T>, sizeOf: (item: T) => number): Generator<T[]> {
+  let chunk: T[] = [];
+  let size = 0;
+  for (const item of items) {
+    chunk.push(item);
+    size += sizeOf(item);
+    if (size < 1_000_000) continue;
+    yield chunk;
+    chunk = [];
+    size = 0;
+  }
+  if (chunk.length > 0) yield chunk;
+}
+
+export function batchSize(batch: Batch): number {
+  const payloads = batch.changes.reduce((sum, { payload }) => sum + (payload?.length ?? 0) + 60, 0);
+  return payloads + (batch.local?.reply?.length ?? 0) + 250;
+}
+
+export function vectorSize(record: VectorRecord): number {
+  return record.data.length + 100;
+}
