@@ -1,0 +1,146 @@
+import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { readIfThere } from '../files';
+import { isAlive, killGroup, waitForExit } from '../processes';
+
+const FLAGS = [
+  '--headless',
+  // A pipe opens no port, keeps the pairing link out of the process list, and ends the browser with the hub.
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-gpu',
+  '--disable-extensions',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-default-apps',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-domain-reliability',
+  '--disable-sync',
+  '--disable-breakpad',
+  '--disable-quic',
+  '--disable-dev-shm-usage',
+  '--disable-background-timer-throttling',
+  '--disable-renderer-backgrounding',
+  '--disable-backgrounding-occluded-windows',
+  '--disable-features=Translate,MediaRouter,OptimizationHints,SpareRendererForSitePerProcess',
+  // Nothing may leave the machine, whatever the browser would like to fetch.
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost',
+  '--password-store=basic',
+  '--use-mock-keychain',
+  '--mute-audio',
+];
+
+const CLOSE_MS = 3_000;
+
+export const profileDir = (home: string): string => join(home, 'browser');
+const pidFile = (home: string): string => join(home, 'browser.pid');
+
+export function hasProfile(home: string): boolean {
+  return existsSync(profileDir(home)) && readdirSync(profileDir(home)).length > 0;
+}
+
+/** The browser must not be running. */
+export function deleteProfile(home: string): void {
+  rmSync(profileDir(home), { recursive: true, force: true, maxRetries: 10, retryDelay: 50 });
+}
+
+/** Ends a browser that a killed hub left behind, if its process id still means that browser. */
+export async function killOrphan(home: string): Promise<void> {
+  const pid = Number(readIfThere(pidFile(home)));
+  if (
+    pid > 0 &&
+    isAlive(pid) &&
+    commandLineOf(pid).includes(`--user-data-dir=${profileDir(home)}`)
+  ) {
+    killGroup(pid);
+    await waitForExit(pid, CLOSE_MS);
+  }
+  rmSync(pidFile(home), { force: true });
+}
+
+function commandLineOf(pid: number): string {
+  try {
+    if (process.platform === 'linux') return readIfThere(`/proc/${pid}/cmdline`) ?? '';
+    const [command, ...args] =
+      process.platform === 'win32'
+        ? [
+            'powershell',
+            '-NoProfile',
+            '-Command',
+            `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CommandLine`,
+          ]
+        : ['ps', '-ww', '-o', 'command=', '-p', String(pid)];
+    return execFileSync(command!, args, { encoding: 'utf8' });
+  } catch {
+    return '';
+  }
+}
+
+/** One run of a headless browser, on the home's own profile, showing one page. */
+export class HeadlessBrowser {
+  /** Resolves with how it ended, once nothing of it is left. */
+  readonly ended: Promise<{ killed: boolean; said: string }>;
+  readonly #child: ChildProcess;
+
+  constructor(executable: string, home: string, url: string) {
+    const profile = profileDir(home);
+    mkdirSync(profile, { recursive: true, mode: 0o700 });
+    // A killed browser leaves this, and after a change of host name the next one would obey it.
+    rmSync(join(profile, 'SingletonLock'), { force: true });
+    const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+    const child = spawn(executable, [...FLAGS, ...asRoot, `--user-data-dir=${profile}`], {
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    this.#child = child;
+
+    let said = '';
+    child.stderr!.on('data', (chunk: Buffer) => (said = (said + chunk.toString()).slice(-400)));
+    for (const pipe of child.stdio.slice(3)) pipe!.on('error', () => undefined);
+    (child.stdio[4] as Readable).resume();
+    this.ended = new Promise((resolve) => {
+      child.once('error', (error) => resolve({ killed: false, said: error.message }));
+      child.once('exit', (code, signal) => {
+        // Its helper processes would hold the profile's files a little longer.
+        killGroup(child.pid!);
+        rmSync(pidFile(home), { force: true });
+        resolve({
+          killed: signal === 'SIGKILL',
+          said: `it exited with ${signal ?? code}. ${said.trim().split('\n').at(-1)}`.trim(),
+        });
+      });
+    });
+    this.#command('Target.createTarget', { url });
+    try {
+      writeFileSync(pidFile(home), String(child.pid));
+    } catch {
+      // On a full disk it can still read, and the pipe still ends it with the hub.
+    }
+  }
+
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
+  async close(): Promise<void> {
+    this.#command('Browser.close', {});
+    const timer = setTimeout(() => this.kill(), CLOSE_MS);
+    await this.ended;
+    clearTimeout(timer);
+  }
+
+  kill(): void {
+    const { pid, exitCode, signalCode } = this.#child;
+    if (pid !== undefined && exitCode === null && signalCode === null) killGroup(pid);
+  }
+
+  #command(method: string, params: object): void {
+    (this.#child.stdio[3] as Writable).write(`${JSON.stringify({ id: 1, method, params })}\0`);
+  }
+}

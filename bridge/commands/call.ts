@@ -1,0 +1,69 @@
+import { text } from 'node:stream/consumers';
+import { createInterface } from 'node:readline/promises';
+import { invalid, messageOf } from '../../src/lib/core/errors';
+import { resultOf, withHub } from '../client';
+import { openHome, readConfig } from '../config';
+import { projectOf } from '../project';
+
+/** Prints a tool's result, or its error, as JSON. `-` reads the arguments from stdin. */
+export async function call(tool: string, json = '{}'): Promise<void> {
+  const config = readConfig();
+  let args: unknown;
+  try {
+    args = JSON.parse(json === '-' ? await text(process.stdin) : json);
+  } catch (error) {
+    throw invalid('JSON', `${messageOf(error)}. Give one object, as in '{"query":"sessions"}'.`);
+  }
+  openHome(config);
+  const name = tool.startsWith('memory_') ? tool : `memory_${tool}`;
+  const outcome = await withHub(config, (client) =>
+    client.call({
+      tool: name,
+      args,
+      project: projectOf(config.home),
+      caller: 'script',
+      agent: 'cli',
+    }),
+  );
+  console.log(
+    JSON.stringify(
+      'result' in outcome ? outcome.result : outcome.failure,
+      null,
+      process.stdout.isTTY ? 2 : 0,
+    ),
+  );
+  if ('failure' in outcome) process.exitCode = 1;
+}
+
+/** At a terminal it shows the memory and asks first. */
+export async function purge(id: string, yes: boolean): Promise<void> {
+  await withHub(readConfig(), async (client) => {
+    const run = async <T>(tool: string, args: object): Promise<T> =>
+      resultOf<T>(await client.call({ tool, args, project: '*', caller: 'person', agent: 'cli' }));
+
+    if (!yes && process.stdin.isTTY) {
+      const { memory } = await run<{ memory: { content: string } }>('memory_get', {
+        memory_id: id,
+        follow: 'all',
+      });
+      const prompt = createInterface(process.stdin, process.stderr);
+      const answer = await prompt.question(
+        `${JSON.stringify(memory.content.slice(0, 300))}\nErase this for good? It cannot be undone. [y/N] `,
+      );
+      prompt.close();
+      if (!/^y/i.test(answer.trim())) return console.log('Nothing was erased.');
+    }
+    const purged = await run<{ id?: number; current?: { id: number }[] }>('memory_purge', {
+      memory_id: id,
+    });
+    await client.command('settled');
+    console.log(
+      `Purged #${purged.id ?? id.replace('#', '')}. A browser that is closed now erases it when it next opens Memora.`,
+    );
+    if (purged.current) {
+      console.log(
+        `Other versions remain, and may say the same. Current: ${purged.current.map((other) => `#${other.id}`).join(', ')}.`,
+      );
+    }
+  });
+}

@@ -1,0 +1,125 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { MemoraError, messageOf } from '../../src/lib/core/errors';
+import { JUDGE, specOf } from '../../src/lib/models/catalog';
+import { findBrowser, whyNoBrowser } from '../browser/find';
+import { resultOf, withHub } from '../client';
+import { openHome, readConfig, type Config } from '../config';
+import { ensureHub, findHub, stopHub } from '../connect';
+import { damagedFiles } from '../hub/downloads';
+import { setAside, unreadableFile } from '../journal/salvage';
+import { journalDir, verifyJournal } from '../journal/segments';
+import { describeDownload } from './lifecycle';
+
+/** Gives what it found, or throws what is wrong and how to mend it. */
+type Check = (config: Config, repair: boolean) => string | Promise<string>;
+
+const CHECKS: Record<string, Check> = {
+  Node() {
+    const { node } = process.versions;
+    if (node.localeCompare('20.19', 'en', { numeric: true }) < 0)
+      throw new Error(`${node} is too old. Install Node 20.19 or later.`);
+    return node;
+  },
+
+  Home(config) {
+    openHome(config);
+    return config.home;
+  },
+
+  Browser({ browser: named }) {
+    const path = findBrowser(named);
+    if (!path)
+      throw new Error(
+        `${whyNoBrowser(named)} Until then, agents are served only while a Memora tab is open.`,
+      );
+    // On Windows this flag opens a window.
+    if (process.platform === 'win32') return path;
+    return `${path} (${execFileSync(path, ['--version'], { encoding: 'utf8', stdio: 'pipe', timeout: 20_000 }).trim()})`;
+  },
+
+  async Port(config) {
+    (await ensureHub(config)).socket.close();
+    return `the hub answers at ${config.url}`;
+  },
+
+  async Journal(config, repair) {
+    const dir = journalDir(config.home);
+    if (!existsSync(dir)) return 'none yet';
+    try {
+      return `${verifyJournal(dir)} transactions, all sound`;
+    } catch (error) {
+      if (!repair || !(error instanceof MemoraError) || error.code !== 'journal_damaged')
+        throw error;
+      return repairJournal(config);
+    }
+  },
+
+  async 'Round trip'(config) {
+    const started = Date.now();
+    const { status, remediation } = await withHub(config, async (client) =>
+      resultOf<{ status: string; remediation: string }>(
+        await client.call({
+          tool: 'memory_verify_integrity',
+          args: {},
+          project: '*',
+          caller: 'script',
+        }),
+      ),
+    );
+    if (status !== 'ok') throw new Error(`The browser’s database is damaged. ${remediation}`);
+    return `the engine answered in ${Date.now() - started} ms, and its database is sound`;
+  },
+
+  async Models(config, repair) {
+    const { models, settings } = await withHub(config, (client) => client.command('status'));
+    const found: string[] = [];
+    for (const id of [settings.embedder, JUDGE]) {
+      const download = models[id]!;
+      if (download.problem) {
+        throw new Error(
+          `${id}: ${download.problem}. Check the network, HTTPS_PROXY and HF_ENDPOINT; after changing one, run \`memora stop\`.`,
+        );
+      }
+      const damaged = await damagedFiles(config.models, specOf(id)!);
+      if (damaged.length > 0 && !repair)
+        throw new Error(`${damaged[0]} has the wrong checksum. Run \`memora doctor --repair\`.`);
+      for (const path of damaged) rmSync(path);
+      if (damaged.length > 0) await stopIfRunning(config);
+      found.push(
+        `${id} ${damaged.length > 0 ? 'was damaged, and is fetched again with the next call' : describeDownload(id, download)}`,
+      );
+    }
+    return found.join('; ');
+  },
+};
+
+export async function doctor(repair: boolean): Promise<void> {
+  const config = readConfig();
+  for (const [name, check] of Object.entries(CHECKS)) {
+    try {
+      console.log(`ok    ${name}: ${await check(config, repair)}`);
+    } catch (error) {
+      console.log(`FAIL  ${name}: ${messageOf(error)}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+async function repairJournal(config: Config): Promise<string> {
+  await stopIfRunning(config);
+  setAside(config.home);
+  const { repair } = await withHub(config, (client) => client.command('settled'));
+  const lost = repair?.lost
+    ? `${repair.lost} transactions were in no browser and are lost`
+    : 'no transaction is known to be lost';
+  const kept = repair?.unreadable
+    ? ` The ${repair.unreadable} unreadable lines are in ${unreadableFile(config.home)}.`
+    : '';
+  return `rebuilt with ${verifyJournal(journalDir(config.home))} transactions; ${lost}.${kept}`;
+}
+
+async function stopIfRunning(config: Config): Promise<void> {
+  const connection = await findHub(config);
+  if (connection) await stopHub(connection);
+}

@@ -1,0 +1,86 @@
+import { sizeOf, specOf } from '../../src/lib/models/catalog';
+import type { Download, HubStatus } from '../../src/lib/protocol/messages';
+import { killOrphan } from '../browser/headless';
+import { openDefaultBrowser } from '../browser/open-default';
+import { withHub } from '../client';
+import { readConfig } from '../config';
+import { findHub, stopHub } from '../connect';
+import { readSettings } from '../hub/settings';
+import { MemoraError, toFailure, type Failure } from '../../src/lib/core/errors';
+
+export async function open(print: boolean): Promise<void> {
+  const config = readConfig();
+  const { link } = await withHub(config, (client) => client.command('pair'));
+  if (print) console.log(link);
+  else if (await openDefaultBrowser(link)) console.log(`Memora is open at ${config.url}`);
+  else console.log(`No browser could be opened from here. Open this link; it works once:\n${link}`);
+}
+
+/** Starts nothing. */
+export async function status(json: boolean): Promise<void> {
+  const config = readConfig();
+  let running: HubStatus | undefined;
+  let problem: Failure | undefined;
+  try {
+    const connection = await findHub(config);
+    if (connection)
+      running = await withHub(config, (client) => client.command('status'), connection);
+  } catch (error) {
+    problem = toFailure(error);
+  }
+  const report = { hub: null, engine: null, problem, ...running, home: config.home };
+  if (json) return console.log(JSON.stringify(report));
+
+  const { hub, engine } = report;
+  const lines = [
+    [
+      'Hub',
+      hub
+        ? `${hub.url} (process ${hub.pid}, version ${hub.version})`
+        : 'not running; it starts when it is needed',
+    ],
+    [
+      'Engine',
+      engine
+        ? engine.kind === 'tab'
+          ? 'an open tab'
+          : `headless (process ${engine.pid})`
+        : 'none; one starts with the next call',
+    ],
+    [
+      'Agents',
+      running?.agents.map(({ name, project }) => `${name} in ${project}`).join(', ') || 'none',
+    ],
+    ...Object.entries(running?.models ?? {})
+      .filter(([, { state }]) => state !== 'absent')
+      .map(([id, download]) => ['Model', `${id}: ${describeDownload(id, download)}`]),
+    ['Home', config.home],
+    ...(report.problem ? [['Problem', report.problem.message]] : []),
+  ];
+  for (const [label, value] of lines) console.log(`${label!.padEnd(8)} ${value}`);
+}
+
+export function describeDownload(id: string, { state, received, problem }: Download): string {
+  if (state !== 'downloading') return problem ?? state;
+  return `downloading, ${Math.round(received / 1e6)} of ${Math.round(sizeOf(specOf(id)!) / 1e6)} MB`;
+}
+
+export async function stop(): Promise<void> {
+  const config = readConfig();
+  const connection = await findHub(config).catch((error: unknown) => {
+    if (error instanceof MemoraError && error.code === 'port_in_use') return null;
+    throw error;
+  });
+  if (connection) await stopHub(connection);
+  await killOrphan(config.home);
+  console.log(connection ? 'Stopped.' : 'Not running.');
+}
+
+export async function configure(name?: string, value?: string): Promise<void> {
+  const config = readConfig();
+  const settings =
+    name === undefined
+      ? readSettings(config.home)
+      : await withHub(config, (client) => client.command('configure', { [name]: value ?? '' }));
+  for (const [key, held] of Object.entries(settings)) console.log(`${key} ${held}`);
+}

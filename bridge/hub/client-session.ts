@@ -1,0 +1,67 @@
+import { toFailure } from '../../src/lib/core/errors';
+import type { Outcome } from '../../src/lib/core/memora';
+import type { FromClient, HubStatus, ToClient } from '../../src/lib/protocol/messages';
+import type { Hub } from './hub';
+
+/** The hub's side of a relay's or a command's socket. */
+export class ClientSession {
+  agent: HubStatus['agents'][number] | undefined;
+  readonly #calls = new Set<string>();
+
+  constructor(
+    private readonly hub: Hub,
+    private readonly send: (message: ToClient) => void,
+  ) {
+    hub.clients.add(this);
+  }
+
+  receive(message: FromClient): void {
+    const { hub } = this;
+    switch (message.type) {
+      case 'agent':
+        this.agent = { name: message.name, project: message.project };
+        return hub.changed();
+      case 'call': {
+        const { id } = message.request;
+        this.#calls.add(id);
+        return hub.submit(message.request, (reply) => {
+          if (reply.type === 'result') this.#calls.delete(id);
+          this.send(reply);
+        });
+      }
+      case 'cancel':
+        this.#calls.delete(message.id);
+        return hub.dispatcher.cancel(message.id);
+      case 'command':
+        return void this.#command(message)
+          .then(
+            (result): Outcome => ({ result }),
+            (error: unknown): Outcome => ({ failure: toFailure(error) }),
+          )
+          .then((outcome) => this.send({ type: 'result', id: message.id, outcome }));
+    }
+  }
+
+  closed(): void {
+    for (const id of this.#calls) this.hub.dispatcher.cancel(id);
+    this.hub.clients.delete(this);
+  }
+
+  async #command(command: Extract<FromClient, { type: 'command' }>): Promise<unknown> {
+    const { hub } = this;
+    switch (command.name) {
+      case 'status':
+        return hub.status();
+      case 'pair':
+        hub.wantModels();
+        return { link: hub.gate.pairingLink() };
+      case 'configure':
+        return hub.configure(command.args);
+      case 'settled':
+        return hub.settled();
+      case 'stop':
+        setImmediate(() => hub.stop('asked to'));
+        return { pids: [process.pid, hub.host.pid].filter(Boolean) };
+    }
+  }
+}

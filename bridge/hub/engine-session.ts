@@ -1,0 +1,138 @@
+import { MemoraError, toFailure } from '../../src/lib/core/errors';
+import type { Batch } from '../../src/lib/core/log/batch';
+import {
+  batchSize,
+  inChunks,
+  vectorSize,
+  type FromEngine,
+  type ToEngine,
+} from '../../src/lib/protocol/messages';
+import type { EnginePeer } from './dispatcher';
+import type { Hub } from './hub';
+import type { Ledger } from './ledger';
+
+/** The hub's side of one engine's socket. */
+export class EngineSession {
+  #peer: EnginePeer | undefined;
+
+  constructor(
+    private readonly hub: Hub,
+    private readonly send: (message: ToEngine) => void,
+  ) {}
+
+  receive(message: FromEngine): void {
+    const { hub } = this;
+    const { dispatcher, downloads } = hub;
+    if (message.type === 'join') return this.#join(message);
+    if (message.type === 'broken') {
+      this.#leave();
+      return hub.engineFailed(message.kind, message.failure);
+    }
+    const peer = this.#peer;
+    if (!peer) return;
+    const ledger = hub.ledger();
+    dispatcher.heard(peer);
+
+    switch (message.type) {
+      case 'append':
+        return this.#append(peer, ledger, message.batches);
+      case 'vectors': {
+        const records = ledger.keepVectors(message.records);
+        const { cursor } = ledger.vectors;
+        // The sender has these, and needs only the new cursor.
+        for (const engine of dispatcher.engines)
+          engine.send({ type: 'vectors', records: engine === peer ? [] : records, cursor });
+        return;
+      }
+      case 'ready':
+        peer.ready = true;
+        if (peer.kind === 'headless') hub.finishRefill();
+        return dispatcher.elect();
+      case 'accept':
+        return dispatcher.accept(peer, message.epoch);
+      case 'result':
+        return dispatcher.answer(peer, message.epoch, message.id, message.outcome);
+      case 'progress':
+        return dispatcher.progress(message);
+      case 'want':
+        return message.verify
+          ? void downloads.verify(message.model).catch(() => undefined)
+          : downloads.want(message.model);
+      case 'configure':
+        return void hub.configure(message.settings);
+    }
+  }
+
+  closed(): void {
+    // A headless page that loses its socket has crashed, and only a new browser brings it back.
+    if (this.#peer?.kind === 'headless') this.hub.host.kill();
+    this.#leave();
+  }
+
+  #leave(): void {
+    const peer = this.#peer;
+    this.#peer = undefined;
+    if (peer) this.hub.dispatcher.remove(peer);
+  }
+
+  #join({ kind, build, store, vector, cursor }: Extract<FromEngine, { type: 'join' }>): void {
+    const { hub, send } = this;
+    this.#leave();
+    if (kind === 'headless') hub.host.joined();
+    else hub.host.tabJoined();
+    try {
+      if (build !== hub.build.id) {
+        throw new MemoraError(
+          'build_mismatch',
+          'This app is of another build than the hub. Reload it, or run `memora stop` and `memora open`.',
+        );
+      }
+      const ledger = hub.ledger();
+      ledger.welcome(store);
+      hub.wantModels();
+      send({ type: 'status', status: hub.status() });
+      for (const batches of inChunks(ledger.after(vector), batchSize))
+        send({ type: 'batches', batches });
+
+      const chunks = [...inChunks(ledger.vectors.after(cursor), vectorSize)];
+      chunks.forEach((records, index) =>
+        send({
+          type: 'vectors',
+          records,
+          cursor: index === chunks.length - 1 ? ledger.vectors.cursor : cursor,
+        }),
+      );
+      const { numberFloor } = ledger;
+      send({
+        type: 'synced',
+        store: ledger.store,
+        vector: ledger.vector,
+        numberFloor,
+        wantVectors: !ledger.vectors.exists,
+      });
+    } catch (error) {
+      const failure = toFailure(error);
+      send({ type: 'rejected', failure });
+      return hub.engineFailed(kind, failure);
+    }
+    this.#peer = { kind, send, ready: false, silence: 0 };
+    hub.dispatcher.engines.add(this.#peer);
+  }
+
+  #append(peer: EnginePeer, ledger: Ledger, batches: Batch[]): void {
+    const { dispatcher } = this.hub;
+    if (ledger.isGone) return this.hub.stop('the journal was deleted');
+    const { stored, undone } = ledger.admit(batches, dispatcher.epochOf(peer));
+    this.send({
+      type: 'ack',
+      receipts: stored.map(({ replica, seq, voided }) => ({ replica, seq, voided })),
+    });
+    for (const engine of dispatcher.engines) {
+      if (engine !== peer && stored.length > 0) engine.send({ type: 'batches', batches: stored });
+    }
+    for (const { request, failure } of undone)
+      if (failure) dispatcher.fail(request.split('/')[0]!, failure);
+    // Other calls may have read what does not stand, so they start again.
+    if (undone.length > 0) dispatcher.elect(true);
+  }
+}

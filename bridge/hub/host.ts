@@ -1,0 +1,163 @@
+import { join } from 'node:path';
+import { messageOf, type Failure } from '../../src/lib/core/errors';
+import { HEADLESS_PATH } from '../../src/lib/protocol/messages';
+import { findBrowser, whyNoBrowser } from '../browser/find';
+import { deleteProfile, HeadlessBrowser, killOrphan } from '../browser/headless';
+import { openDefaultBrowser } from '../browser/open-default';
+import type { Config } from '../config';
+import { readIfThere, replaceFile } from '../files';
+import type { Gate } from './gate';
+import { log } from './log';
+
+export interface HostEvents {
+  /** The browser has gone. If it is still needed, `ensure` must be called again. */
+  ended(): void;
+  /** No engine can be had. */
+  gaveUp(failure: Failure): void;
+  /** Whether the profile holds nothing that the journal lacks. */
+  profileIsSpare(): boolean;
+}
+
+const JOIN_MS = 60_000;
+const MAX_FAILED_STARTS = 2;
+/** How long a default browser gets to open the app. */
+const TAB_MS = 20_000;
+
+/** Provides an engine when no tab does: a headless browser, or failing that the user's own. */
+export class Host {
+  #browser: HeadlessBrowser | undefined;
+  /** Starts and wipes run in this order, so that none meets the profile half-way through another. */
+  #steps: Promise<void>;
+  #starting = false;
+  #joinTimer: NodeJS.Timeout | undefined;
+  #failedStarts = 0;
+  #askedForTab = false;
+  #closed = false;
+
+  constructor(
+    private readonly config: Config,
+    private readonly gate: Gate,
+    private readonly events: HostEvents,
+  ) {
+    this.#steps = killOrphan(config.home);
+  }
+
+  get pid(): number | undefined {
+    return this.#browser?.pid;
+  }
+
+  /** Resolves when what has been asked of it so far is done. */
+  get settled(): Promise<void> {
+    return this.#steps;
+  }
+
+  ensure(): void {
+    if (this.#browser || this.#starting || this.#closed) return;
+    this.#starting = true;
+    this.#then(() => this.#start().finally(() => (this.#starting = false)));
+  }
+
+  /** The headless engine has connected. */
+  joined(): void {
+    clearTimeout(this.#joinTimer);
+    this.#joinTimer = undefined;
+    this.#failedStarts = 0;
+  }
+
+  /** A tab has connected, so asking for one worked and may be tried again. */
+  tabJoined(): void {
+    this.#askedForTab = false;
+  }
+
+  kill(): void {
+    this.joined();
+    this.#browser?.kill();
+  }
+
+  async stop(): Promise<void> {
+    this.joined();
+    await this.#browser?.close();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.stop();
+  }
+
+  /** Deletes the profile, which refills from the journal at its next start. */
+  wipe(): void {
+    if (!this.#browser) return deleteProfile(this.config.home);
+    const { ended } = this.#browser;
+    this.kill();
+    this.#then(async () => {
+      await ended;
+      deleteProfile(this.config.home);
+    });
+  }
+
+  #then(step: () => Promise<void>): void {
+    this.#steps = this.#steps.then(step).catch((error: unknown) => {
+      log('the headless host failed', error);
+      this.events.gaveUp({
+        error: 'no_engine',
+        message: `The headless browser could not be started: ${messageOf(error)}. Run \`memora doctor\`.`,
+      });
+    });
+  }
+
+  async #start(): Promise<void> {
+    if (this.#closed) return;
+    const { home, browser: named } = this.config;
+    const executable = findBrowser(named);
+    if (!executable) return this.#fallBack(whyNoBrowser(named));
+    this.#dropProfileOfOtherPort();
+
+    const browser = new HeadlessBrowser(executable, home, this.gate.pairingLink(HEADLESS_PATH));
+    log(`started ${executable} as ${browser.pid}`);
+    this.#browser = browser;
+    let timedOut = false;
+    this.#joinTimer = setTimeout(() => {
+      timedOut = true;
+      browser.kill();
+    }, JOIN_MS);
+
+    void browser.ended.then(({ killed, said }) => {
+      const failed = this.#joinTimer !== undefined && (timedOut || !killed);
+      log(`the browser ended: ${said}`);
+      clearTimeout(this.#joinTimer);
+      this.#browser = this.#joinTimer = undefined;
+      if (failed && (++this.#failedStarts >= MAX_FAILED_STARTS || timedOut)) {
+        this.#failedStarts = 0;
+        this.#starting = true;
+        const cause = `${executable} did not open the app: ${timedOut ? 'it timed out.' : said}`;
+        this.#then(() => this.#fallBack(cause).finally(() => (this.#starting = false)));
+      } else this.events.ended();
+    });
+  }
+
+  /** Opens the user's own browser, but not again and again if that brings no tab. */
+  async #fallBack(cause: string): Promise<void> {
+    const giveUp = (): void =>
+      this.events.gaveUp({
+        error: 'no_engine',
+        message: `Memora needs a browser to run in. ${cause} Or open this link in any browser and keep the tab open: ${this.gate.pairingLink()}`,
+      });
+    if (this.#askedForTab) return giveUp();
+    this.#askedForTab = true;
+    if (!(await openDefaultBrowser(this.gate.pairingLink()))) return giveUp();
+    for (const deadline = Date.now() + TAB_MS; this.#askedForTab && !this.#closed;) {
+      if (Date.now() > deadline) return giveUp();
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  }
+
+  /** Storage belongs to an origin. A copy under another port would never hear of a purge. */
+  #dropProfileOfOtherPort(): void {
+    const path = join(this.config.home, 'browser.port');
+    const last = readIfThere(path);
+    if (last === String(this.config.port)) return;
+    if (last !== undefined && !this.events.profileIsSpare()) return;
+    if (last !== undefined) deleteProfile(this.config.home);
+    replaceFile(path, String(this.config.port));
+  }
+}

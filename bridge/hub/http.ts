@@ -1,0 +1,159 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, readFileSync } from 'node:fs';
+import {
+  createServer,
+  type IncomingMessage,
+  type RequestListener,
+  type Server,
+  type ServerResponse,
+} from 'node:http';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import sirv from 'sirv';
+import { WebSocketServer, type WebSocket } from 'ws';
+import { CATALOG, pathOf } from '../../src/lib/models/catalog';
+import { MAX_MESSAGE_BYTES, MODELS_PATH, SOCKET_PATH } from '../../src/lib/protocol/messages';
+import type { Config } from '../config';
+import { codeOf } from '../files';
+import { APP_DIR } from '../installation';
+import { hasFile, modelFilePath } from './downloads';
+import type { Gate } from './gate';
+
+/** Listens on both loopback addresses, since `localhost` may mean either. Throws if one is taken. */
+export async function listen(
+  config: Config,
+  gate: Gate,
+  onSocket: (socket: WebSocket) => void,
+): Promise<Server[]> {
+  const onRequest = requestListener(config, gate);
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+  const servers: Server[] = [];
+  for (const address of ['127.0.0.1', '::1']) {
+    const server = createServer(onRequest).on('upgrade', (request, stream, head) => {
+      stream.on('error', () => stream.destroy());
+      const status = isForeign(request, config)
+        ? '403 Forbidden'
+        : request.url === SOCKET_PATH
+          ? null
+          : '404 Not Found';
+      if (status)
+        stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
+      else
+        sockets.handleUpgrade(request, stream, head, (socket) =>
+          onSocket(socket.on('error', () => socket.terminate())),
+        );
+    });
+    try {
+      await new Promise<void>((resolve, reject) =>
+        server.once('error', reject).listen(config.port, address, resolve),
+      );
+      servers.push(server);
+    } catch (error) {
+      const noIpv6 =
+        address === '::1' && ['EADDRNOTAVAIL', 'EAFNOSUPPORT'].includes(codeOf(error) ?? '');
+      if (!noIpv6) throw error;
+    }
+  }
+  return servers;
+}
+
+/** A page that has rebound its own name to this address still sends that name as its Host. */
+function isForeign({ headers }: IncomingMessage, { port, url }: Config): boolean {
+  const hosts = ['localhost', '127.0.0.1', '[::1]'].map((name) => `${name}:${port}`);
+  return (
+    !hosts.includes(headers.host?.toLowerCase() ?? '') ||
+    (headers.origin !== undefined && headers.origin !== url)
+  );
+}
+
+function requestListener(config: Config, gate: Gate): RequestListener {
+  const page = readFileSync(join(APP_DIR, 'index.html'), 'utf8');
+  const headers = securityHeaders(page, config);
+  // It knows the app's files from the start and serves nothing else, so no path can leave the folder.
+  const app = sirv(APP_DIR, {
+    setHeaders: (response, path) =>
+      response.setHeader(
+        'cache-control',
+        path.startsWith('/_app/immutable/') ? 'max-age=31536000, immutable' : 'no-cache',
+      ),
+  });
+
+  return (request, response) => {
+    const path = request.url?.split('?')[0] ?? '/';
+    if (isForeign(request, config))
+      return say(response, 403, `Memora answers only at ${config.url}.`);
+    if (request.method !== 'GET' && request.method !== 'HEAD')
+      return say(response, 405, 'Only GET and HEAD.');
+    if (!request.headers.host?.toLowerCase().startsWith('localhost:')) {
+      // A browser keeps separate storage for each name, so there must be only one.
+      return void response
+        .writeHead(308, { location: config.url + (path.startsWith('/') ? request.url : '/') })
+        .end();
+    }
+    response.setHeaders(headers);
+    if (path.startsWith(MODELS_PATH)) {
+      if (!gate.admitsRequest(request.headers.authorization))
+        return say(response, 401, 'This route needs the token.');
+      return sendModelFile(path.slice(MODELS_PATH.length), config, response);
+    }
+    app(request, response, () => {
+      if (/[.%\\]/.test(path)) return say(response, 404, 'Not found.');
+      response
+        .writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-cache' })
+        .end(page);
+    });
+  };
+}
+
+/** Serves only the files that the catalog names. */
+function sendModelFile(path: string, { models }: Config, response: ServerResponse): void {
+  for (const spec of CATALOG) {
+    const file = spec.files.find((candidate) => pathOf(spec, candidate) === path);
+    if (!file || !hasFile(models, spec, file)) continue;
+    response.writeHead(200, {
+      'content-type': 'application/octet-stream',
+      'content-length': file.bytes,
+      'cache-control': 'no-store',
+    });
+    return void pipeline(
+      createReadStream(modelFilePath(models, spec, file), { highWaterMark: 1 << 20 }),
+      response,
+      () => undefined,
+    );
+  }
+  say(response, 404, 'No such model file has been downloaded.');
+}
+
+function securityHeaders(page: string, { port }: Config): Map<string, string> {
+  const inlineScripts = [...page.matchAll(/<script>([^]*?)<\/script>/g)].map(
+    ([, script]) => `'sha256-${createHash('sha256').update(script!).digest('base64')}'`,
+  );
+  // Models come through the hub, so the app needs no other host at all.
+  const policy = [
+    `default-src 'none'`,
+    `script-src 'self' 'wasm-unsafe-eval' ${inlineScripts.join(' ')}`,
+    `worker-src 'self'`,
+    `connect-src 'self' ws://localhost:${port}`,
+    `style-src 'self'`,
+    `style-src-attr 'unsafe-inline'`,
+    `img-src 'self' data: blob:`,
+    `font-src 'self'`,
+    `manifest-src 'self'`,
+    `base-uri 'none'`,
+    `form-action 'none'`,
+    `frame-ancestors 'none'`,
+  ];
+  return new Map([
+    ['content-security-policy', policy.join('; ')],
+    // These two allow WASM threads.
+    ['cross-origin-opener-policy', 'same-origin'],
+    ['cross-origin-embedder-policy', 'require-corp'],
+    ['cross-origin-resource-policy', 'same-origin'],
+    ['x-content-type-options', 'nosniff'],
+    ['referrer-policy', 'no-referrer'],
+  ]);
+}
+
+function say(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
+}

@@ -1,0 +1,213 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WebSocket } from 'ws';
+import { MemoraError, toFailure, type Failure } from '../../src/lib/core/errors';
+import type { Request } from '../../src/lib/core/memora';
+import { JUDGE } from '../../src/lib/models/catalog';
+import type { Role } from '../../src/lib/protocol/handshake';
+import { batchSize, inChunks } from '../../src/lib/protocol/messages';
+import type {
+  Build,
+  EngineKind,
+  HubStatus,
+  Repair,
+  Settings,
+  ToClient,
+} from '../../src/lib/protocol/messages';
+import { hasProfile } from '../browser/headless';
+import type { Config } from '../config';
+import { ENTRY, readBuild } from '../installation';
+import { ClientSession } from './client-session';
+import { Dispatcher } from './dispatcher';
+import { Downloads } from './downloads';
+import { EngineSession } from './engine-session';
+import type { Gate } from './gate';
+import { Host } from './host';
+import { Ledger } from './ledger';
+import { log } from './log';
+import { changeSettings, readSettings } from './settings';
+
+/** Wires the hub's parts together. It holds no memory logic: it only orders, keeps and passes on. */
+export class Hub {
+  readonly clients = new Set<ClientSession>();
+  readonly dispatcher: Dispatcher;
+  readonly downloads: Downloads;
+  readonly host: Host;
+
+  #ledger: Ledger | undefined;
+  #settings: Settings;
+  #repair: Repair | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
+  #stopping = false;
+
+  constructor(
+    private readonly config: Config,
+    readonly build: Build,
+    readonly gate: Gate,
+    private readonly onStopped: () => void,
+  ) {
+    this.#settings = readSettings(config.home);
+    this.downloads = new Downloads(config.models, () => this.changed());
+    this.dispatcher = new Dispatcher({
+      newEpoch: () => this.ledger().newEpoch(),
+      needEngine: () => this.host.ensure(),
+      headlessHung: () => this.host.kill(),
+      changed: () => this.changed(),
+    });
+    this.host = new Host(config, gate, {
+      ended: () => {
+        if (this.dispatcher.paused) this.host.ensure();
+        this.dispatcher.elect();
+        this.changed();
+      },
+      gaveUp: (failure) => this.engineFailed('headless', failure),
+      profileIsSpare: () => this.#ledger?.refillDue === false,
+    });
+    void this.host.settled.then(() => this.#problem());
+    this.changed();
+  }
+
+  /** Opens the journal, or throws why it cannot be. The next call tries again. */
+  ledger(): Ledger {
+    if (this.#ledger) return this.#ledger;
+    const ledger = new Ledger(this.config.home, () => {
+      // During a refill the profile may hold the only copy of something. It hears of the purge then.
+      if (!ledger.refillDue) this.host.wipe();
+    });
+    this.#ledger = ledger;
+    ledger.tidy();
+    // Nobody serves until the headless profile has given the new journal what it holds.
+    this.dispatcher.paused = ledger.refillDue;
+    if (!hasProfile(this.config.home)) this.finishRefill();
+    else if (ledger.refillDue) this.host.ensure();
+    return ledger;
+  }
+
+  finishRefill(): void {
+    const ledger = this.ledger();
+    this.dispatcher.paused = false;
+    if (!ledger.refillDue) return;
+    const { batches: salvaged, repair } = ledger.finishRefill();
+    this.#repair = repair;
+    for (const batches of inChunks(salvaged, batchSize)) {
+      for (const engine of this.dispatcher.engines) engine.send({ type: 'batches', batches });
+    }
+  }
+
+  attach(socket: WebSocket, role: Role): void {
+    const send = (message: object): void => socket.send(JSON.stringify(message));
+    const session =
+      role === 'engine' ? new EngineSession(this, send) : new ClientSession(this, send);
+    socket.on('message', (data) => {
+      try {
+        if (!this.#stopping) session.receive(JSON.parse(String(data)) as never);
+      } catch (error) {
+        // A syntax error would quote the message.
+        log(`dropped a ${role}`, error instanceof SyntaxError ? 'not JSON' : error);
+        socket.terminate();
+      }
+    });
+    socket.on('close', () => {
+      if (this.#stopping) return;
+      session.closed();
+      this.changed();
+    });
+    this.changed();
+  }
+
+  submit(request: Request, reply: (message: ToClient) => void): void {
+    const failure = this.#ledger ? undefined : this.#problem();
+    if (failure) return reply({ type: 'result', id: request.id, outcome: { failure } });
+    if (this.ledger().isGone) return this.stop('the journal was deleted');
+    this.wantModels();
+    this.dispatcher.submit(request, reply);
+  }
+
+  /** An engine cannot serve. If it was the last hope, the waiting calls learn why. */
+  engineFailed(kind: EngineKind, failure: Failure): void {
+    log(`a ${kind} engine cannot serve: ${failure.error}`);
+    if (kind === 'tab') return;
+    if (failure.error === 'build_mismatch' && readBuild().id !== this.build.id)
+      return this.stop('the build has changed');
+    if (failure.error === 'damaged_store' && this.#ledger?.refillDue === false)
+      return this.host.wipe();
+    this.dispatcher.paused = false;
+    if (!this.dispatcher.hasTab) this.dispatcher.failAll(failure);
+    this.host.kill();
+    this.dispatcher.elect();
+  }
+
+  wantModels(): void {
+    this.downloads.want(this.#settings.embedder);
+    this.downloads.want(JUDGE);
+  }
+
+  configure(change: Partial<Settings>): Settings {
+    this.#settings = changeSettings(this.config.home, change);
+    this.wantModels();
+    this.changed();
+    return this.#settings;
+  }
+
+  async settled(): Promise<{ repair?: Repair }> {
+    const ledger = this.ledger();
+    while (this.dispatcher.paused) await sleep(50);
+    // Without a headless browser, a repair goes on with what the open tabs have given.
+    if (ledger.salvageDue) this.finishRefill();
+    await this.host.settled;
+    if (ledger.problem) throw MemoraError.from(ledger.problem);
+    return { repair: this.#repair };
+  }
+
+  status(): HubStatus {
+    const { pid } = this.host;
+    const kind = this.dispatcher.serving?.kind;
+    return {
+      hub: {
+        pid: process.pid,
+        url: this.config.url,
+        version: this.build.version,
+        build: this.build.id,
+      },
+      engine: kind ? { kind, pid: kind === 'headless' ? pid : undefined } : null,
+      headless: pid === undefined ? null : { pid },
+      agents: [...this.clients].flatMap(({ agent }) => agent ?? []),
+      models: this.downloads.states,
+      settings: this.#settings,
+      mcpCommand: [process.execPath, ENTRY, 'mcp'],
+      problem: this.#problem(),
+    };
+  }
+
+  /** Tells the engines, and starts the idle time if no client is connected. */
+  changed(): void {
+    for (const engine of this.dispatcher.engines)
+      engine.send({ type: 'status', status: this.status() });
+    clearTimeout(this.#idleTimer);
+    if (this.clients.size === 0)
+      this.#idleTimer = setTimeout(() => this.#rest(), this.config.idleMs);
+  }
+
+  stop(reason: string): void {
+    if (this.#stopping) return;
+    this.#stopping = true;
+    log(`stopping: ${reason}`);
+    void this.host.close().finally(() => {
+      this.#ledger?.close();
+      this.onStopped();
+    });
+  }
+
+  /** An open tab keeps the hub, which journals its edits, but not the headless browser. */
+  #rest(): void {
+    if (this.dispatcher.hasTab) void this.host.stop();
+    else this.stop('idle');
+  }
+
+  #problem(): Failure | undefined {
+    try {
+      return this.ledger().problem;
+    } catch (error) {
+      return toFailure(error);
+    }
+  }
+}

@@ -1,0 +1,223 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { MemoraError, toFailure, type Failure } from '../../src/lib/core/errors';
+import {
+  follows,
+  toVoid,
+  type Batch,
+  type VectorRecord,
+  type VersionVector,
+} from '../../src/lib/core/log/batch';
+import { randomSecret } from '../../src/lib/protocol/handshake';
+import type { Repair } from '../../src/lib/protocol/messages';
+import { readState, replaceFile } from '../files';
+import { Journal } from '../journal/journal';
+import { finishSalvage, salvage, salvageDue, unreadableFile } from '../journal/salvage';
+import { journalDir } from '../journal/segments';
+import { VectorFile } from '../journal/vector-file';
+import { log } from './log';
+
+/** What must outlive a deleted journal. */
+interface Remembered {
+  store: string;
+  numberFloor: number;
+  /** Set from the making of a new journal until the headless profile has given what it holds. */
+  refillDue: boolean;
+}
+
+export interface Admission {
+  /** The batches as the journal takes them. Others' copies of them are passed on in this form. */
+  stored: Batch[];
+  /** Leased batches of the present epoch that do not stand, so that the engine must start afresh. */
+  undone: { request: string; failure?: Failure }[];
+}
+
+const SAVE_MS = 1_000;
+
+/** Decides which batches the journal takes, and keeps the identity of the store. */
+export class Ledger {
+  readonly vectors: VectorFile;
+  /** Why the last write to the journal failed, until one succeeds. */
+  problem: Failure | undefined;
+
+  readonly #journal: Journal;
+  readonly #statePath: string;
+  readonly #state: Remembered;
+  /** Taken while the disk was full. No agent was told that they stand, and browsers still hold them. */
+  #unwritten: Batch[] = [];
+  #saveTimer: NodeJS.Timeout | undefined;
+
+  /** `onPurge` erases what else may hold a purged text. It runs before the journal notes the erasure. */
+  constructor(
+    private readonly home: string,
+    private readonly onPurge: () => void,
+  ) {
+    this.#journal = new Journal(journalDir(home));
+    this.vectors = new VectorFile(journalDir(home));
+    this.#statePath = join(home, 'store.json');
+    const { store, numberFloor = 0, refillDue = false } = readState<Remembered>(this.#statePath);
+    this.#state = {
+      store: this.#journal.store ?? store ?? randomSecret().slice(0, 16),
+      numberFloor,
+      refillDue: refillDue || this.#journal.created,
+    };
+    if (this.#journal.created) this.#save();
+  }
+
+  get store(): string {
+    return this.#state.store;
+  }
+
+  get numberFloor(): number {
+    return this.#state.numberFloor;
+  }
+
+  get refillDue(): boolean {
+    return this.#state.refillDue || this.salvageDue;
+  }
+
+  get salvageDue(): boolean {
+    return salvageDue(this.home);
+  }
+
+  get isGone(): boolean {
+    return this.#journal.isGone;
+  }
+
+  get vector(): VersionVector {
+    return {
+      ...this.#journal.vector,
+      ...Object.fromEntries(this.#unwritten.map(({ replica, seq }) => [replica, seq])),
+    };
+  }
+
+  newEpoch(): string {
+    return `${this.#journal.id}:${randomSecret().slice(0, 12)}`;
+  }
+
+  /** Throws unless a replica of that store may join. A home that has held nothing adopts any store. */
+  welcome(store: string | null): void {
+    if (store === null || store === this.store) return;
+    if (!this.#journal.isEmpty || this.numberFloor > 0) {
+      throw new MemoraError(
+        'store_mismatch',
+        `This browser holds another store than the journal in ${this.home}, and the two are never merged. ` +
+          'Start the hub with the MEMORA_HOME that it belongs to, or give this one its own MEMORA_PORT. Nothing was changed.',
+      );
+    }
+    this.#state.store = store;
+    this.#save();
+  }
+
+  *after(vector: VersionVector): Generator<Batch> {
+    yield* this.#journal.after(vector);
+    yield* this.#unwritten.filter((batch) => follows(batch, vector));
+  }
+
+  /**
+   * Takes an engine's batches. One that was written under an earlier epoch of this journal is void:
+   * its caller was never answered from it, and the call has gone to another engine.
+   */
+  admit(batches: Batch[], epoch: string | undefined): Admission {
+    const vector = this.vector;
+    const undone: Admission['undone'] = [];
+    const next = batches.flatMap((batch) => {
+      const lease = batch.local?.lease;
+      if (!follows(batch, vector)) {
+        // Two copies of one profile have both written this number. The loser will rename itself.
+        if (lease !== undefined && lease === epoch) undone.push({ request: batch.request });
+        return [];
+      }
+      if (batch.seq !== (vector[batch.replica] ?? 0) + 1)
+        throw new Error(`a gap before batch ${batch.seq}`);
+      vector[batch.replica] = batch.seq;
+      return lease?.startsWith(`${this.#journal.id}:`) && lease !== epoch ? toVoid(batch) : batch;
+    });
+    if (next.length === 0) return { stored: [], undone };
+
+    try {
+      return { stored: this.#write(next), undone };
+    } catch (error) {
+      const failure = (this.problem = toFailure(error));
+      const stored = next.map((batch) => {
+        if (epoch === undefined || batch.local?.lease !== epoch) return batch;
+        undone.push({ request: batch.request, failure });
+        return toVoid(batch);
+      });
+      this.#unwritten = this.#unwritten.concat(stored);
+      return { stored, undone };
+    }
+  }
+
+  /** Gives the records that were kept. */
+  keepVectors(records: VectorRecord[]): VectorRecord[] {
+    const kept = records.filter(({ uid }) => !this.#journal.isPurged(uid));
+    try {
+      this.vectors.append(kept);
+    } catch (error) {
+      log('vectors were not kept', error);
+    }
+    return kept;
+  }
+
+  /** Ends a refill, adding what only a damaged journal held. Gives those batches, and a report. */
+  finishRefill(): { batches: Batch[]; repair?: Repair } {
+    let result: ReturnType<Ledger['finishRefill']> = { batches: [] };
+    if (this.salvageDue) {
+      const { batches, lost, unreadable } = salvage(this.home, this.vector);
+      result = {
+        batches: batches.length > 0 ? this.#write(batches) : [],
+        repair: { lost, unreadable: unreadable.length },
+      };
+      finishSalvage(this.home, unreadable);
+    }
+    this.#state.refillDue = false;
+    this.#save();
+    return result;
+  }
+
+  /** Finishes a purge or a sealing, whether it was just asked for or cut short by a crash. */
+  tidy(): void {
+    try {
+      if (this.#journal.erasureDue) {
+        this.vectors.erase((uid) => this.#journal.isPurged(uid));
+        rmSync(unreadableFile(this.home), { force: true });
+        this.onPurge();
+      }
+      this.#journal.tidy();
+    } catch (error) {
+      this.problem = toFailure(error);
+      log('the journal was not tidied', error);
+    }
+  }
+
+  close(): void {
+    if (this.#saveTimer) this.#save();
+    this.#journal.close();
+  }
+
+  #write(batches: Batch[]): Batch[] {
+    this.#journal.setStore(this.store);
+    const stored = this.#journal
+      .append([...this.#unwritten, ...batches])
+      .slice(this.#unwritten.length);
+    this.#unwritten = [];
+    this.problem = undefined;
+    for (const [, number] of stored.flatMap((batch) => batch.local?.numbers ?? [])) {
+      this.#state.numberFloor = Math.max(this.#state.numberFloor, number);
+      this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_MS);
+    }
+    this.tidy();
+    return stored;
+  }
+
+  #save(): void {
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = undefined;
+    try {
+      replaceFile(this.#statePath, JSON.stringify(this.#state));
+    } catch (error) {
+      log('store.json was not saved', error);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+/** What the build left beside the bridge. */
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import type { Build } from '../src/lib/protocol/messages';
+
+export interface ToolEntry {
+  name: string;
+  description: string;
+  effect: 'reads' | 'writes' | 'destroys';
+  audience: 'core' | 'all' | 'people';
+  inputSchema: { type: 'object' };
+}
+
+// Every chunk of the bundle lies in `dist/bridge`.
+const inDist = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+export const APP_DIR = inDist('app');
+export const ENTRY = inDist('bridge/memora.js');
+
+export function readBuild(): Build {
+  return JSON.parse(readFileSync(inDist('build.json'), 'utf8')) as Build;
+}
+
+export function readTools(): ToolEntry[] {
+  return JSON.parse(readFileSync(inDist('tools.json'), 'utf8')) as ToolEntry[];
+}
+
+export function isNewer(build: Build, than: Build): boolean {
+  const order = build.version.localeCompare(than.version, 'en', { numeric: true });
+  return order > 0 || (order === 0 && build.id !== than.id && build.builtAt > than.builtAt);
+}

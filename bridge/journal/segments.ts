@@ -1,0 +1,102 @@
+/**
+ * The journal's files. `active.log` starts with a header and takes new batches. When it has grown, its
+ * batches move to a numbered segment, which the header lists with its version vector. Start-up
+ * therefore reads one small file, however long the history is.
+ */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MemoraError } from '../../src/lib/core/errors';
+import type { Batch, VersionVector } from '../../src/lib/core/log/batch';
+import { codeOf } from '../files';
+import { decode } from './records';
+
+export const JOURNAL_FORMAT = 1;
+export const ACTIVE_FILE = 'active.log';
+export const SEGMENT_FILE = /^\d{6}\.log$/;
+
+export interface Segment {
+  file: string;
+  count: number;
+  /** The highest sequence numbers in it. */
+  vector: VersionVector;
+}
+
+export interface Header {
+  memoraJournal: number;
+  /** New for each journal, even one that refills the same store. */
+  id: string;
+  store: string | null;
+  segments: Segment[];
+  /** Memories that have been erased from every file. */
+  purged: string[];
+}
+
+export function journalDir(home: string): string {
+  return join(home, 'journal');
+}
+
+export function damage(path: string, what: string): MemoraError {
+  return new MemoraError(
+    'journal_damaged',
+    `The journal is damaged: ${path} ${what}. Nothing was skipped or changed. ` +
+      'Run `memora doctor --repair`, which rebuilds it from the browser and the sound records.',
+  );
+}
+
+function readSound<T>(path: string): { records: T[]; length: number } {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw codeOf(error) === 'ENOENT' ? damage(path, 'is missing') : error;
+  }
+  const { records, damaged, length } = decode<T>(bytes);
+  if (damaged[0]) throw damage(path, `fails its checksum at line ${damaged[0].line}`);
+  return { records, length };
+}
+
+export function readActive(dir: string): { header: Header; batches: Batch[]; length: number } {
+  const path = join(dir, ACTIVE_FILE);
+  const { records, length } = readSound<Header | Batch>(path);
+  const [header, ...batches] = records as [Header | undefined, ...Batch[]];
+  if (!header?.memoraJournal) throw damage(path, 'has no header');
+  if (header.memoraJournal > JOURNAL_FORMAT) {
+    throw new MemoraError(
+      'newer_store',
+      `The journal in ${dir} was written by a newer version of Memora (format ${header.memoraJournal}; ` +
+        `this one reads up to ${JOURNAL_FORMAT}). It was left untouched. Update Memora to open it.`,
+    );
+  }
+  return { header, batches, length };
+}
+
+export function readSegment(dir: string, { file, count }: Segment): Batch[] {
+  const path = join(dir, file);
+  const { records } = readSound<Batch>(path);
+  if (records.length !== count)
+    throw damage(path, `holds ${records.length} of its ${count} records`);
+  return records;
+}
+
+/** The version vector after all these batches. Throws if one is missing from a sequence. */
+export function vectorAfter(dir: string, header: Header, batches: Batch[]): VersionVector {
+  const vector: VersionVector = Object.assign(
+    {},
+    ...header.segments.map((segment) => segment.vector),
+  );
+  for (const { replica, seq } of batches) {
+    if (seq !== (vector[replica] ?? 0) + 1) throw damage(join(dir, ACTIVE_FILE), 'lacks a record');
+    vector[replica] = seq;
+  }
+  return vector;
+}
+
+/** Reads every file without changing any. Gives the number of batches, or throws the damage. */
+export function verifyJournal(dir: string): number {
+  const { header, batches } = readActive(dir);
+  vectorAfter(dir, header, batches);
+  return header.segments.reduce(
+    (sum, segment) => sum + readSegment(dir, segment).length,
+    batches.length,
+  );
+}

@@ -1,0 +1,129 @@
+#!/usr/bin/env node
+import { parseArgs } from 'node:util';
+import { messageOf } from '../src/lib/core/errors';
+import { readBuild } from './installation';
+
+interface Command {
+  usage: string;
+  summary: string;
+  flags?: string[];
+  /** Flags that take a value. */
+  options?: string[];
+  /** The fewest and the most positional arguments. */
+  takes?: [number, number];
+  run(args: string[], flags: Record<string, string | boolean | undefined>): Promise<void>;
+}
+
+// Each command loads only its own code, so that the relay starts quickly.
+const COMMANDS: Record<string, Command> = {
+  mcp: {
+    usage: '',
+    summary: 'Serve an agent over stdio',
+    run: async () => (await import('./commands/mcp')).mcp(),
+  },
+  open: {
+    usage: '[--print]',
+    summary: 'Open the app and pair the browser, or print the link',
+    flags: ['print'],
+    run: async (_, { print }) => (await import('./commands/lifecycle')).open(Boolean(print)),
+  },
+  status: {
+    usage: '[--json]',
+    summary: 'Show the hub, the engine, the agents and the models',
+    flags: ['json'],
+    run: async (_, { json }) => (await import('./commands/lifecycle')).status(Boolean(json)),
+  },
+  stop: {
+    usage: '',
+    summary: 'Stop the hub and its headless browser',
+    run: async () => (await import('./commands/lifecycle')).stop(),
+  },
+  call: {
+    usage: 'TOOL [JSON|-]',
+    summary: 'Call a tool, with arguments as JSON or from stdin',
+    takes: [1, 2],
+    run: async ([tool, json]) => (await import('./commands/call')).call(tool!, json),
+  },
+  purge: {
+    usage: 'ID [--yes]',
+    summary: 'Erase a memory for good, everywhere',
+    flags: ['yes'],
+    takes: [1, 1],
+    run: async ([id], { yes }) => (await import('./commands/call')).purge(id!, Boolean(yes)),
+  },
+  config: {
+    usage: '[NAME VALUE]',
+    summary: 'Show or change a setting, as in: config embedder multilingual',
+    takes: [0, 2],
+    run: async ([name, value]) => (await import('./commands/lifecycle')).configure(name, value),
+  },
+  doctor: {
+    usage: '[--repair]',
+    summary: 'Check everything, and say how to mend it',
+    flags: ['repair'],
+    run: async (_, { repair }) => (await import('./commands/doctor')).doctor(Boolean(repair)),
+  },
+  hub: {
+    usage: '',
+    summary: 'Run the hub in the foreground; other commands start it by themselves',
+    run: async () => (await import('./hub/run')).runHub((await import('./config')).readConfig()),
+  },
+};
+
+const HELP = `Memora: long-term memory for coding agents.
+
+Usage: memora COMMAND
+
+${Object.entries(COMMANDS)
+  .map(([name, { usage, summary }]) => `  ${`${name} ${usage}`.padEnd(24)} ${summary}`)
+  .join('\n')}
+  --help, --version
+
+Environment:
+  MEMORA_HOME              Token, journal, headless profile and log
+  MEMORA_PORT              The hub's port (8765)
+  MEMORA_PROJECT           The agent's project (the git repository's name)
+  MEMORA_TOOLS             The tools that agents see: core or all (core)
+  MEMORA_BROWSER           The browser for the headless host
+  MEMORA_MODELS            The model cache
+  MEMORA_IDLE_SECONDS      How long the hub stays after the last agent (600)`;
+
+async function main([name, ...rest]: string[]): Promise<void> {
+  if (name === '--version' || name === '-v') return console.log(readBuild().version);
+  if (
+    name === undefined ||
+    [name, ...rest].some((arg) => arg === '--help' || arg === '-h') ||
+    name === 'help'
+  )
+    return console.log(HELP);
+  if (!Object.hasOwn(COMMANDS, name))
+    throw new Error(`There is no command "${name}". \`memora --help\` lists them.`);
+
+  const { usage, flags = [], options = [], takes: [fewest, most] = [0, 0], run } = COMMANDS[name]!;
+  const misuse = (problem: string): Error =>
+    new Error(`${problem}\nUsage: memora ${name} ${usage}`);
+  let parsed;
+  try {
+    parsed = parseArgs({
+      args: rest,
+      allowPositionals: true,
+      options: Object.fromEntries(
+        [...flags, ...options].map((flag) => [
+          flag,
+          { type: flags.includes(flag) ? 'boolean' : 'string' } as const,
+        ]),
+      ),
+    });
+  } catch (error) {
+    throw misuse(messageOf(error).split('. ')[0]!);
+  }
+  const { positionals, values } = parsed;
+  if (positionals.length < fewest) throw misuse('An argument is missing.');
+  if (positionals.length > most) throw misuse(`Unexpected argument "${positionals[most]}".`);
+  await run(positionals, values);
+}
+
+main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(`memora: ${messageOf(error)}`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,135 @@
+/**
+ * The core on real SQLite WASM in Node, with stand-in models, for tests of its logic. The real models
+ * are tested end to end.
+ */
+import initSqlite from '@sqlite.org/sqlite-wasm';
+import { Database } from '../../src/lib/core/db/database';
+import { MemoraError } from '../../src/lib/core/errors';
+import { Memora } from '../../src/lib/core/memora';
+import { LABELS, type Label, type Models } from '../../src/lib/core/ports';
+import scanBinary from '../../src/lib/core/search/scan.wat';
+import { DIMENSIONS } from '../../src/lib/core/search/vector-index';
+import { digest } from '../../src/lib/core/text/digest';
+
+export const sqlite = await initSqlite();
+export const scanKernel = new WebAssembly.Module(scanBinary);
+
+/** Texts are near when they share words. */
+function bagOfWords(text: string, salt: string) {
+  const vector = new Float32Array(DIMENSIONS);
+  for (const word of text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['nothing']) {
+    vector[parseInt(digest(salt + word).slice(0, 6), 16) % DIMENSIONS] += 1;
+  }
+  const length = Math.hypot(...vector);
+  return vector.map((value) => value / length);
+}
+
+/** The judge says what `rule` has scripted, and `new` for any other pair. */
+export class ScriptedModels implements Models {
+  chosenEmbedder = 'words';
+  available = true;
+  judged: { stored: string; fact: string }[] = [];
+  /** Runs while the judge is thinking. */
+  meanwhile = async () => {};
+  #rules: [string, string, Label, number][] = [];
+
+  /** Applies to a pair whose texts contain these two. */
+  rule(stored: string, fact: string, label: Label, confidence = 0.99) {
+    this.#rules.unshift([stored, fact, label, confidence]);
+  }
+
+  async embedder(id: string) {
+    return this.available
+      ? { id, embed: async (texts) => texts.map((text) => bagOfWords(text, id)) }
+      : null;
+  }
+
+  async judge() {
+    const gates = { duplicate: 0.9, update: 0.9, contradiction: 0.7, doubt: 0.2 };
+    const card = { name: 'scripted', window: 192, gates, languages: ['en', 'de'] };
+    const classify = async (pairs) => {
+      this.judged.push(...pairs);
+      await this.meanwhile();
+      return pairs.map(({ stored, fact }) => {
+        const [, , label = 'new', p = 1] =
+          this.#rules.find(([a, b]) => stored.includes(a) && fact.includes(b)) ?? [];
+        const rest = label === 'related' ? 'new' : 'related';
+        const probabilities = Object.fromEntries(
+          LABELS.map((name) => [name, name === label ? p : name === rest ? 1 - p : 0]),
+        );
+        return { probabilities, whole: stored.length + fact.length < 4 * card.window };
+      });
+    };
+    return this.available ? { card, classify } : null;
+  }
+
+  async reranker() {
+    return null;
+  }
+
+  status() {
+    const state = this.available ? 'ready' : 'downloading';
+    const common = {
+      state,
+      loaded: this.available,
+      bytes: 100,
+      received: this.available ? 100 : 40,
+    } as const;
+    return [
+      { id: this.chosenEmbedder, role: 'embedder' as const, ...common },
+      { id: 'judge', role: 'judge' as const, ...common },
+    ];
+  }
+}
+
+let ids = 0;
+
+export function createReplica({
+  handle = new sqlite.oo1.DB(':memory:'),
+  start = '2026-03-01T12:00:00Z',
+} = {}) {
+  const models = new ScriptedModels();
+  const clock = { now: Date.parse(start) };
+  const db = new Database(handle);
+  const memora = new Memora({
+    db,
+    models,
+    scanKernel,
+    now: () => clock.now,
+    randomId: () => `id${++ids}`,
+  });
+
+  /** Calls `memory_<tool>` as an agent of the project `demo`, and throws its failure. */
+  const call = async (tool: string, args: unknown = {}, request = {}): Promise<any> => {
+    const outcome = await memora.call({
+      id: `request${++ids}`,
+      tool: `memory_${tool}`,
+      args,
+      project: 'demo',
+      caller: 'agent',
+      ...request,
+    });
+    if ('failure' in outcome) throw MemoraError.from(outcome.failure);
+    return JSON.parse(JSON.stringify(outcome.result));
+  };
+  return {
+    memora,
+    store: memora.store,
+    db,
+    handle,
+    models,
+    clock,
+    call,
+    add: async (content: string, args = {}): Promise<number> =>
+      (await call('create', { content, ...args })).memory.id,
+    absorb: async (fact: string, args = {}) =>
+      (await call('absorb', { facts: [fact], ...args })).decisions[0],
+    /** The ids of a list, in rising order. */
+    listed: async (args = {}): Promise<number[]> =>
+      (await call('list', { limit: -1, ...args }, { caller: 'script' })).memories
+        .map(({ id }) => id)
+        .sort((a, b) => a - b),
+    found: async (query: string, args = {}): Promise<number[]> =>
+      (await call('hybrid_search', { query, ...args })).results.map(({ memory }) => memory.id),
+  };
+}
