@@ -51,6 +51,11 @@ class Builder:
     def to_float(self, x: str) -> str:
         return self.op("Cast", x, to=TensorProto.FLOAT)
 
+    def gelu(self, x: str) -> str:
+        """Spelt as the runtime's optimiser expects, so that it becomes one kernel."""
+        erf = self.op("Erf", self.op("Div", x, 2**0.5))
+        return self.op("Mul", self.op("Mul", x, self.op("Add", erf, 1.0)), 0.5)
+
     def op(self, kind: str, *operands: Operand, output: str = "", **attributes: object) -> str:
         output = output or f"{kind}{len(self._nodes)}"
         inputs = [self._name(operand) for operand in operands]

@@ -39,11 +39,6 @@ class _Graph(Builder):
         scale, shift = (self.external(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
         return self.op("LayerNormalization", x, scale, shift, epsilon=NORM_EPSILON)
 
-    def gelu(self, x: str) -> str:
-        """Spelt as the runtime's optimiser expects, so that it becomes one kernel."""
-        erf = self.op("Erf", self.op("Div", x, 2**0.5))
-        return self.op("Mul", self.op("Mul", x, self.op("Add", erf, 1.0)), 0.5)
-
     def linear(self, x: str, base: str, down: str, up: np.ndarray) -> str:
         merged = self.op("Gemm", self.half(up), down, self.external(f"{base}.weight"))
         return self.op("Gemm", x, merged, self.external(f"{base}.bias"), transB=1)
