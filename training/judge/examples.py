@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from .corpus import DIGEST_LENGTH, Corpus, Pair, digest
 from .mining import neighbours
-from .variation import join, misquote, proper_names, rename, restyle
+from .variation import SEVERAL_STATEMENTS, announce, join, misquote, proper_names, rename, restyle
 
 KEEP_BOTH = "rn"
 UNCHECKED_SHARE_BY_RANK = (0.25, 0.15, 0.08, 0.05, 0.05)
@@ -90,12 +90,20 @@ class Examples:
 
         yield 0.01, derive(stored, stored, "d")
         if other != stored:
-            yield 0.02, derive(other, fact, "n")
+            yield 0.04, derive(other, fact, "n")
             # With a second statement stored, an update no longer replaces all of it.
             widened = {"u": "r", "n": KEEP_BOTH}.get(label, label)
             yield 0.06 if label == "u" else 0.02, derive(join(stored, other, rng), fact, widened)
+        if not SEVERAL_STATEMENTS.search(stored):
+            # A sign of change turns a conflict into an update, and leaves a neighbour a neighbour.
+            if label in ("c", "r", "n") and (changed := announce(fact, example.lang, rng)):
+                yield 0.1, derive(stored, changed, "u" if label == "c" else label)
+            if wrong := misquote(stored, stored, rng):
+                yield 0.03, derive(stored, wrong, "c")
+                if changed := announce(wrong, example.lang, rng):
+                    yield 0.04, derive(stored, changed, "u")
         if label == "c":
-            yield 0.3, derive(fact, stored, "c")
+            yield 0.2, derive(fact, stored, "c")
         if label == "u":
             yield 0.05, derive(fact, stored, "dcr")
         if label == "d":

@@ -15,6 +15,7 @@ from .blind import blind_labels
 from .corpus import LABELS, load
 from .examples import Example, Examples
 from .model import MASKED, Judge, fastest_dtype
+from .optimizer import Optimizer
 
 BATCHES_PER_STEP = 2
 TYPICAL_STEP_PAIRS = 40
@@ -52,29 +53,19 @@ def plan(source: Examples, epochs: int, seed: int) -> list[list[Batch]]:
     return [batches[at : at + BATCHES_PER_STEP] for at in range(0, len(batches), BATCHES_PER_STEP)]
 
 
-def optimizer_for(judge: Judge) -> torch.optim.AdamW:
-    """`up` starts at zero and the overlap layers are new, so they learn faster (as in LoRA+)."""
-    fast: list[Tensor] = []
-    slow: list[Tensor] = []
-    for name, parameter in judge.named_parameters():
-        (fast if name.endswith(".up") or name.startswith("overlap") else slow).append(parameter)
-    groups = [{"params": fast, "pace": 1.0}, {"params": slow, "pace": 0.25}]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.05, fused=True)
-
-
 def train(args: argparse.Namespace) -> None:
     pool = workers()
     torch.manual_seed(args.seed)
     dtype = fastest_dtype()
     judge = Judge.load(args.start, dtype) if args.start else Judge(args.rank, dtype)
-    parameters, optimizer = list(judge.parameters()), optimizer_for(judge)
+    parameters, optimizer = list(judge.parameters()), Optimizer(judge)
     source = Examples(load(training=True, files=args.files), blind_labels())
     steps, done = plan(source, args.epochs, args.seed), 0
     checkpoint = args.run / "checkpoint.pt"
     if checkpoint.exists():
         done, adapter, moments = torch.load(checkpoint)
         judge.load_state_dict(adapter)
-        optimizer.load_state_dict(moments)
+        optimizer.restore(moments)
 
     def gradients(batch: Batch) -> tuple[float, tuple[Tensor, ...]]:
         logits = judge(batch[0])
@@ -91,9 +82,7 @@ def train(args: argparse.Namespace) -> None:
             parameter.grad = sum(others, first)
         torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
         progress = step / len(steps)
-        for group in optimizer.param_groups:
-            group["lr"] = args.rate * group["pace"] * min(progress / WARM_UP, 1 - progress)
-        optimizer.step()
+        optimizer.step(args.rate * min(progress / WARM_UP, 1 - progress))
 
         loss, seen = loss + sum(losses), seen + sum(len(ids) for ids, _ in batches)
         if step % CHECKPOINT_STEPS == 0:
@@ -101,7 +90,7 @@ def train(args: argparse.Namespace) -> None:
             print(f"{step}/{len(steps)} loss {loss / seen:.3f}, {speed:.0f} pairs/s", flush=True)
             loss, seen, since = 0.0, 0, time.monotonic()
             partial = checkpoint.with_suffix(".partial")
-            torch.save((step, judge.state_dict(), optimizer.state_dict()), partial)
+            torch.save((step, judge.state_dict(), optimizer.state()), partial)
             partial.replace(checkpoint)
     save_file(judge.state_dict(), args.run / "adapter.safetensors")
 

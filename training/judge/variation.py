@@ -6,6 +6,11 @@ from collections.abc import Callable
 
 NUMBER = re.compile(r"(?<![\w.,:/-])\d{2,5}(?![\w:/-]|[.,]\d)")
 NAME = re.compile(r"\b[A-Z][a-z]{3,}\b")
+SEVERAL_STATEMENTS = re.compile(r"[,;:\n]|\. | (and|but|with|und|aber|mit) ")
+CHANGE_MARKS = {
+    "en": ["{} now.", "{} from now on.", "{} as of today.", "{} these days.", "Changed: {}."],
+    "de": ["Neu: {}.", "Ab sofort gilt: {}.", "Geändert: {}.", "{} (seit heute)."],
+}
 
 
 def _swap(pattern: re.Pattern[str], old: str, new: str, text: str) -> str:
@@ -69,6 +74,13 @@ def misquote(stored: str, fact: str, rng: random.Random) -> str | None:
         return None
     old = rng.choice(numbers)
     return _swap(NUMBER, old, _other_number(old, rng), fact)
+
+
+def announce(fact: str, lang: str, rng: random.Random) -> str | None:
+    """A fact of one statement, marked as a change."""
+    if lang not in CHANGE_MARKS or SEVERAL_STATEMENTS.search(fact):
+        return None
+    return rng.choice(CHANGE_MARKS[lang]).format(fact.rstrip("."))
 
 
 def join(first: str, second: str, rng: random.Random) -> str:
