@@ -22,11 +22,13 @@ export interface EngineEvents {
 }
 
 const REPORT_MS = 50;
+const REJOIN_MS = 60_000;
 
 /** The core, its models and its replica, wired together inside the engine worker. */
 export class Engine {
   readonly #replica: Replica;
   #hub: HubStatus | null = null;
+  #rejoinTimer: ReturnType<typeof setTimeout> | undefined;
   #reportTimer: ReturnType<typeof setTimeout> | undefined;
 
   private constructor(
@@ -35,7 +37,9 @@ export class Engine {
     private readonly options: EngineOptions,
     private readonly events: EngineEvents,
   ) {
-    this.#replica = new Replica(memora, options);
+    this.#replica = new Replica(memora, { kind: options.kind, build: options.build }, () =>
+      this.#left(),
+    );
     memora.store.log.onCommit(() => this.#changed());
     this.#changed();
   }
@@ -63,11 +67,11 @@ export class Engine {
 
   connect(bearer: string): void {
     this.models.connect(bearer);
-    this.#replica.connect((message) => this.events.toHub(JSON.stringify(message)));
-    this.#changed();
+    this.#join();
   }
 
   disconnect(): void {
+    clearTimeout(this.#rejoinTimer);
     this.#hub = null;
     this.models.disconnect();
     this.#replica.disconnect();
@@ -81,12 +85,20 @@ export class Engine {
       else this.#replica.receive(message);
       if (message.type === 'serve') this.memora.store.embeddings.warm();
     } catch (error) {
-      const failure = storeFailure(error);
-      this.#replica.receive({ type: 'rejected', failure });
-      this.events.toHub(
-        JSON.stringify({ type: 'broken', kind: this.options.kind, failure } satisfies FromEngine),
-      );
+      this.#replica.giveUp(storeFailure(error));
     }
+    this.#changed();
+  }
+
+  #join(): void {
+    this.#replica.connect((message) => this.events.toHub(JSON.stringify(message)));
+    this.#changed();
+  }
+
+  /** The cause, such as a full disk or a damaged journal, may be mended while the tab stays open. */
+  #left(): void {
+    clearTimeout(this.#rejoinTimer);
+    this.#rejoinTimer = setTimeout(() => this.#join(), REJOIN_MS);
     this.#changed();
   }
 

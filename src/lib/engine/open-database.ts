@@ -1,20 +1,11 @@
 import initSqlite, { type SAHPoolUtil } from '@sqlite.org/sqlite-wasm';
 import { Database, explainStorageError } from '../core/db/database';
-import { MemoraError, messageOf } from '../core/errors';
+import { MemoraError } from '../core/errors';
 
 /** The last owner's worker lets go of its file handles a moment after its tab lets go of the lock. */
 const HANDOVER_MS = 15_000;
 
 export async function openDatabase(): Promise<Database> {
-  try {
-    await navigator.storage.getDirectory();
-  } catch (error) {
-    throw new MemoraError(
-      'no_storage',
-      `This window has no private file storage (OPFS), as is usual in private browsing (${messageOf(error)}). ` +
-        'Open Memora in a normal window. Your memories are safe, and agents are served without this tab.',
-    );
-  }
   const pool = await installPool();
   const db = new Database(new pool.OpfsSAHPoolDb('/memora.db'));
   // This VFS has no shared memory, so WAL needs the exclusive lock first.

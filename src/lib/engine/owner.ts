@@ -1,6 +1,6 @@
 import { proxy, wrap, type Remote } from 'comlink';
 import { get, set } from 'idb-keyval';
-import type { Failure } from '../core/errors';
+import { messageOf, type Failure } from '../core/errors';
 import type { Outcome, Request } from '../core/memora';
 import { DEFAULT_EMBEDDER } from '../models/catalog';
 import type { EngineKind, FromEngine, Settings } from '../protocol/messages';
@@ -57,10 +57,12 @@ export class Owner {
     });
     const toHub = proxy((json: string) => this.#link?.send(json));
     const onState = proxy((state: WorkerState) => this.#takeState(state));
-    const failure = await Promise.race([
-      this.#api.open({ kind, build: __BUILD_ID__, settings }, toHub, onState),
-      crashed,
-    ]);
+    const failure =
+      (await missingStorage()) ??
+      (await Promise.race([
+        this.#api.open({ kind, build: __BUILD_ID__, settings }, toHub, onState),
+        crashed,
+      ]));
     if (this.#stopped) return failure;
     if (failure) this.report({ phase: 'failed', failure });
     // The hub has no other way to learn why its headless browser does not serve.
@@ -95,5 +97,19 @@ export class Owner {
       void this.#api.ping().then(() => (this.#askedAt = undefined));
     }
     return Date.now() - this.#askedAt < HUNG_MS;
+  }
+}
+
+async function missingStorage(): Promise<Failure | null> {
+  try {
+    await navigator.storage.getDirectory();
+    return null;
+  } catch (error) {
+    return {
+      error: 'no_storage',
+      message:
+        `This window has no file storage (OPFS), as is usual in private browsing: ${messageOf(error)}. ` +
+        'Open Memora in a normal window. Your memories are safe, and agents are served without this tab.',
+    };
   }
 }

@@ -16,6 +16,7 @@ export class Replica {
   constructor(
     private readonly memora: Memora,
     private readonly identity: { kind: EngineKind; build: string },
+    private readonly onLeft: () => void,
   ) {
     const { log, embeddings } = memora.store;
     this.#stepDown();
@@ -45,14 +46,19 @@ export class Replica {
     this.#stepDown();
   }
 
-  /** Throws if the store cannot take what the hub sent. It must then stop serving. */
+  /** Stops serving, and tells the hub why, so that another engine takes the open calls. */
+  giveUp(failure: Failure): void {
+    this.#send?.({ type: 'broken', kind: this.identity.kind, failure });
+    this.#leave(failure);
+  }
+
+  /** Throws if the store cannot take what the hub sent. It must then give up. */
   receive(message: ToEngine): void {
     if (!this.#send) return;
     const { log, embeddings, db } = this.memora.store;
     switch (message.type) {
       case 'rejected':
-        this.disconnect();
-        this.rejection = message.failure;
+        this.#leave(message.failure);
         break;
       case 'batches':
         if (log.receive(message.batches)) this.#upload(log.journalledVector());
@@ -102,7 +108,17 @@ export class Replica {
       onProgress: (done, total) => this.#send?.({ type: 'progress', id, done, total }),
     });
     calls.delete(id);
-    if (!controller.signal.aborted) this.#send?.({ type: 'result', epoch, id, outcome });
+    if (controller.signal.aborted) return;
+    // The headless profile has a quota of its own.
+    const full = 'failure' in outcome && outcome.failure.error === 'storage_full';
+    if (full && this.identity.kind === 'tab') this.giveUp(outcome.failure);
+    else this.#send?.({ type: 'result', epoch, id, outcome });
+  }
+
+  #leave(failure: Failure): void {
+    this.disconnect();
+    this.rejection = failure;
+    this.onLeft();
   }
 
   /** Calls that are still running can no longer write. The hub gives them to whoever serves next. */

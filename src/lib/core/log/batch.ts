@@ -2,7 +2,7 @@
  * The format of the log, shared by the database, the journal and the wire.
  *
  * A batch is one transaction. Its envelope is never removed; its payloads can be erased. Stores
- * that only keep batches read envelopes and never payloads. Unknown keys are kept.
+ * that only keep batches read envelopes and never payloads. A batch's unknown keys are kept.
  */
 export const FORMAT_VERSION = 1;
 

@@ -57,11 +57,11 @@ function mend(value: unknown, schema: JsonSchema | undefined): unknown {
   }
   const parsed = typeof value === 'string' ? fromString(value, schema.type) : value;
   if (schema.type === 'array') {
-    // One item may come bare.
-    const items: unknown[] = Array.isArray(parsed) ? parsed : [parsed];
-    const bare =
-      !Array.isArray(parsed) && typeof parsed !== 'string' && schema.items?.type === 'string';
-    return bare ? parsed : items.map((item) => mend(item, schema.items));
+    if (Array.isArray(parsed)) return parsed.map((item) => mend(item, schema.items));
+    // One item may come bare, but an array that was cut short is not one.
+    return typeof value === 'string' && /^\s*\[\s*["{]/.test(value)
+      ? value
+      : [mend(value, schema.items)];
   }
   const { properties } = schema;
   if (!properties || !isRecord(parsed)) return parsed;
@@ -84,8 +84,7 @@ function fromString(text: string, type: string): unknown {
         ? trimmed.toLowerCase()
         : trimmed;
   try {
-    const value: unknown = JSON.parse(source);
-    return type === 'array' && typeof value !== 'object' ? text : value;
+    return JSON.parse(source);
   } catch {
     return text;
   }

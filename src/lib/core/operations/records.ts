@@ -85,7 +85,8 @@ export function pointerTo(memory: Memory, chars = 120): Pointer {
 
 export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
   const flags: Flags = {};
-  if (memory.provisional) flags.provisional = true;
+  // Without a hub there is nobody whose claim could take a number away.
+  if (memory.provisional && snapshot.db.meta('store')) flags.provisional = true;
   if (memory.trashedAt !== null) flags.trashed_at = formatTime(memory.trashedAt);
   if (memory.superseded) {
     flags.superseded_by = snapshot

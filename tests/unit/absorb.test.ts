@@ -1,0 +1,293 @@
+import { describe, expect, test } from 'vitest';
+import { describeChange } from '../../src/lib/core/absorb/differences';
+import { languageOf } from '../../src/lib/core/text/language';
+import { createReplica } from '../support/replica';
+
+const OLD = 'The API listens on port 7010';
+const NEW = 'The API now listens on port 7011';
+
+async function judgedAs(
+  label,
+  confidence = 0.99,
+  { stored = OLD, fact = NEW, storedArgs = {} } = {},
+) {
+  const r = createReplica();
+  await r.add(stored, storedArgs);
+  r.models.rule('', '', label, confidence);
+  return { ...r, decision: await r.absorb(fact) };
+}
+
+describe('the five outcomes', () => {
+  test('an update supersedes, and says what changed', async () => {
+    const r = await judgedAs('update');
+    expect(r.decision).toMatchObject({
+      action: 'superseded',
+      memory_id: 2,
+      target_id: 1,
+      reason: 'port 7010 → 7011',
+      judge: 'scripted',
+    });
+    expect(await r.listed()).toEqual([2]);
+  });
+
+  test('a duplicate stores nothing', async () => {
+    const r = await judgedAs('duplicate', 0.99, { fact: 'API port: 7010' });
+    expect(r.decision).toMatchObject({ action: 'skipped', match_id: 1 });
+    expect(await r.listed({ follow: 'all' })).toEqual([1]);
+  });
+
+  test('a contradiction keeps both, flagged', async () => {
+    const r = await judgedAs('contradiction');
+    expect(r.decision).toMatchObject({ action: 'contradicted', target_id: 1 });
+    expect((await r.call('list')).memories).toMatchObject([
+      { contradicted_by: [{ id: 1 }] },
+      { contradicted_by: [{ id: 2 }] },
+    ]);
+    expect((await r.call('review')).items).toMatchObject([{ kind: 'contradiction' }]);
+  });
+
+  test('a related fact is linked, and a new one is not', async () => {
+    expect((await judgedAs('related')).decision).toMatchObject({ action: 'linked', target_id: 1 });
+    const { decision } = await judgedAs('new');
+    expect(decision.action).toBe('created');
+    expect(decision).not.toHaveProperty('doubts');
+  });
+
+  test('facts of one call meet each other, in order, and a dry run foretells that without writing', async () => {
+    const r = createReplica();
+    r.models.rule('7010', '7011', 'update');
+    const facts = [OLD, NEW, `${NEW.toUpperCase()}.`, 'no'];
+    const dry = await r.call('absorb', { facts, dry_run: true });
+    expect(dry.decisions.map(({ action }) => action)).toEqual([
+      'create',
+      'supersede',
+      'skipped',
+      'skipped',
+    ]);
+    expect(r.db.value('SELECT count(*) FROM batches')).toBe(0);
+    const real = await r.call('absorb', { facts });
+    expect(real.decisions.map(({ action }) => action)).toEqual([
+      'created',
+      'superseded',
+      'skipped',
+      'skipped',
+    ]);
+    expect(real).toMatchObject({
+      created: 1,
+      superseded: 1,
+      skipped: 2,
+      linked: 0,
+      contradicted: 0,
+      consolidated: 0,
+    });
+  });
+
+  test('a text that was deleted or superseded can be absorbed again', async () => {
+    const r = await judgedAs('update');
+    await r.call('delete', { memory_id: 2 });
+    r.models.rule('', '', 'new');
+    expect((await r.absorb(NEW)).action).toBe('created');
+  });
+});
+
+describe('a confident judge is still not obeyed', () => {
+  const long = `${'Background prose that goes on. '.repeat(60)}\n\n${OLD}.`;
+  test.each([
+    ['duplicate', { fact: 'The API listens on port 7011' }, 'only the new fact says 7011'],
+    [
+      'duplicate',
+      { fact: 'The API listens on port 7010 behind Caddy' },
+      'only the new fact says Caddy',
+    ],
+    [
+      'update',
+      { stored: 'Staging API port: 7010', fact: 'Production API port is now 7011' },
+      'only the older one speaks of Staging',
+    ],
+    ['update', { fact: 'Maybe move the API to port 7011' }, 'proposal'],
+    ['update', { storedArgs: { project: 'global' } }, 'global'],
+    ['duplicate', { fact: OLD, storedArgs: { project: 'global' } }, 'global'],
+    ['update', { storedArgs: { metadata: { type: 'todo' } } }, 'different types'],
+    ['update', { stored: long }, 'too long'],
+    [
+      'update',
+      { stored: 'API слушает порт 7010', fact: 'API теперь слушает порт 7011' },
+      'language (ru)',
+    ],
+  ])('%s, case %#', async (label, texts, why) => {
+    const r = await judgedAs(label, 0.99, texts);
+    expect(r.decision).toMatchObject({
+      action: 'linked',
+      doubts: [{ id: 1, suspected: label }],
+      reason: expect.stringContaining(why),
+    });
+    expect(await r.listed()).toEqual([1, 2]);
+  });
+
+  test('a long memory is judged by its matching passage', async () => {
+    const r = await judgedAs('update', 0.99, { stored: long });
+    expect(r.models.judged.at(-1).stored).toContain(OLD);
+    expect(r.models.judged.at(-1).stored.length).toBeLessThan(400);
+  });
+
+  test('equal texts are skipped in any language and at any length', async () => {
+    const r = createReplica();
+    for (const fact of ['会话存储在 Redis 中。', long]) {
+      await r.absorb(fact);
+      expect(await r.absorb(` ${fact.replace(' ', '  ')}`)).toMatchObject({
+        action: 'skipped',
+        judge: 'exact',
+      });
+    }
+  });
+
+  test('another project is never compared', async () => {
+    const r = await judgedAs('update', 0.99, { storedArgs: { project: 'other' } });
+    expect(r.decision.action).toBe('created');
+    await expect(r.absorb('Port 9 now', { supersedes: 1 })).rejects.toThrow(
+      'belongs to project "other"',
+    );
+  });
+});
+
+describe('doubts', () => {
+  test('both stay, the newer comes first, and the older is marked', async () => {
+    const r = await judgedAs('update', 0.6);
+    expect(r.decision.doubts).toEqual([
+      { id: 1, preview: OLD, suspected: 'update', confidence: 0.6 },
+    ]);
+    expect(r.decision.settle).toContain('memory_review {memory_id:2,match_id:1,verdict:"update"}');
+    const { results } = await r.call('hybrid_search', { query: '7010' });
+    expect(results.map(({ memory }) => memory.id)).toEqual([2, 1]);
+    expect(results[1].memory.possibly_replaced_by).toEqual([{ id: 2, preview: NEW }]);
+  });
+
+  test.each([
+    ['update', [2]],
+    ['outdated', [1]],
+    ['duplicate', [1]],
+    ['related', [1, 2]],
+    ['new', [1, 2]],
+  ])('the verdict %s settles one, and an undo opens it again', async (verdict, current) => {
+    const r = await judgedAs('update', 0.6);
+    const { decision_id } = await r.call('review', { memory_id: 2, verdict });
+    expect(await r.listed()).toEqual(current);
+    expect((await r.call('review')).total).toBe(0);
+    await r.call('review', { undo: decision_id });
+    expect(await r.listed()).toEqual([1, 2]);
+    expect((await r.call('review')).items).toMatchObject([
+      { kind: 'doubt', memory_id: 2, match_id: 1 },
+    ]);
+  });
+
+  test('a doubt passes to the version that replaces its holder', async () => {
+    const r = await judgedAs('update', 0.6);
+    await r.absorb('Port 7012 it is', { supersedes: [2] });
+    expect((await r.call('review')).items).toMatchObject([{ memory_id: 3, match_id: 1 }]);
+  });
+});
+
+describe('undo', () => {
+  test('of a supersession makes both current', async () => {
+    const r = await judgedAs('update');
+    await r.call('review', { undo: r.decision.decision_id });
+    expect(await r.listed()).toEqual([1, 2]);
+    await expect(r.call('review', { undo: r.decision.decision_id })).rejects.toThrow(
+      'undone already',
+    );
+  });
+
+  test('of a skip stores the fact', async () => {
+    const r = await judgedAs('duplicate', 0.99, { fact: 'API port: 7010' });
+    const [{ decision_id, fact }] = (await r.call('review', { decisions: true })).decisions;
+    expect(fact).toBe('API port: 7010');
+    const { memory_id } = await r.call('review', { undo: decision_id });
+    expect((await r.call('get', { memory_id })).memory.content).toBe('API port: 7010');
+  });
+});
+
+describe('at the same time', () => {
+  test('eight agents with one fact make one memory', async () => {
+    const r = createReplica();
+    const decisions = await Promise.all(Array.from({ length: 8 }, () => r.absorb(OLD)));
+    expect(decisions.filter(({ action }) => action === 'created')).toHaveLength(1);
+  });
+
+  test('two updates do not fork a chain', async () => {
+    const r = createReplica();
+    await r.add(OLD);
+    r.models.rule('', '', 'update');
+    await Promise.all([r.absorb(NEW), r.absorb('The API now listens on port 7012')]);
+    expect(await r.listed()).toEqual([3]);
+  });
+
+  test('a memory that is edited while the judge thinks is judged again', async () => {
+    const r = createReplica();
+    await r.add(OLD);
+    r.models.rule('7010', '', 'update');
+    r.models.meanwhile = () =>
+      r.call('update', { memory_id: 1, content: 'The API needs a client certificate' });
+    expect((await r.absorb(NEW)).action).toBe('created');
+  });
+});
+
+describe('without models', () => {
+  test('facts are stored and found by keyword, and judged when the models come', async () => {
+    const r = createReplica();
+    r.models.available = false;
+    r.models.rule('7010', '7011', 'update');
+    r.models.rule('now', 'API port', 'duplicate');
+    const result = await r.call('absorb', { facts: [OLD, NEW, 'API port: 7011'] });
+    expect(result).toMatchObject({
+      created: 3,
+      warning: expect.stringContaining('still downloading (40%)'),
+    });
+    expect(await r.call('semantic_search', { query: '7010' })).toMatchObject({
+      count: 1,
+      warning: expect.stringContaining('Keyword search only'),
+    });
+    expect(await r.call('stats')).toMatchObject({ ready: false, pending: 3 });
+
+    r.models.available = true;
+    await r.memora.catchUp();
+    expect(await r.call('stats')).toMatchObject({ ready: true, pending: 0 });
+    expect(await r.listed()).toEqual([2]);
+    expect((await r.call('get', { memory_id: 3 })).memory.id).toBe(2);
+  });
+
+  test('another machine leaves them to the one that took them', async () => {
+    const [taker, other] = [createReplica(), createReplica()];
+    taker.models.available = false;
+    await taker.call('absorb', { facts: [OLD, NEW] });
+    other.store.log.receive([...taker.store.log.batchesAfter({})]);
+    await other.memora.catchUp();
+    expect(other.models.judged).toEqual([]);
+    expect((await other.call('stats')).pending).toBe(0);
+  });
+});
+
+test.each([
+  ['Workers time out after 30 s.', 'Bumped the worker timeout to 45 s.', '30 s → 45 s'],
+  ['Debug logging is on.', 'Debug logging is on, only on staging.', 'adds: only on staging'],
+  [
+    'Sessions are stored in Redis',
+    'We moved session storage from Redis to Postgres',
+    'Redis → Postgres',
+  ],
+  ['Signups are enabled.', 'Signups are disabled.', 'enabled → disabled'],
+])('the reason for "%s" and "%s"', (stored, fact, reason) => {
+  expect(describeChange(stored, fact)).toContain(reason);
+});
+
+test.each([
+  ['CI: pnpm, Node 20', 'en'],
+  ['Zoë owns the billing service', 'en'],
+  ['Die Sitzungen liegen jetzt in Postgres', 'de'],
+  ['Les sessions sont stockées dans Redis', 'fr'],
+  ['Las sesiones se guardan en Redis y no en la base de datos', 'es'],
+  ['Sessies worden nu niet meer in het geheugen bewaard', 'nl'],
+  ['セッションは Redis に保存', 'ja'],
+  ['세션은 Redis에 저장', 'und'],
+])('"%s" is in %s', (text, code) => {
+  expect(languageOf(text)).toBe(code);
+});
