@@ -1,11 +1,16 @@
+import { createRequire } from 'node:module';
 import { sveltekit } from '@sveltejs/kit/vite';
 import { defineConfig } from 'vite';
 import { wat } from './scripts/wat-plugin.ts';
 
 const rolldownOptions = { checks: { pluginTimings: false } };
 
+// The Markdown parser's browser build decodes entities through the DOM, which a worker lacks.
+const ENTITIES = 'decode-named-character-reference';
+
 export default defineConfig({
   plugins: [sveltekit(), wat()],
+  resolve: { alias: { [ENTITIES]: createRequire(import.meta.url).resolve(ENTITIES) } },
   define: { __BUILD_ID__: JSON.stringify(process.env.MEMORA_BUILD_ID ?? 'unbuilt') },
   worker: { format: 'es', plugins: () => [wat()], rolldownOptions },
   build: {

@@ -8,6 +8,11 @@ export const LIMITS = {
   tagChars: 100,
   metadataChars: 50_000,
   metadataDepth: 20,
+  documentChars: 2_000_000,
+  documentDepth: 100,
+  documentFragments: 20_000,
+  imageBytes: 10 * 1024 * 1024,
+  imagesPerMemory: 100,
   callBytes: 16 * 1024 * 1024,
   resultTokens: 8_000,
 } as const;

@@ -1,5 +1,6 @@
 /** A person's or an agent's word on two memories, and the undoing of any decision. */
 import type { Value } from '../db/database';
+import { assertNotDocumentPart } from '../documents/guard';
 import { invalid, MemoraError } from '../errors';
 import type { Decision } from '../log/payloads';
 import type { Transaction } from '../log/transaction';
@@ -52,6 +53,8 @@ export function checkSupersedes(
   older: Memory,
   argument: string,
 ): void {
+  assertNotDocumentPart(older, 'supersede');
+  assertNotDocumentPart(newer, 'supersede a memory with');
   if (newer.project !== older.project && newer.project !== GLOBAL_PROJECT) {
     throw invalid(
       argument,
@@ -76,6 +79,7 @@ export function settle(
   verdict: Ruling,
 ): string {
   if (memory.uid === match.uid) throw invalid('match_id', 'must be another memory than memory_id.');
+  for (const end of [memory, match]) assertNotDocumentPart(end, 'rule on');
   // The record belongs to the side that holds the doubt, so that an undo can open it again.
   const [owner, other] = present.relation(match.uid, memory.uid).doubt
     ? [match, memory]

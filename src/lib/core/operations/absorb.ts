@@ -4,6 +4,7 @@ import { decide } from '../absorb/decide';
 import { enact } from '../absorb/enact';
 import { NO_JUDGE, outcomeOf, planTold, reasonOf, type Plan } from '../absorb/plan';
 import { Rehearsal } from '../absorb/rehearsal';
+import { assertNotDocumentPart } from '../documents/guard';
 import { invalid } from '../errors';
 import { LIMITS } from '../limits';
 import type { Doubt, Draft } from '../log/payloads';
@@ -175,6 +176,7 @@ function replacedBy({ present }: Store, fact: Draft, numbers: number[]): Candida
     present.chains.heads(present.require(number, 'supersedes', 'invalid_input').uid),
   );
   return present.byUids([...new Set(heads)]).map((memory) => {
+    assertNotDocumentPart(memory, 'supersede');
     if (memory.project !== fact.project) {
       throw invalid(
         'supersedes',

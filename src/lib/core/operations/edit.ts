@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { assertNotDocumentPart } from '../documents/guard';
 import { invalid } from '../errors';
 import { connect } from '../state/edges';
 import { normaliseMetadata, patchMetadata } from '../state/metadata';
@@ -24,6 +25,7 @@ export const update = operation({
   },
   run({ memory_id, content, metadata, tags, replace_metadata }, call) {
     const memory = call.store.present.require(memory_id);
+    assertNotDocumentPart(memory, 'update');
     if (content === undefined && !metadata && !tags) {
       throw invalid('content', 'give content, metadata or tags: there is nothing to change.');
     }
@@ -60,9 +62,10 @@ export const remove = operation({
     reason: inputs.note.optional(),
     project: inputs.anyProject,
   },
-  run({ memory_id, reason }, call) {
+  run({ memory_id, force, reason }, call) {
     const { present } = call.store;
     const memory = present.require(memory_id);
+    if (!force) assertNotDocumentPart(memory, 'delete');
     const chain = watchChain(present, memory);
     return call.write((tx) => {
       tx.trash(memory.uid, reason);

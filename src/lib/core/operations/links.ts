@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { checkSupersedes } from '../absorb/settle';
+import { assertNotDocumentPart, isDocumentPart } from '../documents/guard';
 import { invalid } from '../errors';
 import { EDGE_TYPES, REVERSE_EDGES } from '../state/edges';
 import type { Memory } from '../state/snapshot';
@@ -14,6 +15,16 @@ function requireEnds(args: { from_id: number; to_id: number }, { store }: Call):
   const from = store.present.require(args.from_id, 'from_id', 'invalid_input');
   const to = store.present.require(args.to_id, 'to_id', 'invalid_input');
   if (from.uid === to.uid) throw invalid('to_id', 'must be another memory than from_id.');
+  // These links are what holds a document and its versions together.
+  if (isDocumentPart(from) && isDocumentPart(to)) {
+    const { forward, backward } = store.present.relation(from.uid, to.uid);
+    const sameDocument = from.metadata.document_key === to.metadata.document_key;
+    if (
+      sameDocument &&
+      [forward, backward].some((type) => type === 'extends' || type === 'supersedes')
+    )
+      assertNotDocumentPart(from, 'relink');
+  }
   return [from, to];
 }
 
