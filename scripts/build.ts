@@ -8,6 +8,7 @@ import { OPERATIONS } from '../src/lib/core/operations';
 import { inputSchemaOf } from '../src/lib/core/operations/arguments';
 import type { Build } from '../src/lib/protocol/messages';
 import type { ToolEntry } from '../bridge/installation';
+import { listAppFiles } from './list-app-files';
 
 const SOURCES = [
   'src',
@@ -42,6 +43,8 @@ if (
     stdio: ['ignore', 2, 2],
     env: { ...process.env, MEMORA_BUILD_ID: id },
   });
+
+  listAppFiles('dist/app', id);
 
   // With every dependency bundled, the installed package needs none and starts quickly.
   await bundle({

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { absorb } from './absorb';
+import { APP_OPERATIONS } from './app';
 import { create, createBatch } from './create';
 import { purge, remove, restore, update } from './edit';
 import { get } from './get';
@@ -29,6 +30,7 @@ const DECLARED = [
   related,
   stats,
   verifyIntegrity,
+  ...APP_OPERATIONS,
 ] as const;
 
 /** Every operation, in the order in which agents and the docs see them. */

@@ -1,0 +1,15 @@
+/** The files of a build, as the build lists them for the service worker. */
+export const FILE_LIST_PATH = '/_app/files.json';
+
+export interface AppFile {
+  path: string;
+  /** Its hash, in the form of Subresource Integrity. */
+  integrity: string;
+  /** Too big to fetch before it is needed. */
+  lazy: boolean;
+}
+
+export interface FileList {
+  build: string;
+  files: AppFile[];
+}

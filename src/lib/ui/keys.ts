@@ -1,0 +1,34 @@
+type Bindings = Record<string, (() => unknown) | undefined>;
+
+/** After this key, the next one names a view. */
+export const GO_KEY = 'g';
+
+/** Runs a key's binding, unless the key is meant for a field, a dialog or the browser. */
+export function handleKeys(event: KeyboardEvent, bindings: Bindings): void {
+  const target = event.target as Element;
+  if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.altKey) return;
+  if (target.closest('input:not([type=checkbox], [type=radio]), textarea, select')) return;
+  if (document.querySelector('dialog[open]')) return;
+  const binding = bindings[event.key];
+  if (!binding) return;
+  event.preventDefault();
+  binding();
+}
+
+/** Moves the focus through the rows of the page's lists. */
+export function focusRow(step: 1 | -1): void {
+  const rows = [...document.querySelectorAll<HTMLElement>('[data-row]')];
+  const at = rows.findIndex((row) => row.closest('li')?.contains(document.activeElement));
+  rows[Math.max(0, Math.min(rows.length - 1, at + step))]?.focus();
+}
+
+/** Ctrl+Enter or Cmd+Enter, in any field of a form. */
+export function submitOnModEnter(form: HTMLFormElement): () => void {
+  const submit = (event: KeyboardEvent): void => {
+    if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) form.requestSubmit();
+  };
+  form.addEventListener('keydown', submit);
+  return () => form.removeEventListener('keydown', submit);
+}
+
+export const MOD_KEY = /Mac|iPhone|iPad/.test(navigator.platform) ? '⌘' : 'Ctrl';

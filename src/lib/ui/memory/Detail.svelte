@@ -1,0 +1,88 @@
+<!-- One memory in full, on its own page or beside the graph. -->
+<script lang="ts">
+  import type { MemoryDetail } from '../../core/operations/app/detail';
+  import { app } from '../app.svelte';
+  import Markdown from '../text/Markdown.svelte';
+  import { toasts } from '../toasts.svelte';
+  import Editor from './Editor.svelte';
+  import Links from './Links.svelte';
+  import Properties from './Properties.svelte';
+  import Standing from './Standing.svelte';
+  import Versions from './Versions.svelte';
+
+  interface Props {
+    memory: MemoryDetail;
+    editing?: boolean;
+    hrefOf?: (id: number) => string;
+  }
+  let { memory, editing = $bindable(false), hrefOf = (id) => `/memory/${id}` }: Props = $props();
+
+  async function save(changes: { content?: string; tags?: string[] }): Promise<void> {
+    const { warnings } = await app.engine.call('memory_update', {
+      memory_id: memory.id,
+      ...changes,
+    });
+    editing = false;
+    toasts.say(warnings?.secrets_redacted ? 'Saved. A secret was redacted.' : 'Saved.');
+  }
+</script>
+
+<div class="frame">
+  <div class="detail">
+    <article class="stack">
+      <Standing {memory} />
+      {#if editing}
+        <Editor text={memory.text} tags={memory.tags} {save} oncancel={() => (editing = false)} />
+      {:else}
+        <Markdown text={memory.text} mentions={memory.mentions} />
+      {/if}
+    </article>
+    <div class="properties"><Properties {memory} /></div>
+    <div class="rest stack">
+      {#if memory.versions.length > 1}
+        <Versions versions={memory.versions} restorable={!memory.document} />
+      {/if}
+      <Links {memory} {hrefOf} />
+    </div>
+  </div>
+</div>
+
+<style>
+  .frame {
+    container: detail / inline-size;
+  }
+
+  .detail {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 20px;
+    padding: 18px var(--gutter) 48px;
+  }
+
+  .properties,
+  .rest {
+    padding-top: 20px;
+    border-top: 1px solid var(--line);
+  }
+
+  .rest {
+    gap: 22px;
+  }
+
+  @container detail (min-width: 860px) {
+    .detail {
+      grid-template: auto 1fr / minmax(0, 720px) 270px;
+      justify-content: center;
+      gap: 32px 48px;
+      padding: 40px 36px 64px;
+      --prose-size: 16px;
+    }
+
+    .properties {
+      grid-area: 1 / 2 / 3;
+      padding: 3px 0 0 24px;
+      border-top: 0;
+      border-left: 1px solid var(--line);
+    }
+  }
+</style>

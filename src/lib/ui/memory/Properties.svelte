@@ -1,0 +1,62 @@
+<script lang="ts">
+  import type { MemoryDetail } from '../../core/operations/app/detail';
+  import { author, dateTime, words } from '../format';
+  import KindIcon from './KindIcon.svelte';
+  import { KIND_NAMES } from './kinds';
+
+  let { memory }: { memory: MemoryDetail } = $props();
+
+  const SHOWN_ELSEWHERE = new Set(['type', 'images']);
+  const metadata = $derived(
+    Object.entries(memory.metadata).filter(([key]) => !SHOWN_ELSEWHERE.has(key)),
+  );
+</script>
+
+<dl>
+  <dt>Type</dt>
+  <dd class="row"><KindIcon kind={memory.kind} />{KIND_NAMES[memory.kind]}</dd>
+  <dt>Project</dt>
+  <dd><a class="link" href="/?project={memory.project}">{memory.project}</a></dd>
+  <dt>Written by</dt>
+  <dd>{author(memory.agent)}</dd>
+  <dt>Created</dt>
+  <dd>{dateTime(memory.createdAt)}</dd>
+  {#if memory.updatedAt}
+    <dt>Edited</dt>
+    <dd>{dateTime(memory.updatedAt)}</dd>
+  {/if}
+  {#if memory.tags.length > 0}
+    <dt>Tags</dt>
+    <dd class="row wrap tags">
+      {#each memory.tags as tag (tag)}
+        <a class="chip" href="/?tag={encodeURIComponent(tag)}">
+          <span class="ellipsis">{tag}</span>
+        </a>
+      {/each}
+    </dd>
+  {/if}
+  {#each metadata as [key, value] (key)}
+    <dt>{words(key)}</dt>
+    <dd class="clamp">{typeof value === 'string' ? value : JSON.stringify(value)}</dd>
+  {/each}
+</dl>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: 88px minmax(0, 1fr);
+    align-content: start;
+    gap: 10px 12px;
+    font-size: 13px;
+    overflow-wrap: anywhere;
+    --lines: 6;
+  }
+
+  dt {
+    color: var(--muted);
+  }
+
+  .tags {
+    gap: 4px;
+  }
+</style>

@@ -1,0 +1,38 @@
+<!-- What a reader must know before trusting a memory. -->
+<script lang="ts">
+  import type { MemoryDetail } from '../../core/operations/app/detail';
+  import Inline from '../text/Inline.svelte';
+
+  let { memory }: { memory: MemoryDetail } = $props();
+
+  const numbers = (ids: number[]): string => ids.map((id) => `#${id}`).join(', ');
+  const disputes = $derived([
+    ...(memory.contradicted_by ?? []).map((by) => ({ ...by, how: 'Contradicted', tone: 'bad' })),
+    ...(memory.possibly_replaced_by ?? []).map((by) => ({
+      ...by,
+      how: 'Possibly replaced',
+      tone: 'warn',
+    })),
+  ]);
+</script>
+
+{#if memory.trashed_at}
+  <p class="callout">This memory is in the trash. Agents do not see it.</p>
+{:else if memory.sameAs}
+  <p class="callout"><Inline text="This proved to be a duplicate of #{memory.sameAs}." /></p>
+{:else if memory.superseded_by}
+  <p class="callout warn">
+    <Inline
+      text="This is an earlier version. Agents get {numbers(memory.superseded_by)} instead."
+    />
+  </p>
+{/if}
+{#each disputes as { id, preview, how, tone } (id)}
+  <p class="callout row {tone}">
+    <span class="grow">{how} by <a class="link" href="/memory/{id}">#{id}</a>: {preview}</span>
+    <a class="link" href="/review?memory={memory.id}">Settle</a>
+  </p>
+{/each}
+{#if memory.provisional}
+  <p class="callout">Its number may change when the hub is back.</p>
+{/if}

@@ -1,0 +1,41 @@
+<script lang="ts">
+  import { app } from '../app.svelte';
+  import { problemsOf } from '../status';
+  import Inline from '../text/Inline.svelte';
+  import { updates } from '../updates.svelte';
+
+  const problems = $derived(problemsOf(app.state));
+</script>
+
+{#if updates.updating}
+  <p role="status">Updating to the hub’s version…</p>
+{:else if problems.length > 0}
+  <div role="alert">
+    {#each problems as { tone, text } (text)}<p class={tone}><Inline {text} /></p>{/each}
+  </div>
+{:else if updates.waiting}
+  <p class="row" role="status">
+    <span class="grow">A new version of Memora is ready.</span>
+    <button class="button slim" onclick={() => updates.apply()}>Reload</button>
+  </p>
+{/if}
+
+<style>
+  p {
+    padding: 7px var(--gutter);
+    border-bottom: 1px solid var(--line);
+    background: var(--sunken);
+    color: var(--muted);
+    font-size: 12.5px;
+    overflow-wrap: anywhere;
+  }
+
+  p :global(code) {
+    color: var(--text);
+  }
+
+  .bad {
+    background: var(--bad-soft);
+    color: var(--bad);
+  }
+</style>

@@ -1,0 +1,115 @@
+<script lang="ts">
+  import { page } from '$app/state';
+  import Download from '@lucide/svelte/icons/download';
+  import { app } from '../app.svelte';
+  import { device } from '../device.svelte';
+  import { bytes } from '../format';
+  import { bridgeStatus, modelsStatus, type Status } from '../status';
+  import Dot from '../widgets/Dot.svelte';
+  import { VIEWS } from './views';
+
+  const usage = $derived(device.estimate?.usage);
+  const statuses = $derived<Record<string, Status>>({
+    Bridge: bridgeStatus(app.state),
+    Models: modelsStatus(app.state),
+    Storage: {
+      tone: device.persistent ? 'good' : 'quiet',
+      text: usage === undefined ? '–' : bytes(usage),
+    },
+  });
+</script>
+
+<a class="brand row" href="/"><img src="/icon.svg" alt="" width="22" height="22" />Memora</a>
+
+<nav aria-label="Views">
+  {#each [false, true] as minor (minor)}
+    <ul>
+      {#each VIEWS.filter((view) => Boolean(view.minor) === minor) as view (view.href)}
+        {const count = $derived(view.count && app.overview?.[view.count])}
+        <li>
+          <a
+            class="item row"
+            href={view.href}
+            aria-current={page.url.pathname === view.href ? 'page' : undefined}
+          >
+            <view.icon size={16} />
+            <span class="grow">{view.name}</span>
+            {#if count}
+              <span class={['number', { due: view.count === 'review' }]}>
+                {count.toLocaleString('en')}
+              </span>
+            {/if}
+          </a>
+        </li>
+      {/each}
+    </ul>
+  {/each}
+</nav>
+
+{#if device.installPrompt}
+  <button class="item row" onclick={() => device.install()}>
+    <Download size={16} />Install app
+  </button>
+{/if}
+<a class="status" href="/settings">
+  {#each Object.entries(statuses) as [name, { tone, text }] (name)}
+    <span class="row"><Dot {tone} /><span class="grow">{name}</span>{text}</span>
+  {/each}
+</a>
+
+<style>
+  .brand {
+    height: 44px;
+    padding: 0 8px;
+    font-size: 15px;
+    font-weight: 620;
+    letter-spacing: -0.01em;
+  }
+
+  nav {
+    display: grid;
+    flex: 1;
+    align-content: start;
+    gap: 16px;
+    padding: 6px 0 16px;
+  }
+
+  .item {
+    gap: 10px;
+    height: 31px;
+    margin-bottom: 1px;
+    padding: 0 10px;
+    border-radius: var(--radius);
+    color: var(--muted);
+    font-size: 13.5px;
+    font-weight: 500;
+  }
+
+  .item:hover,
+  .status:hover {
+    background: var(--hover);
+  }
+
+  .item[aria-current] {
+    background: var(--pressed);
+    color: var(--text);
+  }
+
+  .due {
+    margin-right: -5px;
+    padding: 0 6px;
+    border-radius: 9px;
+    background: var(--accent-solid);
+    color: #fff;
+    font-size: 11.5px;
+  }
+
+  .status {
+    display: grid;
+    gap: 4px;
+    padding: 8px 10px 8px 14px;
+    border-radius: var(--radius);
+    color: var(--muted);
+    font-size: 12px;
+  }
+</style>

@@ -1,0 +1,23 @@
+import Inbox from '@lucide/svelte/icons/inbox';
+import Layers from '@lucide/svelte/icons/layers';
+import Settings from '@lucide/svelte/icons/settings';
+import Trash from '@lucide/svelte/icons/trash-2';
+import type { Component } from 'svelte';
+
+export interface View {
+  href: string;
+  name: string;
+  icon: Component<{ size?: number }>;
+  /** Pressed after G. */
+  key: string;
+  count?: 'memories' | 'review' | 'work' | 'documents' | 'trash';
+  /** In the sidebar's second group. */
+  minor?: true;
+}
+
+export const VIEWS: View[] = [
+  { href: '/', name: 'Memories', icon: Layers, key: 'm', count: 'memories' },
+  { href: '/review', name: 'Review', icon: Inbox, key: 'r', count: 'review' },
+  { href: '/trash', name: 'Trash', icon: Trash, key: 'x', count: 'trash', minor: true },
+  { href: '/settings', name: 'Settings', icon: Settings, key: ',', minor: true },
+];

@@ -1,0 +1,171 @@
+<script lang="ts">
+  import { app } from '$lib/ui/app.svelte';
+  import { handleKeys } from '$lib/ui/keys';
+  import { Live } from '$lib/ui/live.svelte';
+  import { undoDecision } from '$lib/ui/memory/actions';
+  import { fromDoubt, ITEM_KINDS, type Item } from '$lib/ui/review/items';
+  import Pair from '$lib/ui/review/Pair.svelte';
+  import Queue from '$lib/ui/review/Queue.svelte';
+  import { VERDICTS, type Verdict } from '$lib/ui/review/verdicts';
+  import View from '$lib/ui/shell/View.svelte';
+  import { toasts } from '$lib/ui/toasts.svelte';
+  import { param, setParams } from '$lib/ui/url';
+  import Empty from '$lib/ui/widgets/Empty.svelte';
+  import Problem from '$lib/ui/widgets/Problem.svelte';
+  import CheckCheck from '@lucide/svelte/icons/check-check';
+
+  const LIMIT = 200;
+
+  const about = $derived(Number(param('memory')) || undefined);
+  const doubts = new Live('memory_review', () => ({ limit: LIMIT, memory_id: about }));
+
+  // What was just settled leaves at once, so that the next key never lands on it.
+  let items = $derived(doubts.value?.items?.map(fromDoubt) ?? []);
+  let chosen = $state<string>();
+  const index = $derived(
+    Math.max(
+      0,
+      items.findIndex(({ key }) => key === chosen),
+    ),
+  );
+  const item = $derived(items[index]);
+  let busy = false;
+
+  // An item that arrives must not take the place of the one being read.
+  $effect(() => {
+    if (item) chosen = item.key;
+  });
+
+  async function settle({ key, older, newer }: Item, { verdict, effect }: Verdict): Promise<void> {
+    if (busy) return;
+    busy = true;
+    const next = (items[index + 1] ?? items[index - 1])?.key;
+    const result = await app.attempt('memory_review', {
+      memory_id: newer,
+      match_id: older,
+      verdict,
+    });
+    busy = false;
+    if (!result) return;
+    chosen = next;
+    items = items.filter((other) => other.key !== key);
+    toasts.say(`${effect(`#${older}`, `#${newer}`)}.`, () => undoDecision(result.decision_id!));
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (!item) return;
+    const move = (step: number) => () => (chosen = (items[index + step] ?? item).key);
+    const verdicts = VERDICTS.map((verdict, place) => [place + 1, () => settle(item, verdict)]);
+    // A key that is held down must not settle the whole inbox.
+    handleKeys(event, {
+      j: move(1),
+      k: move(-1),
+      ...(!event.repeat && Object.fromEntries(verdicts)),
+    });
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<View title="Review">
+  {#snippet actions()}
+    {#if about}
+      <button class="button" onclick={() => setParams({ memory: undefined }, true)}>
+        Only #{about}: show all
+      </button>
+    {/if}
+    {#if item}<span class="number">{index + 1} of {items.length}</span>{/if}
+  {/snippet}
+  {#if item}
+    {const { name, question, tone } = $derived(ITEM_KINDS[item.kind])}
+    <div class="inbox">
+      <Queue {items} chosen={item.key} onchoose={(key) => (chosen = key)} />
+      <section class="stack" aria-label="Question">
+        <div class="row">
+          <span class="chip {tone}">{name}</span><span class="number">{item.measure}</span>
+        </div>
+        <h2>{question}</h2>
+        <Pair older={item.older} newer={item.newer} />
+        <p class="muted small">{item.reason}</p>
+        <div class="card verdicts">
+          {#each VERDICTS as verdict, place (verdict.verdict)}
+            <button
+              class="row"
+              aria-keyshortcuts={String(place + 1)}
+              onclick={() => settle(item, verdict)}
+            >
+              <kbd aria-hidden="true">{place + 1}</kbd>
+              <strong>{verdict.name}</strong>
+              <span class="muted small grow ellipsis">
+                {verdict.effect(`#${item.older}`, `#${item.newer}`)}
+              </span>
+              {#if verdict.verdict === item.suggested}<span class="chip accent">Likely</span>{/if}
+            </button>
+          {/each}
+        </div>
+      </section>
+    </div>
+  {:else if doubts.value}
+    <Empty icon={CheckCheck} title="Nothing to review">
+      When the judge is unsure, or two memories contradict each other, both are kept and shown here.
+    </Empty>
+  {:else}
+    <div class="column"><Problem message={doubts.failure?.message} /></div>
+  {/if}
+</View>
+
+<style>
+  .inbox {
+    display: grid;
+    grid-template: 100% / 300px minmax(0, 1fr);
+    height: 100%;
+  }
+
+  section {
+    padding: 28px max(var(--gutter), 4cqw);
+    overflow-y: auto;
+  }
+
+  section > :global(*) {
+    flex: none;
+  }
+
+  h2 {
+    font-size: 18px;
+    letter-spacing: -0.01em;
+  }
+
+  .verdicts {
+    margin-top: 6px;
+    padding: 4px;
+  }
+
+  .verdicts button {
+    gap: 10px;
+    width: 100%;
+    height: 38px;
+    padding: 0 10px;
+    border-radius: var(--radius);
+  }
+
+  .verdicts button:hover {
+    background: var(--hover);
+  }
+
+  strong {
+    font-weight: 500;
+    white-space: nowrap;
+  }
+
+  @container view (max-width: 800px) {
+    .inbox {
+      display: flex;
+      flex-direction: column-reverse;
+      height: auto;
+    }
+
+    section {
+      padding-top: 16px;
+    }
+  }
+</style>
