@@ -26,6 +26,7 @@ export function hrefWith(changes: Params): string {
 
 /** With `push`, the Back button undoes the change. */
 export function setParams(changes: Params, push = false): Promise<void> {
+  // eslint-disable-next-line svelte/no-navigation-without-resolve -- served from the origin's root
   return goto(hrefWith(changes), { replaceState: !push, keepFocus: true, noScroll: true });
 }
 
