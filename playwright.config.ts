@@ -1,11 +1,15 @@
-import { defineConfig } from '@playwright/test';
+import { chromium, defineConfig } from '@playwright/test';
+import { findBrowser } from './bridge/browser/find';
+
+// With no browser installed, `npm test` has fetched Playwright's.
+if (!findBrowser(undefined)) process.env.MEMORA_BROWSER ??= chromium.executablePath();
 
 // The time-outs only catch hangs. Speed is the benchmark's business.
 export default defineConfig({
   testDir: 'tests/e2e',
   globalSetup: './tests/support/fetch-models.ts',
   workers: 1,
-  timeout: 300_000,
+  timeout: 240_000,
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

@@ -12,6 +12,7 @@ import { openHome, readConfig } from '../config';
 import { readBuild } from '../installation';
 import { projectOf } from '../project';
 import { listedTools } from '../tool-list';
+import { wholeLines } from '../whole-lines';
 
 const INSTRUCTIONS =
   'Long-term memory for this project. Call memory_hybrid_search before you decide, debug or propose something: it may have been ' +
@@ -70,8 +71,9 @@ export async function mcp(): Promise<void> {
     },
   );
 
+  const input = process.stdin.pipe(wholeLines());
   // The SDK does not watch for the end of stdin. A client that pipes its requests in still gets its answers.
-  process.stdin.once('end', () => {
+  input.once('end', () => {
     setTimeout(() => process.exit(0), DRAIN_MS);
     setImmediate(
       () =>
@@ -82,7 +84,9 @@ export async function mcp(): Promise<void> {
   });
   process.stdout.on('error', () => process.exit(0));
   for (const signal of ['SIGHUP', 'SIGTERM', 'SIGINT']) process.on(signal, () => process.exit(0));
-  await server.connect(new StdioServerTransport());
+  await server.connect(
+    new StdioServerTransport(input, process.stdout, { maxBufferSize: Infinity }),
+  );
 }
 
 async function attempt(job: () => Promise<Outcome>): Promise<Outcome> {

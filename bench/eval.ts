@@ -1,0 +1,55 @@
+/** `npm run eval -- FILE… [--rerank]`: measures the real product, through an MCP client and a browser. */
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { messageOf } from '../src/lib/core/errors';
+import { readRecords } from './eval/data';
+import { evaluateLocomo } from './eval/locomo';
+import { evaluatePairs, type LabelledPair } from './eval/pairs';
+import { evaluateRecall } from './eval/recall';
+import { evaluateStory, type Story } from './eval/story';
+import { Home, type Agent } from './home';
+
+type Evaluation = (agent: Agent) => Promise<Record<string, number>>;
+
+/** Tells the kind of a file by its first record. `docs/quality.md` describes the four. */
+function evaluationOf(path: string, rerank: boolean): Evaluation {
+  const records = readRecords<object>(path);
+  const first: object = records.flat()[0] ?? {};
+  if ('facts' in first) return (agent) => evaluateStory(agent, first as Story);
+  if ('turns' in first) return (agent) => evaluateLocomo(agent, path, { rerank });
+  if ('query' in first) return (agent) => evaluateRecall(agent, path, { rerank });
+  if (!('fact' in first))
+    throw new Error(
+      `${path} holds no pairs, story, queries or conversations. See docs/quality.md.`,
+    );
+  return async (agent) => {
+    const { matrix, figures } = await evaluatePairs(agent, records as LabelledPair[]);
+    console.log('Rows are labels, columns what absorb did.');
+    console.table(matrix);
+    return figures;
+  };
+}
+
+try {
+  const { positionals, values } = parseArgs({
+    allowPositionals: true,
+    options: { rerank: { type: 'boolean', default: false } },
+  });
+  if (positionals.length === 0) throw new Error('Usage: npm run eval -- FILE… [--rerank]');
+  for (const file of positionals) {
+    const evaluate = evaluationOf(resolve(process.env.INIT_CWD ?? '.', file), values.rerank);
+    const home = await Home.create();
+    try {
+      const agent = await home.agent();
+      await agent.settle();
+      console.log(`\n${file}`);
+      for (const [name, value] of Object.entries(await evaluate(agent)))
+        console.log(`  ${name.padEnd(28)} ${value}`);
+    } finally {
+      await home.remove();
+    }
+  }
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+}

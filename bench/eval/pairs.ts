@@ -1,0 +1,64 @@
+import { LABELS, type Label } from '../../src/lib/core/ports';
+import type { Agent } from '../home';
+import { percent } from './data';
+
+export interface LabelledPair {
+  stored: string;
+  fact: string;
+  label: Label;
+  lang?: string;
+}
+
+export interface PairReport {
+  /** Counts by label, then by what absorb did. */
+  matrix: Record<Label, Record<Label, number>>;
+  figures: Record<string, number>;
+}
+
+/** A doubted update or duplicate is `linked`, and so counts as related. */
+const LABEL_OF: Record<string, Label> = {
+  skipped: 'duplicate',
+  superseded: 'update',
+  contradicted: 'contradiction',
+  linked: 'related',
+  created: 'new',
+};
+
+/** Absorbs each fact in a project that holds only its stored text. */
+export async function evaluatePairs(agent: Agent, pairs: LabelledPair[]): Promise<PairReport> {
+  const rows: (LabelledPair & { got: Label })[] = [];
+  for (const [index, pair] of pairs.entries()) {
+    const project = `pair-${index}`;
+    await agent.call('memory_create', { content: pair.stored, project, response_mode: 'minimal' });
+    const { decisions, warning } = await agent.call('memory_absorb', {
+      facts: [pair.fact],
+      project,
+    });
+    if (warning) throw new Error(warning);
+    rows.push({ ...pair, got: LABEL_OF[decisions[0]!.action]! });
+  }
+
+  const share = (among: typeof rows, test: (row: (typeof rows)[number]) => boolean): number =>
+    percent(among.filter(test).length, among.length);
+  const figures: Record<string, number> = {
+    pairs: rows.length,
+    'right %': share(rows, ({ label, got }) => label === got),
+    'harmful %': share(
+      rows,
+      ({ label, got }) =>
+        (got === 'duplicate' && label !== got) ||
+        (got === 'update' && (label === 'related' || label === 'new')),
+    ),
+  };
+  for (const lang of new Set(rows.flatMap((row) => row.lang ?? []))) {
+    const among = rows.filter((row) => row.lang === lang);
+    figures[`right %, ${lang} (${among.length})`] = share(among, ({ label, got }) => label === got);
+  }
+
+  const byLabel = <T>(value: (label: Label) => T): Record<Label, T> =>
+    Object.fromEntries(LABELS.map((label) => [label, value(label)])) as Record<Label, T>;
+  const matrix = byLabel((label) =>
+    byLabel((got) => rows.filter((row) => row.label === label && row.got === got).length),
+  );
+  return { matrix, figures };
+}

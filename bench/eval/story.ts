@@ -1,0 +1,77 @@
+import type { DecisionReport } from '../../src/lib/core/operations/absorb';
+import type { Label } from '../../src/lib/core/ports';
+import type { Agent } from '../home';
+
+type FactId = string | number;
+
+export interface Story {
+  facts: { id: FactId; text: string; label: Label; of?: FactId }[];
+  questions: { query: string; current: FactId[]; stale: FactId[] }[];
+}
+
+/** Absorbs a project's history one fact at a time, settling nothing, then asks its questions. */
+export async function evaluateStory(
+  agent: Agent,
+  { facts, questions }: Story,
+  project = 'story',
+): Promise<Record<string, number>> {
+  const decisions = new Map<FactId, DecisionReport>();
+  for (const { id, text } of facts) {
+    const result = await agent.call('memory_absorb', { facts: [text], project });
+    if (result.warning) throw new Error(result.warning);
+    decisions.set(id, result.decisions[0]!);
+  }
+
+  const current = new Set<number | undefined>();
+  for (let offset: number | undefined = 0; offset !== undefined;) {
+    const page: { memories: { id: number }[]; next_offset?: number } = await agent.call(
+      'memory_list',
+      { project, limit: -1, fields: ['id'], offset },
+    );
+    for (const { id } of page.memories) current.add(id);
+    offset = page.next_offset;
+  }
+  const numberOf = (id: FactId): number | undefined => decisions.get(id)?.memory_id;
+  const isCurrent = ({ id }: { id: FactId }): boolean => current.has(numberOf(id));
+
+  const updateOf = new Map(
+    facts.filter(({ label }) => label === 'update').map(({ id, of }) => [of, id]),
+  );
+  const duplicates = facts.filter(({ label }) => label === 'duplicate');
+  const trueFacts = facts.filter(({ id, label }) => label !== 'duplicate' && !updateOf.has(id));
+  const stale = facts.filter((fact) => updateOf.has(fact.id) && isCurrent(fact));
+  const silent = stale.filter(
+    ({ id }) =>
+      !decisions.get(updateOf.get(id)!)!.doubts?.some((doubt) => doubt.id === numberOf(id)),
+  );
+
+  let [clean, first] = [0, 0];
+  for (const question of questions) {
+    const { results } = await agent.call('memory_hybrid_search', {
+      query: question.query,
+      project,
+      limit: 5,
+    });
+    const answers = results.flatMap(({ memory }) => {
+      if (question.stale.some((id) => numberOf(id) === memory.id)) return ['stale'];
+      return question.current.some((id) => numberOf(id) === memory.id) ? ['current'] : [];
+    });
+    if (answers[0] === 'current') first += 1;
+    if (answers[0] === 'current' && !answers.includes('stale')) clean += 1;
+  }
+
+  return {
+    facts: facts.length,
+    'true facts': trueFacts.length,
+    lost: trueFacts.filter((fact) => !isCurrent(fact)).length,
+    'replaced facts': updateOf.size,
+    stale: stale.length,
+    silent: silent.length,
+    duplicates: duplicates.length,
+    repeats: duplicates.filter(isCurrent).length,
+    asked: [...decisions.values()].filter(({ doubts }) => doubts?.length).length,
+    questions: questions.length,
+    clean,
+    first,
+  };
+}

@@ -1,0 +1,97 @@
+/** Writes `docs/tools.md` from the operations. With `--check`, fails if it is out of date. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { LIMITS } from '../src/lib/core/limits';
+import { OPERATIONS } from '../src/lib/core/operations';
+import { inputSchemaOf, type JsonSchema } from '../src/lib/core/operations/arguments';
+import type { Operation } from '../src/lib/core/operations/operation';
+
+const PATH = 'docs/tools.md';
+const EFFECTS = { reads: 'Reads only.', writes: 'Writes.', destroys: 'Removes.' };
+const number = (value: number): string => value.toLocaleString('en');
+
+function typeOf({ type = 'any', enum: values, items, properties }: JsonSchema): string {
+  if (values) return values.map((value) => `\`${String(value)}\``).join(', ');
+  if (items) return `list of ${typeOf(items)}`;
+  return properties ? `{${Object.keys(properties).join(', ')}}` : type;
+}
+
+function section(operation: Operation): string {
+  const { properties = {}, required = [] } = inputSchemaOf(operation);
+  const rows = Object.entries(properties).map(([name, schema]) => {
+    const fallback = required.includes(name)
+      ? 'required'
+      : schema.default === undefined
+        ? ''
+        : `\`${JSON.stringify(schema.default)}\``;
+    return `| \`${name}\` | ${typeOf(schema)} | ${fallback} | ${schema.description?.replaceAll('|', '\\|') ?? ''} |`;
+  });
+  const table =
+    rows.length > 0
+      ? ['', '| Argument | Type | Default | Notes |', '| --- | --- | --- | --- |', ...rows]
+      : [];
+  return [
+    `### ${operation.name}`,
+    '',
+    `${operation.description} *${EFFECTS[operation.effect]}*`,
+    ...table,
+  ].join('\n');
+}
+
+const sections = (audience: Operation['audience']): string =>
+  OPERATIONS.filter((operation) => operation.audience === audience)
+    .map(section)
+    .join('\n\n');
+
+const page = `# Tools
+
+<!-- Written by \`npm run docs\` from src/lib/core/operations. -->
+
+Any tool can be called from a shell: \`memora call hybrid_search '{"query":"sessions"}'\`.
+
+## Results
+
+A result is one text block of JSON. An error is \`{error, message}\`, names the argument, and changes nothing.
+Arrays, objects, numbers and booleans may come as JSON strings, an id as \`"#42"\`, and one item in place of a list.
+Times are UTC. A date filter takes ISO 8601 with any offset, or an age such as \`7d\`; a bare date is its whole day.
+
+Past about ${number(LIMITS.resultTokens)} tokens an agent's result is paged. A list then has \`next_offset\`, to pass as \`offset\`.
+A long text has \`content_offset\`, to pass to \`memory_get\`. Writes return every id. The command line and the app are never paged.
+
+A memory may carry these marks, whatever \`fields\` says:
+
+| Key | Meaning |
+| --- | --- |
+| \`superseded_by\` | The current versions that replaced it |
+| \`contradicted_by\` | Current memories that cannot be true with it |
+| \`possibly_replaced_by\` | Newer facts that may have replaced it; \`memory_review\` settles this |
+| \`unjudged\` | It was absorbed before the judge was there, and will be judged |
+| \`trashed_at\` | It is in the trash |
+
+## Limits
+
+| What | At most |
+| --- | --- |
+| Characters in a memory | ${number(LIMITS.contentChars)} |
+| Facts in one absorb | ${number(LIMITS.factsPerCall)} |
+| Entries in one batch | ${number(LIMITS.entriesPerBatch)} |
+| Characters in a query | ${number(LIMITS.queryChars)} |
+| Tags on a memory, and characters in a tag | ${LIMITS.tagsPerMemory}, ${LIMITS.tagChars} |
+| Metadata: characters as JSON, and levels | ${number(LIMITS.metadataChars)}, ${LIMITS.metadataDepth} |
+| One call | ${LIMITS.callBytes / 2 ** 20} MB |
+
+## Core tools
+
+These are listed to agents by default.
+
+${sections('core')}
+
+## Further tools
+
+\`MEMORA_TOOLS=all\` lists these too. They answer whether or not they are listed.
+
+${sections('all')}
+`;
+
+if (!process.argv.includes('--check')) writeFileSync(PATH, page);
+else if (readFileSync(PATH, 'utf8') !== page)
+  throw new Error(`${PATH} is out of date. Run \`npm run docs\`.`);
