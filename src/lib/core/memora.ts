@@ -41,12 +41,20 @@ export class Memora {
 
   #catchingUp: Promise<void> | undefined;
   #again = false;
+  #running = 0;
+  #lastCall = 0;
 
   constructor(ports: Ports) {
     this.store = new Store(ports);
   }
 
+  /** How long it has had nothing to do. */
+  get idleMs(): number {
+    return this.#running > 0 || this.#catchingUp ? 0 : Math.abs(this.store.now() - this.#lastCall);
+  }
+
   async call(request: Request, options: CallOptions = {}): Promise<Outcome> {
+    this.#running += 1;
     try {
       const operation = findOperation(request);
       const applied = this.store.log.applied(request.id);
@@ -63,6 +71,9 @@ export class Memora {
       return { result: await operation.run(args, this.#callFor(request, options)) };
     } catch (error) {
       return { failure: toFailure(error) };
+    } finally {
+      this.#running -= 1;
+      this.#lastCall = this.store.now();
     }
   }
 

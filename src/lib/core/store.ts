@@ -1,5 +1,6 @@
 import type { Database } from './db/database';
 import { migrate } from './db/migrations';
+import { Pairs } from './knowledge/pairs';
 import { ChangeLog } from './log/change-log';
 import { Mutex } from './mutex';
 import type { Models, ModelStatus, Ports } from './ports';
@@ -15,6 +16,7 @@ export class Store {
   readonly log: ChangeLog;
   readonly present: Snapshot;
   readonly embeddings: Embeddings;
+  readonly pairs = new Pairs(this);
   /** Held from finding a fact's candidates to writing its decision. */
   readonly deciding = new Mutex();
 

@@ -6,6 +6,7 @@ import scanKernel from '../core/search/scan.wat';
 import { BrowserModels } from '../models/browser-models';
 import { randomSecret } from '../protocol/handshake';
 import type { EngineKind, FromEngine, HubStatus, Settings, ToEngine } from '../protocol/messages';
+import { IdleWork } from './idle-work';
 import { openDatabase } from './open-database';
 import { Replica } from './replica';
 import type { WorkerState } from './state';
@@ -27,6 +28,7 @@ const REJOIN_MS = 60_000;
 /** The core, its models and its replica, wired together inside the engine worker. */
 export class Engine {
   readonly #replica: Replica;
+  readonly #idleWork: IdleWork;
   #hub: HubStatus | null = null;
   #rejoinTimer: ReturnType<typeof setTimeout> | undefined;
   #reportTimer: ReturnType<typeof setTimeout> | undefined;
@@ -40,6 +42,7 @@ export class Engine {
     this.#replica = new Replica(memora, { kind: options.kind, build: options.build }, () =>
       this.#left(),
     );
+    this.#idleWork = new IdleWork(memora);
     memora.store.log.onCommit(() => this.#changed());
     this.#changed();
   }
@@ -122,6 +125,7 @@ export class Engine {
       // On standby, the serving engine's vectors arrive by themselves.
       if (role === 'serving' || role === 'alone') {
         this.memora.catchUp(() => this.#changed()).catch((error: unknown) => console.warn(error));
+        this.#idleWork.start();
       }
       if (this.options.kind === 'tab') this.events.state(this.#state());
     }, REPORT_MS);

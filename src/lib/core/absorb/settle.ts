@@ -7,6 +7,7 @@ import type { Transaction } from '../log/transaction';
 import type { Label } from '../ports';
 import { connect } from '../state/edges';
 import { GLOBAL_PROJECT } from '../state/filters';
+import { assertMayReplace } from '../state/items';
 import type { Memory, Snapshot } from '../state/snapshot';
 import { describeChange } from './differences';
 import { supersede } from './enact';
@@ -55,6 +56,7 @@ export function checkSupersedes(
 ): void {
   assertNotDocumentPart(older, 'supersede');
   assertNotDocumentPart(newer, 'supersede a memory with');
+  assertMayReplace(newer.metadata, older, argument);
   if (newer.project !== older.project && newer.project !== GLOBAL_PROJECT) {
     throw invalid(
       argument,

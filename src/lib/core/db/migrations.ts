@@ -102,6 +102,8 @@ const MIGRATIONS: string[] = [
   CREATE TABLE vectors (
     model TEXT NOT NULL, text_id INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (model, text_id)
   );
+  -- A text's nearest others, as cosines by text id.
+  CREATE TABLE nearest (text_id INTEGER PRIMARY KEY, best REAL NOT NULL, others TEXT NOT NULL);
   `,
 ];
 

@@ -29,7 +29,7 @@ export interface Relation {
 export interface Decision {
   id: string;
   project: string;
-  action: 'created' | 'skipped' | 'superseded' | 'contradicted' | 'linked' | 'settled';
+  action: 'created' | 'skipped' | 'superseded' | 'contradicted' | 'linked' | 'settled' | 'merged';
   label: Label;
   confidence: number;
   reason: string;
@@ -39,6 +39,18 @@ export interface Decision {
   targets: { uid: string; before: Relation }[];
   /** A skipped fact, kept so that the skip can be undone. */
   skipped?: Draft;
+  merge?: Merge;
+}
+
+/** What a merge changed beside the link to its source: what an undo takes back. */
+export interface Merge {
+  /** The digests of the target's texts. */
+  textBefore: string;
+  textAfter: string;
+  /** The tags that the target gained. */
+  tags: string[];
+  metadata: { key: string; before: unknown; after: unknown }[];
+  relations: { from: string; to: string; before: Relation }[];
 }
 
 export interface Fields {

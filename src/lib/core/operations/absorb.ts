@@ -10,6 +10,7 @@ import { LIMITS } from '../limits';
 import type { Doubt, Draft } from '../log/payloads';
 import type { Label } from '../ports';
 import { prepareQuery } from '../search/search';
+import { assertMayReplace } from '../state/items';
 import type { Store } from '../store';
 import { head, preview } from '../text/preview';
 import { Redactor } from '../text/redact';
@@ -183,6 +184,7 @@ function replacedBy({ present }: Store, fact: Draft, numbers: number[]): Candida
         `#${memory.number} belongs to project "${memory.project}". Pass that project to replace it.`,
       );
     }
+    assertMayReplace(fact.metadata, memory, 'supersedes');
     return { ...memory, similarity: 1 };
   });
 }

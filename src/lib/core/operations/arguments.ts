@@ -22,6 +22,10 @@ const CODES: Record<string, string> = {
   entries: 'invalid_batch',
   engine: 'invalid_engine',
   metadata_filters: 'invalid_filters',
+  status: 'invalid_status',
+  closed_reason: 'invalid_closed_reason',
+  priority: 'invalid_priority',
+  severity: 'invalid_severity',
 };
 
 /** Keys that only cost an agent tokens: some clients drop them, and the engine checks them anyway. */

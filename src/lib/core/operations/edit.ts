@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { assertNotDocumentPart } from '../documents/guard';
 import { invalid } from '../errors';
 import { connect } from '../state/edges';
+import { checkItem } from '../state/items';
 import { normaliseMetadata, patchMetadata } from '../state/metadata';
 import { isCurrentMemory, type Memory, type Snapshot } from '../state/snapshot';
 import { written } from './create';
@@ -31,7 +32,11 @@ export const update = operation({
     }
     const next =
       metadata &&
-      (replace_metadata ? normaliseMetadata(metadata) : patchMetadata(memory.metadata, metadata));
+      checkItem(
+        replace_metadata ? normaliseMetadata(metadata) : patchMetadata(memory.metadata, metadata),
+        metadata,
+        'metadata.',
+      );
     return call.write((tx) => {
       if (content !== undefined && content !== memory.content) tx.setContent(memory.uid, content);
       if (tags) tx.setTags(memory.uid, tags);

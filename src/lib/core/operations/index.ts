@@ -2,8 +2,10 @@ import type { z } from 'zod';
 import { absorb } from './absorb';
 import { APP_OPERATIONS } from './app';
 import { create, createBatch } from './create';
+import { findDuplicates, mergeMemories } from './duplicates';
 import { purge, remove, restore, update } from './edit';
 import { get } from './get';
+import { createIssue, createSection, createTodo } from './items';
 import { link, related, unlink } from './links';
 import { list, listCompact } from './list';
 import type { Operation } from './operation';
@@ -21,6 +23,9 @@ const DECLARED = [
   semanticSearch,
   create,
   createBatch,
+  createTodo,
+  createIssue,
+  createSection,
   update,
   remove,
   restore,
@@ -28,6 +33,8 @@ const DECLARED = [
   link,
   unlink,
   related,
+  findDuplicates,
+  mergeMemories,
   stats,
   verifyIntegrity,
   ...APP_OPERATIONS,

@@ -57,6 +57,7 @@ export const tags = z.array(tag).max(LIMITS.tagsPerMemory);
 export const metadata = z.record(z.string(), z.unknown());
 export const query = z.string().trim().min(1).max(LIMITS.queryChars);
 export const offset = z.int().min(0).default(0);
+export const fraction = z.number().min(0).max(1);
 export const note = z.string().max(2_000);
 
 const projectName = z

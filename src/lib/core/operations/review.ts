@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { describeChange } from '../absorb/differences';
 import { readDecisions, settle, undo, VERDICTS, type DecisionRow } from '../absorb/settle';
 import { invalid, MemoraError } from '../errors';
+import { unmerge } from '../knowledge/merge';
 import { allOf, visibleTo, where } from '../state/filters';
 import { isCurrentMemory, type Memory, type OpenDoubt, type Snapshot } from '../state/snapshot';
 import { isCurrent } from '../state/tables';
@@ -49,6 +50,7 @@ export interface ReviewResult {
   memory_id?: number;
   /** Which of the memories concerned are current now. */
   current?: Pointer[];
+  warning?: string;
 }
 
 const PREVIEW_CHARS = 300;
@@ -179,11 +181,17 @@ function undoDecision(call: Call, id: string): ReviewResult {
   }
   return call.write((tx) => {
     undo(present, tx, row);
+    const { merge } = row.decision;
+    const whole = !merge || unmerge(present, tx, row.uid, merge);
     return {
       status: 'undone',
       decision_id: row.decision.id,
       memory_id: present.byUid(row.uid)?.number,
       current: currentOf(present, [row.uid, ...row.decision.targets.map(({ uid }) => uid)]),
+      ...(!whole && {
+        warning:
+          'The target was edited after the merge, so its text stays. Trim it with memory_update.',
+      }),
     };
   });
 }

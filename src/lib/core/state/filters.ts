@@ -33,17 +33,20 @@ export function visibleTo(project: string, alias = 'm'): Where {
   return where(`${alias}.project IN (?, ?)`, project, GLOBAL_PROJECT);
 }
 
-const MATCHING_TAGS = `(SELECT count(*) FROM json_each(m.tags)
-  WHERE value IN (SELECT value FROM json_each(?)))`;
+const HAS_TAG = `EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value IN (SELECT value FROM json_each(?)))`;
+
+/** The Python Memora's skill asks for `memora/todos`, which was once the tag of every TODO. */
+function withBareForms(tags: string[]): string {
+  const bare = tags.map((tag) => tag.replace(/^memora\/(?=(?:todo|issue|section|document)s$)/, ''));
+  return JSON.stringify([...new Set([...tags, ...bare])]);
+}
 
 export function matching(filters: Filters, now: number): Where {
   const parts: Where[] = [];
   const { tags_any, tags_all, tags_none, date_from, date_to } = filters;
-  if (tags_any?.length) parts.push(where(`${MATCHING_TAGS} > 0`, JSON.stringify(tags_any)));
-  if (tags_none?.length) parts.push(where(`${MATCHING_TAGS} = 0`, JSON.stringify(tags_none)));
-  if (tags_all?.length) {
-    parts.push(where(`${MATCHING_TAGS} >= ?`, JSON.stringify(tags_all), new Set(tags_all).size));
-  }
+  if (tags_any?.length) parts.push(where(HAS_TAG, withBareForms(tags_any)));
+  if (tags_none?.length) parts.push(where(`NOT ${HAS_TAG}`, withBareForms(tags_none)));
+  for (const tag of new Set(tags_all)) parts.push(where(HAS_TAG, withBareForms([tag])));
 
   const from = date_from ? parseTime('date_from', date_from, now).start : undefined;
   const to = date_to ? parseTime('date_to', date_to, now).end : undefined;

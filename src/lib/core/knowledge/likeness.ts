@@ -1,0 +1,89 @@
+/** The judge's word on whether two stored memories say the same. */
+import { compare, type Comparison } from '../absorb/compare';
+import { describeChange } from '../absorb/differences';
+import { againstSkipping, distrust } from '../absorb/guards';
+import type { Judge } from '../ports';
+import type { Memory } from '../state/snapshot';
+import { fingerprint } from '../text/digest';
+
+export interface Likeness {
+  verdict: 'duplicate' | 'similar' | 'different';
+  confidence: number;
+  reasoning: string;
+  action: 'merge' | 'keep_both' | 'review';
+  /** Of duplicates: the one that says it all, and the one that adds nothing. */
+  fold?: { keep: Memory; drop: Memory };
+}
+
+/** Equal texts need no judge. */
+export function equalLikeness(older: Memory, newer: Memory): Likeness | undefined {
+  if (fingerprint(older.content) !== fingerprint(newer.content)) return undefined;
+  const same = { verdict: 'duplicate', confidence: 1 } as const;
+  if (older.project !== newer.project)
+    return { ...same, action: 'review', reasoning: 'the same text, but one of them is global' };
+  if (older.metadata.type !== newer.metadata.type)
+    return { ...same, action: 'review', reasoning: 'the same text, but of different types' };
+  const fold = { keep: older, drop: newer };
+  return { ...same, action: 'merge', reasoning: 'the same text', fold };
+}
+
+/** Asks both ways round, since either memory may be the one that adds nothing. */
+export async function judgeLikeness(judge: Judge, older: Memory, newer: Memory): Promise<Likeness> {
+  const equal = equalLikeness(older, newer);
+  if (equal) return equal;
+
+  const { gates } = judge.card;
+  const read = async (keep: Memory, drop: Memory): Promise<Reading> => {
+    const [comparison] = await compare(judge, drop.content, [{ ...keep, similarity: 1 }]);
+    const { match, whole } = comparison!;
+    const objection =
+      distrust(drop, match, judge.card, whole) ?? againstSkipping(keep.content, drop.content);
+    return { ...comparison!, keep, drop, objection };
+  };
+  const forward = await read(older, newer);
+  const readings = [forward, await read(newer, older)];
+  const highest = (label: keyof Comparison['probabilities']): number =>
+    Math.max(...readings.map(({ probabilities }) => probabilities[label]));
+  const difference = describeChange(forward.pair.stored, forward.pair.fact);
+
+  const conflicts = highest('contradiction') >= gates.contradiction;
+  const repeat = readings.find(
+    ({ probabilities, objection }) => probabilities.duplicate >= gates.duplicate && !objection,
+  );
+  if (repeat && !conflicts) {
+    const { keep, drop, probabilities } = repeat;
+    return {
+      verdict: 'duplicate',
+      confidence: probabilities.duplicate,
+      action: 'merge',
+      reasoning: `#${drop.number} says nothing that #${keep.number} lacks. In wording: ${difference}`,
+      fold: { keep, drop },
+    };
+  }
+
+  const p = forward.probabilities;
+  if (p.new > 0.5 && !conflicts) {
+    const reasoning = `about different things: ${difference}`;
+    return { verdict: 'different', confidence: p.new, action: 'keep_both', reasoning };
+  }
+  const suspicions: [number, string][] = [
+    [highest('contradiction'), 'they may conflict'],
+    [p.update, `#${newer.number} may replace #${older.number}`],
+    [highest('duplicate'), 'one may only repeat the other'],
+  ];
+  const [strength, suspicion] = suspicions.reduce((a, b) => (b[0] > a[0] ? b : a));
+  const doubted = strength >= gates.doubt;
+  return {
+    verdict: 'similar',
+    confidence: Math.max(0, 1 - p.duplicate - p.new),
+    action: doubted ? 'review' : 'keep_both',
+    reasoning: `${doubted ? suspicion : 'both can hold'}: ${difference}`,
+  };
+}
+
+interface Reading extends Comparison {
+  keep: Memory;
+  drop: Memory;
+  /** Why `drop` must stay, whatever the judge says. */
+  objection: string | null;
+}
