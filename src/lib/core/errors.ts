@@ -23,6 +23,11 @@ export function invalid(argument: string, problem: string, code = 'invalid_input
   return new MemoraError(code, `${argument}: ${problem}`, { argument });
 }
 
+/** Names a tool that the `core` profile does not list, with the way to reach it anyway. */
+export function howToCall(tool: string, args: string): string {
+  return `memory_${tool} (in a shell: \`memora call ${tool} '${args}'\`)`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

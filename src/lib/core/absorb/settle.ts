@@ -1,7 +1,7 @@
 /** A person's or an agent's word on two memories, and the undoing of any decision. */
 import type { Value } from '../db/database';
 import { assertNotDocumentPart } from '../documents/guard';
-import { invalid, MemoraError } from '../errors';
+import { howToCall, invalid, MemoraError } from '../errors';
 import type { Decision } from '../log/payloads';
 import type { Transaction } from '../log/transaction';
 import type { Label } from '../ports';
@@ -67,7 +67,7 @@ export function checkSupersedes(
   if (snapshot.chains.successors(newer.uid).includes(older.uid)) {
     throw invalid(
       argument,
-      `#${older.number} already supersedes #${newer.number}. Undo that decision, or unlink the two, first.`,
+      `#${older.number} already supersedes #${newer.number}. First undo that decision with memory_review, or call ${howToCall('unlink', `{"from_id":${older.number},"to_id":${newer.number}}`)}.`,
     );
   }
 }

@@ -58,7 +58,7 @@ function watchChain(present: Snapshot, { uid }: Memory): () => { current?: Point
 export const remove = operation({
   name: 'memory_delete',
   description:
-    'Move one version of a memory to the trash. If it had replaced another, that one is current again, and the result names it. memory_restore undoes this.',
+    'Move one version of a memory to the trash. If it had replaced another, that one is current again, and the result names it. To undo, run `memora call restore` with {"memory_id":…}.',
   effect: 'destroys',
   audience: 'core',
   input: {
@@ -84,7 +84,7 @@ export const restore = operation({
   description:
     'Bring a memory back from the trash, with its links. memory_list with trashed: true shows the trash.',
   effect: 'writes',
-  audience: 'core',
+  audience: 'all',
   input: { memory_id: inputs.id, project: inputs.anyProject },
   run({ memory_id }, call) {
     const memory = call.store.present.requireAny(memory_id);

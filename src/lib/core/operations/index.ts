@@ -1,7 +1,9 @@
 import type { z } from 'zod';
 import { absorb } from './absorb';
 import { APP_OPERATIONS } from './app';
+import { context } from './context';
 import { create, createBatch } from './create';
+import { digest } from './digest';
 import { findDuplicates, mergeMemories } from './duplicates';
 import { purge, remove, restore, update } from './edit';
 import { get } from './get';
@@ -16,6 +18,8 @@ import { stats, verifyIntegrity } from './stats';
 const DECLARED = [
   absorb,
   hybridSearch,
+  context,
+  digest,
   review,
   get,
   list,

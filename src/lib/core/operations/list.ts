@@ -3,11 +3,11 @@ import { eligible, followChains, type Follow } from '../search/follow';
 import { allOf, where, type Filters } from '../state/filters';
 import type { Memory, Snapshot, Where } from '../state/snapshot';
 import { preview } from '../text/preview';
-import { DAY_MS, formatTime } from '../text/time';
+import { formatTime } from '../text/time';
 import * as inputs from './inputs';
 import { operation, type Call } from './operation';
 import { fitRecord, page } from './paging';
-import { flagsOf, toRecord, toView, viewWarnings, warningOf } from './records';
+import { byImportance, flagsOf, toRecord, toView, viewWarnings, warningOf } from './records';
 
 const MAX_LIMIT = 1_000;
 const NEWEST_FIRST = 'm.created_at DESC, m.number DESC';
@@ -63,7 +63,7 @@ function listed(
     containsEveryWord(args.query ?? ''),
   );
   const snapshot = store.at(inputs.timeOf(args, call));
-  const importance = `m.importance * pow(0.5, max(0, (${store.now()} - m.created_at) / ${DAY_MS}) / 30.0) DESC, `;
+  const importance = `${byImportance(store.now())}, `;
   const order = `ORDER BY ${args.sort_by_importance ? importance : ''}${NEWEST_FIRST}`;
   const count = args.limit === -1 ? Number.MAX_SAFE_INTEGER - 1 : args.limit;
 
@@ -85,7 +85,7 @@ export const list = operation({
   description:
     'List current memories, newest first, with filters. To answer a question, use memory_hybrid_search.',
   effect: 'reads',
-  audience: 'core',
+  audience: 'all',
   input: {
     query: words,
     ...inputs.filters,
@@ -105,9 +105,10 @@ export const list = operation({
 
 export const listCompact = operation({
   name: 'memory_list_compact',
-  description: 'List current memories in brief: id, preview, tags and date.',
+  description:
+    'List current memories in brief, newest first. To answer a question, use memory_hybrid_search.',
   effect: 'reads',
-  audience: 'all',
+  audience: 'core',
   input: {
     query: words,
     ...inputs.filters,

@@ -79,6 +79,11 @@ export function importanceScore(memory: Memory, now: number): number {
   return round(memory.importance * 0.5 ** (days / HALF_LIFE_DAYS));
 }
 
+/** An `ORDER BY` term: the highest `importanceScore` first. */
+export function byImportance(now: number): string {
+  return `m.importance * pow(0.5, max(0, (${now} - m.created_at) / ${DAY_MS}) / ${HALF_LIFE_DAYS}.0) DESC`;
+}
+
 export function pointerTo(memory: Memory, chars = 120): Pointer {
   return { id: memory.number, preview: preview(memory.content, chars) };
 }

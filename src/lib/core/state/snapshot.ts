@@ -1,5 +1,5 @@
 import type { Database, Value } from '../db/database';
-import { MemoraError } from '../errors';
+import { howToCall, MemoraError } from '../errors';
 import type { Doubt, Mentions, Metadata, Relation } from '../log/payloads';
 import { Chains } from './chains';
 import { isCurrent, isLive, PRESENT, type Tables } from './tables';
@@ -125,7 +125,7 @@ export class Snapshot {
     if (memory.trashedAt === null) return memory;
     throw new MemoraError(
       code,
-      `${argument}: memory #${memory.number} is in the trash. memory_restore brings it back.`,
+      `${argument}: memory #${memory.number} is in the trash. ${howToCall('restore', `{"memory_id":${memory.number}}`)} brings it back.`,
       { id: number, trashed: true },
     );
   }
