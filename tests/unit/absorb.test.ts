@@ -124,6 +124,18 @@ describe('a confident judge is still not obeyed', () => {
     expect(await r.listed()).toEqual([1, 2]);
   });
 
+  test.each([
+    ['Tokens expire after 15 minutes', 'Tokens are good for 900 s', 'skipped'],
+    ['Tokens expire after 15 minutes', 'Tokens expire after 15 s', 'linked'],
+    ['Tokens expire after 15 minutes', 'Tokens expire after an hour', 'linked'],
+    ['The pool has twenty-five slots', 'Pool size: 25', 'skipped'],
+    ['Das Limit liegt bei 5.000 Zeilen', 'Höchstens fünftausend Zeilen', 'skipped'],
+    ['Uploads stop at 2 GB', 'Uploads stop at 2048 MB', 'skipped'],
+    ['We pin version 1.2.3', 'We pin version 1.2.4', 'linked'],
+  ])('a duplicate of "%s" that reads "%s" is %s', async (stored, fact, action) => {
+    expect((await judgedAs('duplicate', 0.99, { stored, fact })).decision.action).toBe(action);
+  });
+
   test('a long memory is judged by its matching passage', async () => {
     const r = await judgedAs('update', 0.99, { stored: long });
     expect(r.models.judged.at(-1).stored).toContain(OLD);

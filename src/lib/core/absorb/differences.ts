@@ -1,19 +1,13 @@
 /** Compares two texts word by word: what the guards check and what reasons quote. */
 import { diffArrays } from 'diff';
-import { isStopWord } from '../text/language';
-import { preview } from '../text/preview';
+import { isStopWord, languageOf } from '../text/language';
+import { head, preview } from '../text/preview';
+import { quantitiesIn, quantitiesOnlyIn } from './quantities';
+
+/** A reason for longer texts is taken from their start. */
+const DESCRIBED_CHARS = 2_000;
 
 const WORD = /[\p{L}\p{N}_$@#~+<>=≤≥/\\-]+(?:[.,:'’][\p{L}\p{N}_/]+)*[%+]*/gu;
-
-const NUMBER_WORDS = new Map(
-  [
-    'zero one two three four five six seven eight nine ten eleven twelve',
-    'null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf',
-  ].flatMap((list) =>
-    list.split(' ').map((word, value): [string, string] => [word, String(value)]),
-  ),
-);
-NUMBER_WORDS.delete('null');
 
 export function words(text: string): string[] {
   return (text.match(WORD) ?? []).filter((word) => /[\p{L}\p{N}]/u.test(word));
@@ -21,20 +15,14 @@ export function words(text: string): string[] {
 
 /** A word without what does not change its meaning. */
 export function plain(word: string): string {
-  const lower = word.toLowerCase().replace(/['’]s$/, '');
-  return NUMBER_WORDS.get(lower) ?? lower;
+  return word.toLowerCase().replace(/['’]s$/, '');
 }
 
-/** The numbers in a text, with versions and times kept whole and thousands separators dropped. */
-export function numbersIn(text: string): Set<string> {
-  const spelt = words(text).map(plain).join(' ');
-  const found = spelt.replace(/(?<=\d)[,_](?=\d{3}\b)/g, '').match(/\d+(?:[.,:]\d+)*/g) ?? [];
-  return new Set(found.map((number) => number.replace(',', '.').replace(/^0+(?=\d)|:00$/g, '')));
-}
-
-/** Identifiers, paths, flags and proper names: words that a paraphrase cannot swap for others. */
-export function namesIn(text: string): string[] {
-  const german = /\b(?:der|die|das|und|ist|wird|nicht|mit|für|auf)\b/.test(text);
+/**
+ * Identifiers, paths, flags and proper names: words that a paraphrase cannot swap for others. In
+ * German a capital marks any noun, and so says nothing.
+ */
+export function namesIn(text: string, german: boolean): string[] {
   return [...text.matchAll(WORD)]
     .filter(({ 0: word, index }) => {
       if (!/\p{L}/u.test(word) || /^\d/.test(word)) return false;
@@ -42,7 +30,7 @@ export function namesIn(text: string): string[] {
       const before = text.slice(Math.max(0, index - 3), index);
       if (before.endsWith('`')) return true;
       const opensSentence = index === 0 || /[.!?:;\n"(]\s*$/.test(before);
-      return !german && !opensSentence && /^\p{Lu}\p{Ll}/u.test(word);
+      return !german && !opensSentence && /^\p{Lu}\p{Ll}+(?:['’]s)?$/u.test(word);
     })
     .map(([word]) => word);
 }
@@ -79,61 +67,69 @@ function edits(stored: string, fact: string): Edit[] {
 
 const phrase = (list: string[]): string => preview(list.join(' '), 70);
 
-/** The unit after a number, or else the telling word before it: "30 s", "port 7010". */
-function valuesOnlyIn(text: string, other: string): { label: string; value: string }[] {
-  const known = numbersIn(other);
-  const all = words(text);
-  return all.flatMap((word, index) => {
-    if (!/\d/.test(word) || [...numbersIn(word)].every((number) => known.has(number))) return [];
-    const unit = /^(?:[kmgt]i?b|ms|s|sec\w*|min\w*|h|hours?|days?|sek\w*|stunden|tage\w?)$/i.exec(
-      all[index + 1] ?? '',
-    );
-    const label = all
-      .slice(Math.max(0, index - 3), index)
-      .findLast((w) => !isStopWord(plain(w)) && mentions(other, w));
-    return [{ label: label ?? '', value: unit ? `${word} ${unit[0]}` : word }];
-  });
+const isTelling = (word: string): boolean => !isStopWord(plain(word));
+
+/** The telling words of `text` that `other` lacks. */
+function wordsOnlyIn(text: string, other: string): string[] {
+  return [...new Set(words(text))].filter((word) => isTelling(word) && !mentions(other, word));
+}
+
+export function isGerman(stored: string, fact: string): boolean {
+  return [stored, fact].some((text) => languageOf(text) === 'de');
 }
 
 /** What the fact changes, in the texts' own words: "port 7010 → 7011", "adds: only on staging". */
-export function describeChange(stored: string, fact: string): string {
-  const [before] = valuesOnlyIn(stored, fact);
-  const [after] = valuesOnlyIn(fact, stored);
-  if (before && after)
-    return `${before.label || after.label} ${before.value} → ${after.value}`.trim();
+export function describeChange(storedText: string, factText: string): string {
+  const [stored, fact] = [head(storedText, DESCRIBED_CHARS), head(factText, DESCRIBED_CHARS)];
+  return changedValue(stored, fact) ?? smallEdit(stored, fact) ?? changedWords(stored, fact);
+}
 
+function changedValue(stored: string, fact: string): string | undefined {
+  const added = quantitiesOnlyIn(fact, stored);
+  const dropped = quantitiesOnlyIn(stored, fact);
+  // "From 10 to 25" names the old value too.
+  const named = /\b(?:from|von)\s+\S*\d|→|->/i.test(fact) ? quantitiesIn(stored) : [];
+  const before = dropped[0] ?? named[0];
+  const after = added.find(({ unit }) => unit?.kind === before?.unit?.kind) ?? added[0];
+  if (!before || !after) return undefined;
+  const label = words(stored.slice(0, before.index))
+    .slice(-3)
+    .findLast((word) => isTelling(word) && mentions(fact, word));
+  return `${label ?? ''} ${before.text} → ${after.text}`.trim();
+}
+
+function smallEdit(stored: string, fact: string): string | undefined {
   const changes = edits(stored, fact);
-  const isNew = (word: string, text: string): boolean =>
-    !isStopWord(plain(word)) && !mentions(text, word);
-  const gone = words(stored).filter((word) => isNew(word, fact));
-  const additions = changes.filter(({ added }) => added.some((word) => isNew(word, stored)));
-  if (gone.length === 0 && additions.length > 0) {
-    return `adds: ${additions
-      .slice(0, 2)
-      .map(({ added }) => phrase(added))
-      .join('; ')}`;
-  }
+  const onlyAdds = changes.every(({ removed }) => !removed.some(isTelling));
   const small =
     changes.length <= 2 &&
     changes.every(({ removed, added }) => removed.length + added.length <= 8);
-  if (small && changes.length > 0) {
-    return changes
-      .map(({ removed, added }) => {
-        if (removed.length === 0) return `adds: ${phrase(added)}`;
-        return added.length === 0
-          ? `drops: ${phrase(removed)}`
-          : `${phrase(removed)} → ${phrase(added)}`;
-      })
-      .join('; ');
-  }
-  const oldNames = namesIn(stored);
-  const newNames = namesIn(fact).filter((name) => !mentions(stored, name));
-  const dropped = oldNames.filter((name) => !mentions(fact, name));
-  const replaced = dropped.length > 0 ? dropped : oldNames.slice(-1);
-  if (replaced.length > 0 && newNames.length > 0) {
-    return `${replaced.slice(0, 3).join(', ')} → ${newNames.slice(0, 3).join(', ')}`;
-  }
-  return `“${preview(stored, 60)}” → “${preview(fact, 60)}”`;
+  if (changes.length === 0 || !(onlyAdds || small)) return undefined;
+  return changes
+    .slice(0, 3)
+    .map(({ removed, added }) => {
+      if (removed.length === 0) return `adds: ${phrase(added)}`;
+      return added.length === 0
+        ? `drops: ${phrase(removed)}`
+        : `${phrase(removed)} → ${phrase(added)}`;
+    })
+    .join('; ');
+}
+
+function changedWords(stored: string, fact: string): string {
+  const list = (some: string[]): string => preview(some.slice(0, 6).join(', '), 90);
+  const german = isGerman(stored, fact);
+  const oldNames = namesIn(stored, german);
+  const newNames = namesIn(fact, german).filter((name) => !mentions(stored, name));
+  const left = oldNames.filter((name) => !mentions(fact, name) || fact.includes(`from ${name}`));
+  if (left.length > 0 && newNames.length > 0) return `${list(left)} → ${list(newNames)}`;
+
+  const [gone, added] = [wordsOnlyIn(stored, fact), wordsOnlyIn(fact, stored)];
+  const parts = [
+    gone.length > 0 && `drops: ${list(gone)}`,
+    added.length > 0 && `adds: ${list(added)}`,
+  ];
+  return parts.filter(Boolean).join('; ') || 'the same words, arranged otherwise';
 }
 
 /** The telling words that two texts share. */

@@ -6,22 +6,23 @@ import type { Draft } from '../log/payloads';
 import type { JudgeCard } from '../ports';
 import { languageOf } from '../text/language';
 import type { Candidate } from './candidates';
-import { mentions, namesIn, numbersIn } from './differences';
+import { isGerman, mentions, namesIn } from './differences';
+import { quantitiesIn, quantitiesOnlyIn } from './quantities';
 
 /** Words that tell siblings apart. Texts that name different members of a group differ in subject. */
 const SIBLINGS: RegExp[][] = [
   [
-    /\bprod(?:uction|uktion|uktiv\w*)?\b/i,
+    /(?<!pre-)\bprod(?:uction|uktion|uktiv\w*)?\b/i,
     /\bstag(?:ing|e)\b/i,
     /\b(?:local(?:ly)?|lokal\w*)\b/i,
-    /\bsandbox\b/i,
+    /\bsandbox/i,
   ],
   [/\bios\b/i, /\bandroid\b/i],
   [/\blinux\b/i, /\bwindows\b/i, /\bmac(?:os)?\b/i],
 ];
 
 const TENTATIVE =
-  /\b(?:maybe|perhaps|propos(?:al|es|ed|ing)|suggest(?:s|ed|ion)|considering|thinking (?:about|of)|plan(?:s|ning) to|vielleicht|vorschlag|schlägt|überleg(?:t|en))\b|\?\s*$/i;
+  /\b(?:maybe|perhaps|propos(?:al|es|ed|ing)|suggest(?:s|ed)|considering|thinking (?:about|of)|plan(?:s|ning) to|vielleicht|vorschlag|schlägt .{0,80}vor|überleg(?:t|en))\b|\?\s*$/i;
 
 /** Reasons not to act on the judge's word at all. */
 export function distrust(
@@ -42,9 +43,13 @@ export function distrust(
 }
 
 export function againstSkipping(stored: string, fact: string): string | null {
-  const known = numbersIn(stored);
-  const number = [...numbersIn(fact)].find((value) => !known.has(value) && value !== '1');
-  const extra = number ?? namesIn(fact).find((name) => !mentions(stored, name));
+  // "One" is as often a pronoun, and "a week" only another way to say "weekly".
+  const measured = quantitiesIn(stored).some(({ unit }) => unit);
+  const quantity = quantitiesOnlyIn(fact, stored).find(
+    ({ text, number, unit }) => number !== '1' || /\d/.test(text) || (unit && measured),
+  );
+  const extra =
+    quantity?.text ?? namesIn(fact, isGerman(stored, fact)).find((name) => !mentions(stored, name));
   if (extra) return `only the new fact says ${extra}`;
   const sibling = SIBLINGS.flat().find((pattern) => pattern.test(fact) && !pattern.test(stored));
   return sibling ? `only the new fact says ${sibling.exec(fact)![0]}` : null;

@@ -32,7 +32,8 @@ import {
 const ENGLISH = new Set([
   ...eng,
   ...`not no its it's so when why will does don't doesn't isn't once again per via off down use uses used
-      using then any every without two one just but been why she us may am ok non`.split(/\s+/),
+      using then any every without two one just but been why she us may am ok non ci pro min
+ max`.split(/\s+/),
 ]);
 const GERMAN = new Set(deu);
 
@@ -88,7 +89,10 @@ const SCRIPTS: [code: string, letters: RegExp][] = [
   ['zh', /\p{Script=Han}/gu],
   ['und', /[іїєґўђјљњћџ]/giu],
   ['ru', /\p{Script=Cyrillic}/gu],
-  ['und', /(?![\p{Script=Latin}\p{Script=Common}\p{Script=Inherited}μ])\p{L}/gu],
+  [
+    'und',
+    /(?![\p{Script=Latin}\p{Script=Common}\p{Script=Inherited}])(?:(?!\p{Script=Greek})\p{L}|\p{Script=Greek}{2})/gu,
+  ],
 ];
 
 /**
@@ -107,7 +111,7 @@ export function languageOf(text: string): string {
   const english = hits(ENGLISH);
   const german = hits(GERMAN) + words.filter((word) => /[äöüß]/.test(word)).length / 2;
   const home = Math.max(english, german);
-  const accented = words.filter((word) => /[^a-zäöüß']/.test(word)).length;
+  const accented = words.filter((word) => /(?![a-zäöüß])\p{Script=Latin}/u.test(word)).length;
 
   const rival = OTHER_LATIN.map(({ code, words: known }) => ({ code, count: hits(known) })).reduce(
     (a, b) => (b.count > a.count ? b : a),
