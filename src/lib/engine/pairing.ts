@@ -24,7 +24,6 @@ export async function dial(
 export async function redeemPairingLink(): Promise<Failure | null> {
   const code = /^#pair=(\w+)$/.exec(location.hash)?.[1];
   if (!code) return null;
-  history.replaceState(history.state, '', location.pathname + location.search);
   try {
     const { socket, welcome } = await dial({ kind: 'code', secret: code });
     socket.close();
@@ -37,5 +36,8 @@ export async function redeemPairingLink(): Promise<Failure | null> {
         ? 'This pairing link has been used, or has expired.'
         : 'The hub is not running.';
     return { error: 'pairing_failed', message: `${cause} Run \`memora open\` for a new link.` };
+  } finally {
+    // Any sooner, and the router would put the code back as it starts.
+    history.replaceState(history.state, '', location.pathname + location.search);
   }
 }
