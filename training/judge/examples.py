@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .corpus import DIGEST_LENGTH, Corpus, Pair, digest
+from .corpus import DIGEST_LENGTH, LABELS, Corpus, Pair, digest
 from .mining import neighbours
+from .predict import Predictor
 from .variation import SEVERAL_STATEMENTS, announce, join, misquote, proper_names, rename, restyle
 
 KEEP_BOTH = "rn"
@@ -65,6 +66,16 @@ class Examples:
         for example in self.labelled:
             self.stored_by_lang[example.lang].append(example.stored)
         self.names = proper_names(self.stored_by_lang["en"])
+
+    def focus(self, predictor: Predictor) -> None:
+        """From here on, draws unlabelled and blind pairs by how wrong an adapter is about them."""
+        examples = [example for share, example in self.sampled if share > 0.1]
+        pairs = [Pair(example.stored, example.fact, None, example.lang) for example in examples]
+        self.sampled = [(share / 2, example) for share, example in self.sampled if share <= 0.1]
+        for example, odds in zip(examples, predictor.probabilities(pairs), strict=True):
+            allowed = "".join(example.votes)
+            wrong = sum(p for p, label in zip(odds, LABELS, strict=True) if label[0] not in allowed)
+            self.sampled.append((0.04 + 8 * wrong, example))
 
     def epoch(self, rng: random.Random) -> list[Example]:
         examples = self.labelled + [e for share, e in self.sampled if rng.random() < share]

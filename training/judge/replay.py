@@ -50,7 +50,7 @@ def score_pairs(pairs: list[Pair], predictor: Predictor, gates: Gates) -> Counte
 
 
 def score_history(history: History, predictor: Predictor, gates: Gates) -> Counter[str]:
-    """Absorbs the facts in order, settling nothing. A fact supersedes at most one other."""
+    """Absorbs the facts in order, settling nothing."""
     current: set[int] = set()
     asked: set[int] = set()
     named: set[int] = set()
@@ -61,8 +61,7 @@ def score_history(history: History, predictor: Predictor, gates: Gates) -> Count
         if any(gates.decide(row) == "duplicate" for row in rows):
             continue
         current.add(fact.id)
-        if replaced := [number for number, row in odds.items() if gates.decide(row) == "update"]:
-            current.remove(max((odds[number][UPDATE], number) for number in replaced)[1])
+        current -= {number for number, row in odds.items() if gates.decide(row) == "update"}
         if any(gates.doubts(row) for row in rows):
             asked.add(fact.id)
         if fact.label == "update":

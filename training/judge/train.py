@@ -16,6 +16,7 @@ from .corpus import LABELS, load
 from .examples import Example, Examples
 from .model import MASKED, Judge, fastest_dtype
 from .optimizer import Optimizer
+from .predict import Predictor
 
 BATCHES_PER_STEP = 2
 TYPICAL_STEP_PAIRS = 40
@@ -60,6 +61,8 @@ def train(args: argparse.Namespace) -> None:
     judge = Judge.load(args.start, dtype) if args.start else Judge(args.rank, dtype)
     parameters, optimizer = list(judge.parameters()), Optimizer(judge)
     source = Examples(load(training=True, files=args.files), blind_labels())
+    if args.focus:
+        source.focus(Predictor(args.start))
     steps, done = plan(source, args.epochs, args.seed), 0
     checkpoint = args.run / "checkpoint.pt"
     if checkpoint.exists():
@@ -104,7 +107,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start", type=Path, help="an adapter to continue from")
     parser.add_argument("--files", default="*", help="a glob on the names of the data files")
+    parser.add_argument("--focus", action="store_true", help="mine the errors of --start")
     args = parser.parse_args()
+    if args.focus and not args.start:
+        parser.error("--focus needs --start")
     args.run.mkdir(parents=True, exist_ok=True)
     train(args)
 
