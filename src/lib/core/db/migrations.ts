@@ -56,9 +56,13 @@ const MIGRATIONS: string[] = [
     agent TEXT,
     tags TEXT NOT NULL,
     metadata TEXT NOT NULL,
-    mentions TEXT NOT NULL
+    mentions TEXT NOT NULL,
+    part_of TEXT
   );
   CREATE INDEX memories_created ON memories (created_at, number);
+  CREATE INDEX memories_parts ON memories (part_of) WHERE part_of IS NOT NULL;
+  CREATE INDEX memories_documents ON memories (metadata ->> 'document_key')
+    WHERE metadata ->> 'type' = 'document_root';
   CREATE INDEX memories_text ON memories (text_id);
   CREATE INDEX memories_provisional ON memories (number) WHERE provisional;
   CREATE INDEX memories_unjudged ON memories (hlc) WHERE unjudged IS NOT NULL;
@@ -90,6 +94,8 @@ const MIGRATIONS: string[] = [
     hash TEXT NOT NULL,
     fingerprint TEXT NOT NULL,
     labels TEXT NOT NULL,
+    -- Indexed and embedded in place of the content, where there is one.
+    gist TEXT,
     content TEXT NOT NULL,
     UNIQUE (uid, hash)
   );

@@ -173,9 +173,16 @@ function takeWindow(lines: Line[], from: number, chars: number): { fresh: Line[]
   return { fresh, end };
 }
 
+/** A line that is cut ends in a letter, so that whatever is open reaches to its end. */
+function visiblePart({ text }: Line): string {
+  if (text.length < LINE_CHARS) return text;
+  const trimmed = text.trimEnd();
+  return trimmed.length < LINE_CHARS ? trimmed : `${text.slice(0, LINE_CHARS - 1)}x`;
+}
+
 function parseWindow(lines: Line[]): RootContent[] {
   // The leading line ending keeps a U+FEFF at the window's start from being taken for a BOM.
-  const view = `\n${lines.map(({ text }) => text.slice(0, LINE_CHARS)).join('\n')}`;
+  const view = `\n${lines.map(visiblePart).join('\n')}`;
   const inText = ({ line, column }: Point): Point => {
     const source = lines[line - 2]!;
     return pointIn(source, column > LINE_CHARS ? source.text.length : column - 1);

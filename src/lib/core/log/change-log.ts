@@ -109,7 +109,7 @@ export class ChangeLog {
             this.generation += 1;
           },
           purge: (uid) => {
-            batch.purges = [...(batch.purges ?? []), uid];
+            (batch.purges ??= []).push(uid);
             this.#purge(uid);
           },
         }),

@@ -78,6 +78,13 @@ export interface Create extends Draft {
   unjudged?: string;
 }
 
+export interface Attachment {
+  /** The media type. */
+  type: string;
+  /** Base64. */
+  data: string;
+}
+
 export type Payload =
   | Create
   | SetField
@@ -86,5 +93,7 @@ export type Payload =
   // The next two are about the ordered pair in the change's uids.
   | { kind: 'link'; type: string | null; replaces: number }
   | { kind: 'doubt'; doubt: Doubt | null; replaces: number }
+  // About the hash of its data, and only then its memory, so that folding a memory never loads it.
+  | ({ kind: 'attachment' } & Attachment)
   | { kind: 'decision'; decision: Decision }
   | { kind: 'undo'; decision: string };

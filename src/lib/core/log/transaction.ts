@@ -1,12 +1,13 @@
 import type { Database } from '../db/database';
 import { digest } from '../text/digest';
 import { Redactor } from '../text/redact';
+import { ATTACHMENT_SCHEME, holdsAttachment } from '../state/attachments';
 import { fold, versionKey } from '../state/fold';
 import type { Batch, Change } from './batch';
 import { entriesOf } from './entries';
 import type { Numbers } from './numbers';
 import type { Create, Decision, Doubt, Draft, Fields, Mentions, Metadata } from './payloads';
-import type { Payload, SetField } from './payloads';
+import type { Attachment, Payload, SetField } from './payloads';
 
 interface Sink {
   append(change: Change): void;
@@ -117,6 +118,14 @@ export class Transaction {
     return id;
   }
 
+  /** Stores bytes that a memory's metadata can name by the `src` that this returns. */
+  attach(uid: string, { type, data }: Attachment): string {
+    const id = digest(data);
+    if (!holdsAttachment(this.db, uid, id))
+      this.#append([id, uid], { kind: 'attachment', type, data });
+    return ATTACHMENT_SCHEME + id;
+  }
+
   markUndone(uid: string, decision: string): void {
     this.#append([uid], { kind: 'undo', decision });
   }
@@ -146,12 +155,12 @@ export class Transaction {
 
   #mentions(text: string): Mentions {
     const mentions: Mentions = {};
-    for (const [, digits] of text.matchAll(/(?<![\w&])#(\d{1,9})\b/g)) {
+    for (const digits of new Set(text.match(/(?<=(?<![\w&])#)\d{1,9}\b/g))) {
       const uid = this.db.value<string>(
         'SELECT uid FROM memories WHERE number = ?',
         Number(digits),
       );
-      if (uid) mentions[digits!] = uid;
+      if (uid) mentions[digits] = uid;
     }
     return mentions;
   }

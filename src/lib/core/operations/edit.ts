@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { assertNotDocumentPart } from '../documents/guard';
+import { erasedWith } from '../documents/purge';
 import { invalid } from '../errors';
 import { connect } from '../state/edges';
 import { checkItem } from '../state/items';
@@ -47,7 +48,10 @@ export const update = operation({
 });
 
 /** What is current among the other versions of a memory that is about to go. */
-function watchChain(present: Snapshot, { uid }: Memory): () => { current?: Pointer[] } {
+function watchChain(
+  present: Snapshot,
+  { uid }: Pick<Memory, 'uid'>,
+): () => { current?: Pointer[] } {
   const others = present.chains.family(uid).filter((member) => member !== uid);
   return () => {
     const current = present.byUids(others).filter(isCurrentMemory);
@@ -89,6 +93,13 @@ export const restore = operation({
   run({ memory_id }, call) {
     const memory = call.store.present.requireAny(memory_id);
     if (memory.trashedAt === null) throw invalid('memory_id', `#${memory_id} is not in the trash.`);
+    if (memory.partOf) {
+      const root = call.store.present.byUid(memory.partOf);
+      throw invalid(
+        'memory_id',
+        `#${memory_id} is a fragment of a document. ${root ? `Restore its root, #${root.number}.` : 'Store the document again.'}`,
+      );
+    }
     return call.write((tx) => {
       tx.restore(memory.uid);
       return { status: 'restored', id: memory.number, ...written(call, tx, memory.uid) };
@@ -106,9 +117,11 @@ export const purge = operation({
   run({ memory_id }, call) {
     const { present, db } = call.store;
     const memory = present.requireAny(memory_id);
-    const chain = watchChain(present, memory);
-    const neighbours = (type: string): string[] =>
-      db.column<string>('SELECT target FROM links WHERE source = ? AND type = ?', memory.uid, type);
+    const parts = erasedWith(present, memory);
+    const chained = parts.roots.length > 0 ? parts.roots : [memory.uid];
+    const chain = watchChain(present, { uid: chained[0]! });
+    const neighbours = (uid: string, type: string): string[] =>
+      db.column<string>('SELECT target FROM links WHERE source = ? AND type = ?', uid, type);
     // Duplicates that were folded into it say the same, and would otherwise come back into view.
     const folded = db.column<string>(
       `WITH RECURSIVE folded (uid) AS (SELECT ? UNION SELECT m.uid FROM memories m JOIN folded ON m.same_as = folded.uid)
@@ -117,12 +130,20 @@ export const purge = operation({
     );
     return call.write((tx) => {
       // The versions on either side of it must stay one chain.
-      for (const newer of neighbours('superseded_by')) {
-        for (const older of neighbours('supersedes'))
-          if (newer !== older) connect(tx, newer, older, 'supersedes');
+      for (const uid of chained) {
+        for (const newer of neighbours(uid, 'superseded_by')) {
+          for (const older of neighbours(uid, 'supersedes'))
+            if (newer !== older) connect(tx, newer, older, 'supersedes');
+        }
       }
-      for (const uid of folded) tx.purge(uid);
-      return { status: 'purged', id: memory.number, ...chain() };
+      const versions = present.byUids(parts.roots).map(({ metadata }) => metadata.document_version);
+      for (const uid of new Set([...parts.uids, ...folded])) tx.purge(uid);
+      return {
+        status: 'purged',
+        id: memory.number,
+        ...(versions.length > 0 && { document_versions: versions }),
+        ...chain(),
+      };
     });
   },
 });

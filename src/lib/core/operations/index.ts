@@ -5,6 +5,7 @@ import { context } from './context';
 import { create, createBatch } from './create';
 import { digest } from './digest';
 import { findDuplicates, mergeMemories } from './duplicates';
+import { deleteDocument, getDocument, storeDocument } from './documents';
 import { purge, remove, restore, update } from './edit';
 import { get } from './get';
 import { createIssue, createSection, createTodo } from './items';
@@ -39,6 +40,9 @@ const DECLARED = [
   related,
   findDuplicates,
   mergeMemories,
+  storeDocument,
+  getDocument,
+  deleteDocument,
   stats,
   verifyIntegrity,
   ...APP_OPERATIONS,

@@ -59,7 +59,7 @@ function listed(
   const { store } = call;
   const filter = allOf(
     inputs.filterOf(args, call),
-    args.trashed ? where('m.trashed_at IS NOT NULL') : eligible(args.follow),
+    args.trashed ? where('m.trashed_at IS NOT NULL AND m.part_of IS NULL') : eligible(args.follow),
     containsEveryWord(args.query ?? ''),
   );
   const snapshot = store.at(inputs.timeOf(args, call));

@@ -21,7 +21,7 @@ export interface Page<T> {
 
 /**
  * Whole records while they fit, and at least one. `rest` says that the source goes on after `all`,
- * as it does past a limit.
+ * as it does past a limit. `used` counts the tokens of what else the result holds.
  */
 export function page<Source, T>(
   call: Call,
@@ -29,9 +29,10 @@ export function page<Source, T>(
   offset: number,
   render: (source: Source) => T,
   rest = false,
+  used = 0,
 ): Page<T> {
   const items: T[] = [];
-  let tokens = 0;
+  let tokens = call.paged ? used : 0;
   for (const source of all) {
     const item = render(source);
     if (call.paged) tokens += estimateTokens(item);

@@ -95,7 +95,7 @@ export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
   if (memory.trashedAt !== null) flags.trashed_at = formatTime(memory.trashedAt);
   if (memory.superseded) {
     flags.superseded_by = snapshot
-      .byUids(snapshot.chains.heads(memory.uid))
+      .byUids(snapshot.chains.heads(memory.partOf ?? memory.uid))
       .map(({ number }) => number);
   }
   if (!isCurrentMemory(memory)) return flags;

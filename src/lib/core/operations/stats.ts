@@ -52,7 +52,7 @@ export const stats = operation({
     return {
       total_memories: count(isLive('m')),
       current_memories: count(isCurrent('m')),
-      trashed_memories: count('m.trashed_at IS NOT NULL'),
+      trashed_memories: count('m.trashed_at IS NOT NULL AND m.part_of IS NULL'),
       open_reviews: openItems(present, project).length,
       ...readiness(store),
       project,

@@ -128,7 +128,10 @@ export class Embeddings {
     const embedder = texts.length > 0 ? await this.ports.models.embedder(model) : null;
     if (!embedder) return false;
     const cut = texts.map(({ id }) =>
-      passages(this.ports.db.value<string>('SELECT content FROM texts WHERE id = ?', id) ?? ''),
+      passages(
+        this.ports.db.value<string>('SELECT coalesce(gist, content) FROM texts WHERE id = ?', id) ??
+          '',
+      ),
     );
     const vectors = await embedAll(embedder, cut.flat());
     this.#publish(

@@ -38,15 +38,15 @@ export class Chains {
       .map(({ member }) => member);
   }
 
-  /** Recomputes `superseded` for a changed memory and for the versions before it. */
-  markFrom(uid: string): void {
-    for (const member of [uid, ...this.predecessors(uid)]) {
-      this.db.run(
-        `UPDATE ${this.tables.memories} SET superseded = ?1 WHERE uid = ?2 AND superseded <> ?1`,
+  /** Recomputes `superseded` for a changed memory and for the versions before it. Gives those that changed. */
+  markFrom(uid: string): string[] {
+    return [uid, ...this.predecessors(uid)].flatMap((member) =>
+      this.db.column<string>(
+        `UPDATE ${this.tables.memories} SET superseded = ?1 WHERE uid = ?2 AND superseded <> ?1 RETURNING uid`,
         Number(this.#isSuperseded(member)),
         member,
-      );
-    }
+      ),
+    );
   }
 
   /** A trashed version supersedes nothing, and in a loop the newest stands. */

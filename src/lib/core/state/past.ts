@@ -2,6 +2,7 @@ import type { Database } from '../db/database';
 import { entriesOf } from '../log/entries';
 import { digest } from '../text/digest';
 import { Chains } from './chains';
+import { followRoots } from './document-parts';
 import { fold } from './fold';
 import { writeRows } from './projection';
 import type { Tables } from './tables';
@@ -47,9 +48,10 @@ export function pastTables(db: Database, time: number): Tables {
     const chains = new Chains(db, PAST);
     const chained = db.column<string>(
       `SELECT uid FROM past_memories
-       WHERE superseded OR uid IN (SELECT source FROM past_links WHERE type = 'superseded_by')`,
+       WHERE (superseded AND part_of IS NULL) OR uid IN (SELECT source FROM past_links WHERE type = 'superseded_by')`,
     );
     for (const uid of chained) chains.markFrom(uid);
+    followRoots(db, PAST);
     return PAST;
   });
 }

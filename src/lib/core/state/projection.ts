@@ -2,6 +2,7 @@ import type { Database } from '../db/database';
 import { entriesOf } from '../log/entries';
 import type { Numbers } from '../log/numbers';
 import { Chains } from './chains';
+import { followRoots, partOf } from './document-parts';
 import { fold, type Folded } from './fold';
 import { PRESENT, type Tables } from './tables';
 import { syncTexts } from './texts';
@@ -29,7 +30,8 @@ export class Projection {
     const { number, provisional } =
       held ?? this.numbers.assign(uid, state.memory?.preferredNumber ?? 0);
     writeRows(db, PRESENT, uid, state, { number, provisional: Number(provisional), textId });
-    new Chains(db, PRESENT).markFrom(uid);
+    const flipped = new Chains(db, PRESENT).markFrom(uid);
+    for (const member of new Set([uid, ...flipped])) followRoots(db, PRESENT, member);
 
     db.run('DELETE FROM decisions WHERE uid = ?', uid);
     for (const { decision, hlc, at, undone } of state.decisions.values()) {
@@ -52,17 +54,19 @@ export function writeRows(
   db: Database,
   tables: Tables,
   uid: string,
-  { memory, links, doubts }: Folded,
+  state: Folded,
   place: { number: number; provisional: number; textId: number | null },
 ): void {
+  const { memory, links, doubts } = state;
   db.run(`DELETE FROM ${tables.memories} WHERE uid = ?`, uid);
   db.run(`DELETE FROM ${tables.links} WHERE source = ?`, uid);
   db.run(`DELETE FROM ${tables.doubts} WHERE newer = ?`, uid);
   if (!memory) return;
   db.run(
     `INSERT INTO ${tables.memories} (uid, number, provisional, project, text_id, hlc, created_at,
-       updated_at, trashed_at, same_as, superseded, unjudged, importance, agent, tags, metadata, mentions)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)`,
+       updated_at, trashed_at, same_as, superseded, unjudged, importance, agent, tags, metadata, mentions,
+       part_of)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?)`,
     uid,
     place.number,
     place.provisional,
@@ -79,6 +83,7 @@ export function writeRows(
     JSON.stringify(memory.tags),
     JSON.stringify(memory.metadata),
     JSON.stringify(memory.mentions),
+    partOf(state),
   );
   for (const [target, type] of links) {
     db.run(`INSERT INTO ${tables.links} VALUES (?, ?, ?)`, uid, target, type);

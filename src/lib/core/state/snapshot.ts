@@ -23,6 +23,8 @@ export interface Memory {
   unjudged: string | null;
   importance: number;
   agent: string | null;
+  /** For a fragment, the document root from which it takes `trashedAt` and `superseded`. */
+  partOf: string | null;
 }
 
 export interface Edge {
@@ -67,7 +69,7 @@ export class Snapshot {
            'metadata', json(metadata), 'mentions', json(mentions), 'hlc', hlc,
            'createdAt', created_at, 'updatedAt', updated_at, 'trashedAt', trashed_at,
            'sameAs', same_as, 'superseded', superseded, 'unjudged', unjudged,
-           'importance', importance, 'agent', agent)
+           'importance', importance, 'agent', agent, 'partOf', part_of)
          FROM ${this.tables.memories} m JOIN texts t ON t.id = m.text_id WHERE ${sql} ${tail}`,
         ...values,
       )

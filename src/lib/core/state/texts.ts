@@ -2,6 +2,7 @@
 import type { Database } from '../db/database';
 import { digest, fingerprint } from '../text/digest';
 import { indexTerms } from '../text/terms';
+import { gistOf } from './document-parts';
 import type { FoldedMemory } from './fold';
 
 /** Makes the stored texts of a memory those of its revisions, and gives the present one's id. */
@@ -15,6 +16,7 @@ export function syncTexts(
     uid,
   );
   const labels = memory?.tags.join(' ') ?? '';
+  const gist = memory && gistOf(memory);
   const idsByHash = new Map<string, number>();
   let textId: number | null = null;
 
@@ -26,11 +28,12 @@ export function syncTexts(
     textId =
       row?.id ??
       db.value<number>(
-        'INSERT INTO texts (uid, hash, fingerprint, labels, content) VALUES (?, ?, ?, ?, ?) RETURNING id',
+        'INSERT INTO texts (uid, hash, fingerprint, labels, gist, content) VALUES (?, ?, ?, ?, ?, ?) RETURNING id',
         uid,
         hash,
-        fingerprint(content),
+        fingerprint(gist ?? content),
         labels,
+        gist,
         content,
       )!;
     idsByHash.set(hash, textId);
@@ -39,7 +42,7 @@ export function syncTexts(
       db.run('UPDATE texts SET labels = ? WHERE id = ?', labels, textId);
       db.run('DELETE FROM words WHERE rowid = ?', textId);
     }
-    indexWords(db, textId, content, labels);
+    indexWords(db, textId, gist ?? content, labels);
   }
 
   const gone = held.filter(({ hash }) => !idsByHash.has(hash));
@@ -54,7 +57,7 @@ export function syncTexts(
 export function reindexWords(db: Database): void {
   db.run(`INSERT INTO words (words) VALUES ('delete-all')`);
   const texts = db.all<{ id: number; content: string; labels: string }>(
-    'SELECT id, content, labels FROM texts',
+    'SELECT id, coalesce(gist, content) AS content, labels FROM texts',
   );
   for (const { id, content, labels } of texts) indexWords(db, id, content, labels);
 }

@@ -1,0 +1,213 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { bodyOf, cutDocument } from '../../src/lib/core/documents/fragments';
+import { parseBlocks, sourceOf } from '../../src/lib/core/documents/markdown';
+
+const cut = async (text: string) =>
+  (await cutDocument(text, 'doc')).fragments.map(({ kind, content, metadata }) => [
+    kind,
+    metadata.section_heading,
+    bodyOf(content),
+  ]);
+
+const PLAN = `---
+status: accepted
+---
+# Sessions
+
+Intro text.
+
+## Options
+
+| Store | Notes | Confidence |
+|---|---|---|
+| Redis | a \\| b | high |
+| Postgres | | low |
+
+## Steps
+
+1. Add the table
+2. Move the reads
+   - behind a flag
+
+## Offene Fragen
+
+Before the list.
+
+- Who pays?
+- What about logout?
+
+## Links
+
+- [RFC 6265](https://example.org/rfc) - cookies
+- https://example.org/b
+
+## Code
+
+\`\`\`sh
+# not a heading
+| a | b |
+\`\`\`
+`;
+
+describe('fragments', () => {
+  test('each kind of block becomes its kind of fragment', async () => {
+    expect(await cut(PLAN)).toEqual([
+      ['section_chunk', '', '---\nstatus: accepted\n---'],
+      ['section_chunk', 'Sessions', 'Sessions\n\nIntro text.'],
+      ['claim', 'Options', 'Store: Redis\nNotes: a | b\nConfidence: high'],
+      ['claim', 'Options', 'Store: Postgres\nConfidence: low'],
+      ['plan_item', 'Steps', 'Plan item 1: Add the table'],
+      ['plan_item', 'Steps', 'Plan item 2: Move the reads\n- behind a flag'],
+      ['section_chunk', 'Offene Fragen', 'Offene Fragen\n\nBefore the list.'],
+      ['risk', 'Offene Fragen', 'Who pays?'],
+      ['risk', 'Offene Fragen', 'What about logout?'],
+      [
+        'reference',
+        'Links',
+        'Reference: RFC 6265\nURL: https://example.org/rfc\nRelevance: cookies',
+      ],
+      ['reference', 'Links', 'Reference: https://example.org/b\nURL: https://example.org/b'],
+      ['section_chunk', 'Code', 'Code\n\n```sh\n# not a heading\n| a | b |\n```'],
+    ]);
+  });
+
+  test.each<[string, (text: string) => string]>([
+    ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
+    ['CR', (text) => text.replaceAll('\n', '\r')],
+    ['a BOM', (text) => `\ufeff${text}`],
+    ['1) lists', (text) => text.replace(/^(\d)\./gm, '$1)')],
+    ['1. 1. lists', (text) => text.replace(/^\d\./gm, '1.')],
+    ['tabs', (text) => text.replace(/^(\d\.|-) /gm, '$1\t').replace('   -', '\t-')],
+    [
+      'setext headings',
+      (text) => text.replace(/^## (.*)/gm, '$1\n---').replace('# Sessions', 'Sessions\n==='),
+    ],
+    ['closed headings', (text) => text.replace(/^## .*/gm, '$& ##')],
+    ['rows without outer pipes', (text) => text.replace(/^\| ((?:Store|Redis).*) \|$/gm, '$1')],
+    ['trailing spaces', (text) => text.replaceAll('\n', '  \n')],
+  ])('%s gives the same fragments', async (_, change) => {
+    expect(await cut(change(PLAN))).toEqual(await cut(PLAN));
+  });
+
+  test.each([
+    ['Risks and mitigations', 'risk'],
+    ['Projektrisiken', 'risk'],
+    ['Open points', 'risk'],
+    ['OpenAPI', 'section_chunk'],
+    ['Open source licences', 'section_chunk'],
+    ['Asterisk', 'section_chunk'],
+  ])('a list under "%s" is of the kind %s', async (heading, kind) => {
+    expect((await cut(`## ${heading}\n\n- one\n- two`))[0][0]).toBe(kind);
+  });
+
+  test('a secret that only its column names leaves the original too', async () => {
+    const table = (cell: string) => `| User | Password |\r\n|-|-|\r\n| ada | ${cell} |\r\n`;
+    const { text, fragments, secrets } = await cutDocument(table('hunter2x'), 'doc');
+    expect(text).toBe(table('[REDACTED]'));
+    expect(fragments[0].content).toContain('Password: [REDACTED]');
+    expect(secrets).toEqual(['Password in plaintext']);
+  });
+
+  test('deep nesting is refused by its line, except in a code fence', async () => {
+    const deep = `${'> '.repeat(101)}x`;
+    await expect(cut(`Text\n\n${deep}`)).rejects.toThrow(/line 3 is nested more than 100/);
+    const indented = Array.from({ length: 120 }, (_, depth) => `${'  '.repeat(depth)}- x`);
+    await expect(cut(indented.join('\n'))).rejects.toThrow(/line 101 is nested/);
+    expect(await cut(`\`\`\`\n${deep}\n\`\`\``)).toHaveLength(1);
+  });
+});
+
+/** Each `@` becomes a word of its own, so that a lost one is noticed. */
+const LINES = [
+  ...[
+    '',
+    '',
+    '',
+    '@ @',
+    '@ *@* `@`',
+    '# @',
+    '## @ risks',
+    '### [@](http://x.org/@)',
+    '#',
+    '===',
+    '---',
+  ],
+  ...[
+    '- @',
+    '-',
+    '* [ ] @',
+    '  - @',
+    '    @',
+    '\t@',
+    '1. @',
+    '2) @',
+    '   @',
+    '> @',
+    '> - @',
+    '> # @',
+  ],
+  ...['| @ | @ |', '|---|---|', '| @ | @ |\n|-|-|', '| | @ | @ |', '@ \\| @ |', '| | |'],
+  ...['```@', '```', '~~~', '<div>@', '<!-- @', '@ -->', '[@]: http://x.org/@ "@"', '[^@]: @'],
+  ...['- [@](http://x.org/@ "@") - @', '- <http://x.org/@> @', '- @ ![@](@.png)', '@ 😀 ü 中'],
+  `${'long '.repeat(900)}@ | @`,
+  `## ${'long '.repeat(40)}@`,
+];
+
+const numbered = (text: string) => {
+  let count = 0;
+  return text.replaceAll('@', () => `w${count++}w`);
+};
+
+describe('properties', () => {
+  test('no word of a document is missing from its fragments', async () => {
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.constantFrom(...LINES), { maxLength: 40, size: 'max' }),
+        fc.constantFrom('\n', '\r\n'),
+        fc.constantFrom(1, 60, 4_000),
+        async (lines, ending, windowChars) => {
+          const original = numbered(lines.join(ending));
+          const { text, fragments } = await cutDocument(original, 'doc', { windowChars });
+          const kept = fragments.map(({ content }) => content).join('\n');
+          expect(text).toBe(original);
+          expect(original.match(/w\d+w/g)?.filter((word) => !kept.includes(word)) ?? []).toEqual(
+            [],
+          );
+        },
+      ),
+      { numRuns: 200 },
+    );
+  }, 120_000);
+
+  test('parsing in windows finds the blocks that parsing at once does', async () => {
+    const repeated = (start: string, line: string, end = '') =>
+      fc.integer({ min: 1, max: 12 }).map((count) => `${start}${line.repeat(count)}${end}`);
+    const block = fc.oneof(
+      fc.constantFrom('# @\n', '@\n===\n', '***\n'),
+      repeated('', '@ @\n'),
+      repeated('', '> @\n'),
+      repeated('', '- @\n'),
+      repeated('', '1. @\n\n   @\n'),
+      repeated('- @\n', '  - @\n', '- @\n'),
+      repeated('| @ | @ |\n|-|-|\n', '| @ | @ |\n'),
+      repeated('```\n', '# @\n\n', '```\n'),
+      repeated('<!--\n', '# @\n\n', '-->\n'),
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(block), fc.constantFrom(1, 50), async (blocks, windowChars) => {
+        const text = numbered(blocks.join('\n'));
+        const outline = async (options = {}) =>
+          (await parseBlocks(text, options)).map((node) => [
+            node.type,
+            sourceOf(text, node),
+            node.type === 'list' || node.type === 'table'
+              ? node.children.map((child) => sourceOf(text, child))
+              : [],
+          ]);
+        expect(await outline({ windowChars })).toEqual(await outline({ windowChars: Infinity }));
+      }),
+      { numRuns: 60 },
+    );
+  }, 60_000);
+});
