@@ -82,6 +82,7 @@ export const hybridSearch = operation({
     top_k: count,
     semantic_weight: z.number().min(0).max(1).default(DEFAULT_SEMANTIC_WEIGHT),
     min_score: z.number().default(0),
+    rerank: z.boolean().default(false).describe('Slower, and orders the best hits better.'),
     engine: z.enum(['v1', 'v2']).default('v2').describe('Has no effect.'),
     ...inputs.filters,
     ...inputs.view(300),
@@ -91,6 +92,7 @@ export const hybridSearch = operation({
       mode: 'hybrid',
       limit: args.limit ?? args.top_k ?? 10,
       semanticWeight: args.semantic_weight,
+      rerank: args.rerank,
     }),
 });
 

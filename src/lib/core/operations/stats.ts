@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { unjudgedUids } from '../absorb/late';
+import { embedderSuggestion } from '../search/multilingual';
 import { allOf, visibleTo, where } from '../state/filters';
 import { isCurrent, isLive } from '../state/tables';
 import type { Store } from '../store';
@@ -77,6 +78,7 @@ export const stats = operation({
       database_source: 'opfs',
       import_pending: 0,
       models: store.models.status(),
+      suggestion: embedderSuggestion(store),
     };
   },
 });

@@ -46,6 +46,11 @@ export class Embeddings {
       .reduce((best, next) => best.map((score, textId) => Math.max(score, next[textId]!)));
   }
 
+  /** See `VectorIndex.between`. */
+  between(textA: number, textB: number, model: string): number {
+    return this.#indexOf(model).between(textA, textB);
+  }
+
   stored(textId: number, model = this.active): Embedded | null {
     const data = this.ports.db.value<Uint8Array>(
       'SELECT data FROM vectors WHERE model = ? AND text_id = ?',

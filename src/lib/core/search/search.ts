@@ -2,7 +2,11 @@ import { allOf } from '../state/filters';
 import type { Snapshot, Where } from '../state/snapshot';
 import type { Store } from '../store';
 import { eligible, followChains, newerFirst, type Follow, type Hit } from './follow';
-import { rankByMeaning, rankHybrid, type Query } from './rank';
+import { rankByMeaning, type Query, type Scored } from './rank';
+import { recall } from './recall';
+import { rerank } from './rerank';
+import { Scope } from './scope';
+import { correctSpelling } from './spelling';
 
 export interface SearchRequest {
   query: string;
@@ -13,6 +17,7 @@ export interface SearchRequest {
   asOf?: number;
   minScore?: number;
   semanticWeight?: number;
+  rerank?: boolean;
 }
 
 export interface SearchResult {
@@ -39,9 +44,23 @@ export async function prepareQuery(
   while (missing > 0 && missing <= WAIT_FOR_TEXTS && (await embeddings.step())) {
     missing = embeddings.missing(embedded.model).length;
   }
+  // The store changed its embedder meanwhile, and has dropped the old one's vectors.
+  if (embedded.model !== embeddings.active) return prepareQuery(store, text);
   const warnings =
     missing > 0 ? [`${missing} memories are still to be embedded, and match by keyword only.`] : [];
   return { text, embedded, warnings };
+}
+
+/** A typo breaks the embedding too, so the corrected query is embedded as well as the typed one. */
+async function prepareCorrected(store: Store, typed: string): ReturnType<typeof prepareQuery> {
+  const text = correctSpelling(store.db, typed);
+  if (text === typed) return prepareQuery(store, text);
+  // The word may be right, and only missing from the store.
+  const asTyped = await store.embeddings.embed(typed);
+  const query = await prepareQuery(store, text);
+  if (asTyped && asTyped.model === query.embedded?.model)
+    query.embedded.vectors.push(...asTyped.vectors);
+  return query;
 }
 
 /** Searches, and hands the result to `read` before anything else can change the store. */
@@ -50,24 +69,43 @@ export async function search<T>(
   request: SearchRequest,
   read: (result: SearchResult) => T,
 ): Promise<T> {
-  const { follow, limit, minScore = -Infinity } = request;
-  const query = await prepareQuery(store, request.query);
-  const snapshot = store.at(request.asOf);
-  const scope = store.textIds(snapshot, allOf(request.filter, eligible(follow)));
+  const { mode, follow, limit, minScore = -Infinity } = request;
+  const look = (): { snapshot: Snapshot; scope: Scope } => {
+    const snapshot = store.at(request.asOf);
+    const textIds = store.textIds(snapshot, allOf(request.filter, eligible(follow)));
+    return { snapshot, scope: Scope.of(textIds) };
+  };
+  const reranker = request.rerank ? await store.models.reranker() : null;
+  const query = await (mode === 'hybrid' ? prepareCorrected : prepareQuery)(store, request.query);
+  const { warnings } = query;
+  if (request.rerank && !reranker) warnings.push(`Not reranked: ${store.whyMissing('reranker')}`);
+
+  let { snapshot, scope } = look();
   // Several hits may lead to the same chain.
   const depth = follow === 'latest' || follow === 'full_history' ? 4 * limit + 20 : limit;
+  let ranked: Scored[];
+  if (mode === 'semantic' && query.embedded) {
+    ranked = rankByMeaning(store, query.embedded, scope.textIds, depth);
+  } else {
+    const { semanticWeight } = request;
+    const found = recall(store, snapshot, scope, {
+      ...query,
+      typed: request.query,
+      semanticWeight,
+      count: depth,
+    });
+    ranked = found;
+    if (reranker) {
+      const reranked = await rerank(store, reranker, query, found);
+      ({ snapshot, scope } = look());
+      ranked = reranked.filter(({ textId }) => scope.has(textId));
+    }
+  }
 
-  const ranked =
-    request.mode === 'semantic' && query.embedded
-      ? rankByMeaning(store, query.embedded, scope, depth)
-      : rankHybrid(store, query, scope, depth, request.semanticWeight);
   let hits = ranked
+    .slice(0, depth)
     .filter(({ score }) => score >= minScore)
     .map(({ textId, score }) => ({ memory: snapshot.byText(textId)!, score }));
-  if (follow === 'active' || follow === 'latest') hits = newerFirst(snapshot, hits, scope);
-  return read({
-    hits: followChains(snapshot, hits, follow, limit),
-    snapshot,
-    warnings: query.warnings,
-  });
+  if (follow === 'active' || follow === 'latest') hits = newerFirst(snapshot, hits, scope.textIds);
+  return read({ hits: followChains(snapshot, hits, follow, limit), snapshot, warnings });
 }

@@ -49,6 +49,7 @@ export class VectorIndex {
   readonly #scan: Scan;
   readonly #textIds: number[] = [];
   readonly #scales: number[] = [];
+  readonly #firstSlots = new Map<number, number>();
   #highestText = 0;
 
   constructor(kernel: WebAssembly.Module) {
@@ -58,6 +59,7 @@ export class VectorIndex {
 
   add(textId: number, packed: Uint8Array): void {
     const view = new DataView(packed.buffer, packed.byteOffset);
+    this.#firstSlots.set(textId, this.#textIds.length);
     for (let start = 0; start < packed.length; start += PACKED_BYTES) {
       const slot = this.#textIds.push(textId) - 1;
       this.#scales.push(view.getFloat32(start, true));
@@ -70,6 +72,17 @@ export class VectorIndex {
       );
     }
     this.#highestText = Math.max(this.#highestText, textId);
+  }
+
+  /** The cosine of two texts' first passages, or 0 if one has no vector. */
+  between(textA: number, textB: number): number {
+    const [a, b] = [this.#firstSlots.get(textA), this.#firstSlots.get(textB)];
+    if (a === undefined || b === undefined) return 0;
+    const values = new Int8Array(this.#memory.buffer, QUERY_BYTES);
+    let sum = 0;
+    for (let at = 0; at < DIMENSIONS; at++)
+      sum += values[a * DIMENSIONS + at]! * values[b * DIMENSIONS + at]!;
+    return sum * this.#scales[a]! * this.#scales[b]!;
   }
 
   /** The cosine of each text's best passage, by text id. NaN, or past the end, means no vector. */
