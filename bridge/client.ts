@@ -28,11 +28,12 @@ export class HubClient {
   #introduction: string | undefined;
   readonly #waiting = new Map<string, Waiting>();
 
+  /** Given a connection, it keeps to that one and starts no hub. */
   constructor(
     private readonly config: Config,
-    connection?: Connection,
+    private readonly only?: Connection,
   ) {
-    if (connection) this.#use(connection.socket);
+    if (only) this.#use(only.socket);
   }
 
   /** Names the agent to the hub, and starts the hub ahead of the first call. */
@@ -80,6 +81,7 @@ export class HubClient {
     if (this.#connecting) return;
     this.#connecting = true;
     try {
+      if (this.only) throw new MemoraError('hub_unavailable', 'The hub has just stopped.');
       this.#use((await ensureHub(this.config)).socket);
     } catch (error) {
       for (const id of this.#waiting.keys()) this.#finish(id, { failure: toFailure(error) });

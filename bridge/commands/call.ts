@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { createInterface } from 'node:readline/promises';
 import { invalid, messageOf } from '../../src/lib/core/errors';
+import type { Detail } from '../../src/lib/core/operations/get';
 import { resultOf, withHub } from '../client';
 import { openHome, readConfig } from '../config';
 import { projectOf } from '../project';
@@ -41,11 +42,11 @@ export async function purge(id: string, yes: boolean): Promise<void> {
     const run = async <T>(tool: string, args: object): Promise<T> =>
       resultOf<T>(await client.call({ tool, args, project: '*', caller: 'person', agent: 'cli' }));
 
+    const { memory } = await run<{ memory: Detail & { content: string } }>('memory_get', {
+      memory_id: id,
+      follow: 'all',
+    });
     if (!yes && process.stdin.isTTY) {
-      const { memory } = await run<{ memory: { content: string } }>('memory_get', {
-        memory_id: id,
-        follow: 'all',
-      });
       const prompt = createInterface(process.stdin, process.stderr);
       const answer = await prompt.question(
         `${JSON.stringify(memory.content.slice(0, 300))}\nErase this for good? It cannot be undone. [y/N] `,
@@ -53,16 +54,16 @@ export async function purge(id: string, yes: boolean): Promise<void> {
       prompt.close();
       if (!/^y/i.test(answer.trim())) return console.log('Nothing was erased.');
     }
-    const purged = await run<{ id?: number; current?: { id: number }[] }>('memory_purge', {
-      memory_id: id,
-    });
+    await run('memory_purge', { memory_id: id });
     await client.command('settled');
     console.log(
-      `Purged #${purged.id ?? id.replace('#', '')}. A browser that is closed now erases it when it next opens Memora.`,
+      `Purged #${id.replace('#', '')}. A browser that is closed now erases it when it next opens Memora.`,
     );
-    if (purged.current) {
+    const versions =
+      memory.related?.filter(({ edge_type }) => edge_type.startsWith('supersede')) ?? [];
+    if (versions.length > 0) {
       console.log(
-        `Other versions remain, and may say the same. Current: ${purged.current.map((other) => `#${other.id}`).join(', ')}.`,
+        `Other versions remain, and may say the same: ${versions.map((other) => `#${other.id}`).join(', ')}.`,
       );
     }
   });

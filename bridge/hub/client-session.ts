@@ -6,6 +6,8 @@ import type { Hub } from './hub';
 /** The hub's side of a relay's or a command's socket. */
 export class ClientSession {
   agent: HubStatus['agents'][number] | undefined;
+  /** Whether it keeps the hub up. Asking for the status does not. */
+  active = false;
   readonly #calls = new Set<string>();
 
   constructor(
@@ -17,6 +19,7 @@ export class ClientSession {
 
   receive(message: FromClient): void {
     const { hub } = this;
+    this.active ||= message.type !== 'command' || message.name !== 'status';
     switch (message.type) {
       case 'agent':
         this.agent = { name: message.name, project: message.project };
@@ -45,6 +48,8 @@ export class ClientSession {
   closed(): void {
     for (const id of this.#calls) this.hub.dispatcher.cancel(id);
     this.hub.clients.delete(this);
+    if (this.active) this.hub.touch();
+    if (this.agent) this.hub.changed();
   }
 
   async #command(command: Extract<FromClient, { type: 'command' }>): Promise<unknown> {

@@ -76,6 +76,10 @@ export class Dispatcher {
     else this.elect();
   }
 
+  isOpen(id: string): boolean {
+    return this.#calls.has(id);
+  }
+
   cancel(id: string): void {
     if (this.#calls.delete(id)) this.serving?.send({ type: 'cancel', id });
   }

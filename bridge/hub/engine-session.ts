@@ -11,6 +11,9 @@ import type { EnginePeer } from './dispatcher';
 import type { Hub } from './hub';
 import type { Ledger } from './ledger';
 
+/** A call that writes in steps numbers them after a slash. */
+const callOf = (request: string): string => request.split('/')[0]!;
+
 /** The hub's side of one engine's socket. */
 export class EngineSession {
   #peer: EnginePeer | undefined;
@@ -66,6 +69,7 @@ export class EngineSession {
   closed(): void {
     // A headless page that loses its socket has crashed, and only a new browser brings it back.
     if (this.#peer?.kind === 'headless') this.hub.host.kill();
+    if (this.#peer?.kind === 'tab') this.hub.touch();
     this.#leave();
   }
 
@@ -122,7 +126,9 @@ export class EngineSession {
   #append(peer: EnginePeer, ledger: Ledger, batches: Batch[]): void {
     const { dispatcher } = this.hub;
     if (ledger.isGone) return this.hub.stop('the journal was deleted');
-    const { stored, undone } = ledger.admit(batches, dispatcher.epochOf(peer));
+    const { stored, undone } = ledger.admit(batches, dispatcher.epochOf(peer), (request) =>
+      dispatcher.isOpen(callOf(request)),
+    );
     this.send({
       type: 'ack',
       receipts: stored.map(({ replica, seq, voided }) => ({ replica, seq, voided })),
@@ -131,7 +137,7 @@ export class EngineSession {
       if (engine !== peer && stored.length > 0) engine.send({ type: 'batches', batches: stored });
     }
     for (const { request, failure } of undone)
-      if (failure) dispatcher.fail(request.split('/')[0]!, failure);
+      if (failure) dispatcher.fail(callOf(request), failure);
     // Other calls may have read what does not stand, so they start again.
     if (undone.length > 0) dispatcher.elect(true);
   }

@@ -63,7 +63,7 @@ export class Hub {
       profileIsSpare: () => this.#ledger?.refillDue === false,
     });
     void this.host.settled.then(() => this.#problem());
-    this.changed();
+    this.touch();
   }
 
   /** Opens the journal, or throws why it cannot be. The next call tries again. */
@@ -106,12 +106,7 @@ export class Hub {
         socket.terminate();
       }
     });
-    socket.on('close', () => {
-      if (this.#stopping) return;
-      session.closed();
-      this.changed();
-    });
-    this.changed();
+    socket.on('close', () => this.#stopping || session.closed());
   }
 
   submit(request: Request, reply: (message: ToClient) => void): void {
@@ -178,13 +173,15 @@ export class Hub {
     };
   }
 
-  /** Tells the engines, and starts the idle time if no client is connected. */
+  /** Starts the idle time anew. */
+  touch(): void {
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => this.#rest(), this.config.idleMs);
+  }
+
   changed(): void {
     for (const engine of this.dispatcher.engines)
       engine.send({ type: 'status', status: this.status() });
-    clearTimeout(this.#idleTimer);
-    if (this.clients.size === 0)
-      this.#idleTimer = setTimeout(() => this.#rest(), this.config.idleMs);
   }
 
   stop(reason: string): void {
@@ -199,6 +196,7 @@ export class Hub {
 
   /** An open tab keeps the hub, which journals its edits, but not the headless browser. */
   #rest(): void {
+    if ([...this.clients].some(({ active }) => active)) return;
     if (this.dispatcher.hasTab) void this.host.stop();
     else this.stop('idle');
   }

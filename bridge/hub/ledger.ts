@@ -118,7 +118,11 @@ export class Ledger {
    * Takes an engine's batches. One that was written under an earlier epoch of this journal is void:
    * its caller was never answered from it, and the call has gone to another engine.
    */
-  admit(batches: Batch[], epoch: string | undefined): Admission {
+  admit(
+    batches: Batch[],
+    epoch: string | undefined,
+    isAwaited: (request: string) => boolean = () => false,
+  ): Admission {
     const vector = this.vector;
     const undone: Admission['undone'] = [];
     const next = batches.flatMap((batch) => {
@@ -140,7 +144,9 @@ export class Ledger {
     } catch (error) {
       const failure = (this.problem = toFailure(error));
       const stored = next.map((batch) => {
-        if (epoch === undefined || batch.local?.lease !== epoch) return batch;
+        // A caller can be told that its write failed. Anything else waits for space.
+        if (epoch === undefined || batch.local?.lease !== epoch || !isAwaited(batch.request))
+          return batch;
         undone.push({ request: batch.request, failure });
         return toVoid(batch);
       });

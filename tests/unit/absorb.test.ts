@@ -267,6 +267,21 @@ describe('without models', () => {
     expect((await r.call('get', { memory_id: 3 })).memory.id).toBe(2);
   });
 
+  test('a model that fails in the middle of a call costs no fact', async () => {
+    const r = createReplica();
+    await r.add(OLD);
+    r.models.meanwhile = () => Promise.reject(new Error('out of memory'));
+    expect(await r.absorb(NEW)).toMatchObject({ action: 'created', judge: 'none' });
+    r.models.embedder = async (id) => ({
+      id,
+      embed: () => Promise.reject(new Error('out of memory')),
+    });
+    expect(await r.call('create', { content: 'Still stored' })).toMatchObject({
+      memory: { id: 3 },
+      warning: expect.stringContaining('keyword only'),
+    });
+  });
+
   test('another machine leaves them to the one that took them', async () => {
     const [taker, other] = [createReplica(), createReplica()];
     taker.models.available = false;

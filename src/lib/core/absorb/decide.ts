@@ -33,11 +33,13 @@ export function decide<T>(
 
       const found = nearTexts(store, fact, query, stored);
       const candidates = adjust(found, 'near');
-      if (candidates.length === 0) return act({ judge: 'exact', steps: [], confidence: 1 });
+      if (candidates.length === 0) return act({ judge: 'search', steps: [], confidence: 1 });
       const judge = await store.models.judge();
       if (!judge) return act(planDeferred());
 
-      const comparisons = await compare(judge, fact.content, candidates);
+      // A judge that fails now must not cost the fact. It is loaded anew for the late judging.
+      const comparisons = await compare(judge, fact.content, candidates).catch(() => null);
+      if (!comparisons) return act(planDeferred());
       if (found.every((candidate) => isUnchanged(store, candidate))) {
         return act(planJudged(fact, comparisons, judge.card));
       }

@@ -33,7 +33,10 @@ export interface Decision {
   label: Label;
   confidence: number;
   reason: string;
-  /** The model that decided; `exact` for equal texts, `caller` when told, `none` when deferred. */
+  /**
+   * The model that decided. Or `exact` for equal texts, `search` when there was nothing to compare,
+   * `caller` when told, `none` when deferred.
+   */
   judge: string;
   /** The memories that it acted on, and how they stood before: what an undo restores. */
   targets: { uid: string; before: Relation }[];

@@ -32,10 +32,11 @@ export class Embeddings {
     return this.ports.db.meta('embedder') ?? this.ports.models.chosenEmbedder;
   }
 
-  /** Null while the model is not there. */
+  /** Null while the model is not there, or if it fails: a write or a search can do without. */
   async embed(text: string): Promise<Embedded | null> {
     const embedder = await this.ports.models.embedder(this.active);
-    return embedder && { model: embedder.id, vectors: await embedAll(embedder, passages(text)) };
+    const vectors = embedder && (await embedAll(embedder, passages(text)).catch(() => null));
+    return vectors && { model: embedder.id, vectors };
   }
 
   /** See `VectorIndex.similarities`. A query of several passages counts by its best. */
