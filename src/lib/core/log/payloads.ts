@@ -99,4 +99,5 @@ export type Payload =
   // About the hash of its data, and only then its memory, so that folding a memory never loads it.
   | ({ kind: 'attachment' } & Attachment)
   | { kind: 'decision'; decision: Decision }
-  | { kind: 'undo'; decision: string };
+  | { kind: 'undo'; decision: string }
+  | { kind: 'consume'; event: number };

@@ -130,6 +130,11 @@ export class Transaction {
     this.#append([uid], { kind: 'undo', decision });
   }
 
+  /** Marks one of a memory's events as consumed. */
+  consume(uid: string, event: number): void {
+    this.#append([uid], { kind: 'consume', event });
+  }
+
   purge(uid: string): void {
     this.sink.purge(uid);
   }

@@ -6,6 +6,7 @@ import type { Embedded } from '../search/embeddings';
 import { neighbours } from '../search/neighbours';
 import type { Memory } from '../state/snapshot';
 import { Redactor } from '../text/redact';
+import { placementOf, type Placement } from './hierarchy';
 import * as inputs from './inputs';
 import { operation, type Call } from './operation';
 import { fits, pageText, type TextPaging } from './paging';
@@ -15,7 +16,11 @@ const DUPLICATE_SIMILARITY = 0.85;
 
 export interface Written extends TextPaging {
   memory: MemoryRecord & { related: Ref[] };
-  warnings?: { secrets_redacted?: string[]; duplicate_warning?: string };
+  warnings?: {
+    secrets_redacted?: string[];
+    duplicate_warning?: string;
+    new_hierarchy_path?: string;
+  };
 }
 
 export function redactionWarnings({
@@ -72,7 +77,8 @@ export const create = operation({
   },
   run: (args, call) =>
     createEmbedded(call, inputs.draftOf(args, call), (tx, memory, embedded) => {
-      const near = neighbours(call.store, memory, embedded).map((hit): Ref => ({
+      const hits = neighbours(call.store, memory, embedded);
+      const near = hits.map((hit): Ref => ({
         id: hit.memory.number,
         score: round(hit.score),
         edge_type: 'related_to',
@@ -83,11 +89,12 @@ export const create = operation({
       const full = written(call, tx, memory.uid);
       full.memory.related = near.filter(({ score }) => score >= args.similarity_threshold);
 
-      const result: Omit<Written, 'memory'> & {
-        memory: Partial<Written['memory']> & { id: number };
-        similar_memories?: Ref[];
-        consolidation_hint?: string;
-      } =
+      const result: Omit<Written, 'memory'> &
+        Omit<Placement, 'new_hierarchy_path'> & {
+          memory: Partial<Written['memory']> & { id: number };
+          similar_memories?: Ref[];
+          consolidation_hint?: string;
+        } =
         args.response_mode === 'full'
           ? full
           : { memory: { id: memory.number }, ...redactionWarnings(tx) };
@@ -102,7 +109,10 @@ export const create = operation({
           duplicate_warning: `Very like #${near[0].id}. memory_absorb avoids duplicates.`,
         };
       }
-      return result;
+      if (args.response_mode === 'minimal') return result;
+      const { new_hierarchy_path, ...placement } = placementOf(call.store, memory, hits);
+      if (new_hierarchy_path) result.warnings = { ...result.warnings, new_hierarchy_path };
+      return { ...result, ...placement };
     }),
 });
 

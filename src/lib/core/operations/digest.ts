@@ -144,7 +144,7 @@ export const digest = operation({
 
 /** A superseded seed means its current version. */
 function seedsOf(present: Snapshot, numbers: number[], warnings: string[]): Memory[] {
-  const usable = numbers.filter((number) => present.byNumber(number)?.trashedAt === null);
+  const usable = numbers.filter((number) => present.find(number));
   const lost = numbers.filter((number) => !usable.includes(number));
   if (lost.length > 0)
     warnings.push(`seed_ids: unknown or in the trash: ${preview(lost.join(', '), 60)}.`);

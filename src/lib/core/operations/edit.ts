@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { assertNotDocumentPart } from '../documents/guard';
 import { erasedWith } from '../documents/purge';
 import { invalid } from '../errors';
+import { LIMITS } from '../limits';
 import { connect } from '../state/edges';
 import { checkItem } from '../state/items';
 import { normaliseMetadata, patchMetadata } from '../state/metadata';
@@ -9,7 +10,7 @@ import { isCurrentMemory, type Memory, type Snapshot } from '../state/snapshot';
 import { written } from './create';
 import * as inputs from './inputs';
 import { operation } from './operation';
-import { pointerTo, type Pointer } from './records';
+import { pointerTo, round, type Pointer } from './records';
 
 export const update = operation({
   name: 'memory_update',
@@ -79,6 +80,62 @@ export const remove = operation({
     return call.write((tx) => {
       tx.trash(memory.uid, reason);
       return { status: 'deleted', id: memory.number, ...chain() };
+    });
+  },
+});
+
+export const removeBatch = operation({
+  name: 'memory_delete_batch',
+  description: 'Move several memories to the trash. Unknown ids are named and passed over.',
+  effect: 'destroys',
+  audience: 'all',
+  input: {
+    ids: z.array(inputs.id).max(LIMITS.entriesPerBatch),
+    reason: inputs.note.optional(),
+    project: inputs.anyProject,
+  },
+  run({ ids, reason }, call) {
+    const { present } = call.store;
+    const found = new Map<string, Memory>();
+    const missing: number[] = [];
+    for (const id of new Set(ids)) {
+      const memory = present.find(id);
+      if (memory) found.set(memory.uid, memory);
+      else missing.push(id);
+    }
+    for (const memory of found.values()) assertNotDocumentPart(memory, 'delete');
+    const earlier = [...found.keys()].flatMap((uid) => present.chains.predecessors(uid));
+    const hidden = present.byUids([...new Set(earlier)]).filter(({ superseded }) => superseded);
+    return call.write((tx) => {
+      for (const uid of found.keys()) tx.trash(uid, reason);
+      const revived = present.byUids(hidden.map(({ uid }) => uid)).filter(isCurrentMemory);
+      return {
+        deleted: found.size,
+        deleted_ids: [...found.values()].map(({ number }) => number),
+        ...(missing.length > 0 && { not_found: missing }),
+        ...(revived.length > 0 && { current_again: revived.map(({ number }) => number) }),
+      };
+    });
+  },
+});
+
+export const boost = operation({
+  name: 'memory_boost',
+  description:
+    'Add to a memory’s importance, which starts at 1 and orders memory_list with sort_by_importance. A negative amount lowers it, down to 0.',
+  effect: 'writes',
+  audience: 'all',
+  input: {
+    memory_id: inputs.id,
+    boost_amount: z.number().min(-1_000).max(1_000).default(0.5),
+    project: inputs.anyProject,
+  },
+  run({ memory_id, boost_amount }, call) {
+    const { uid, importance } = call.store.present.require(memory_id);
+    const raised = round(Math.max(0, importance + boost_amount));
+    return call.write((tx) => {
+      tx.set(uid, 'importance', raised);
+      return { ...written(call, tx, uid), boosted_by: round(raised - importance) };
     });
   },
 });

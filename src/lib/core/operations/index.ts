@@ -1,20 +1,27 @@
 import type { z } from 'zod';
 import { absorb } from './absorb';
 import { APP_OPERATIONS } from './app';
+import { clusters } from './clusters';
 import { context } from './context';
 import { create, createBatch } from './create';
 import { digest } from './digest';
 import { findDuplicates, mergeMemories } from './duplicates';
 import { deleteDocument, getDocument, storeDocument } from './documents';
-import { purge, remove, restore, update } from './edit';
+import { boost, purge, remove, removeBatch, restore, update } from './edit';
+import { eventsClear, eventsPoll } from './events';
 import { get } from './get';
+import { hierarchy } from './hierarchy';
+import { insights } from './insights';
 import { createIssue, createSection, createTodo } from './items';
 import { link, related, unlink } from './links';
 import { list, listCompact } from './list';
 import type { Operation } from './operation';
 import { review } from './review';
 import { hybridSearch, semanticSearch } from './search';
-import { stats, verifyIntegrity } from './stats';
+import { stats } from './stats';
+import { detectSupersessions } from './supersessions';
+import { backfillTags, tagHierarchy, tags, validateTags } from './tags';
+import { importSweep, rebuildCrossrefs, rebuildEmbeddings, verifyIntegrity } from './upkeep';
 
 const DECLARED = [
   absorb,
@@ -32,7 +39,9 @@ const DECLARED = [
   createIssue,
   createSection,
   update,
+  boost,
   remove,
+  removeBatch,
   restore,
   purge,
   link,
@@ -43,7 +52,20 @@ const DECLARED = [
   storeDocument,
   getDocument,
   deleteDocument,
+  detectSupersessions,
+  tags,
+  tagHierarchy,
+  validateTags,
+  backfillTags,
+  hierarchy,
+  clusters,
+  insights,
+  eventsPoll,
+  eventsClear,
   stats,
+  rebuildEmbeddings,
+  rebuildCrossrefs,
+  importSweep,
   verifyIntegrity,
   ...APP_OPERATIONS,
 ] as const;

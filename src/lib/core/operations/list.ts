@@ -16,7 +16,7 @@ const limit = z
   .int()
   .min(-1)
   .overwrite((value) => Math.min(value, MAX_LIMIT));
-const words = z
+export const words = z
   .string()
   .max(1_000)
   .optional()
@@ -34,7 +34,7 @@ interface Listing extends Filters {
 }
 
 /** GLOB is SQLite's only comparison that can ignore case beyond ASCII: one class for each letter. */
-function containsEveryWord(query: string): Where {
+export function containsEveryWord(query: string): Where {
   const classOf = (char: string): string => {
     const forms = new Set(
       [char, char.toLowerCase(), char.toUpperCase()].filter((form) => [...form].length === 1),

@@ -87,3 +87,26 @@ export function fitRecord<T extends { id: number; content?: string }>(
   const { record, paging } = pageText(call, whole);
   return { ...record, ...paging };
 }
+
+/**
+ * As `page`, for a result that is not a flat list: `render` makes it from as many sources as fit, and
+ * from at least one.
+ */
+export function pageWhole<Source, T extends object>(
+  call: Call,
+  all: Source[],
+  offset: number,
+  render: (sources: Source[]) => T,
+): T & Page<never>['paging'] {
+  // No source takes less than a token.
+  let count = Math.min(all.length - offset, call.paged ? LIMITS.resultTokens : Infinity);
+  let result = render(all.slice(offset, offset + count));
+  while (count > 1 && !fits(call, result)) {
+    count = Math.max(1, Math.floor((0.95 * count * LIMITS.resultTokens) / estimateTokens(result)));
+    result = render(all.slice(offset, offset + count));
+  }
+  return {
+    ...result,
+    ...page(call, [], offset + count, String, offset + count < all.length).paging,
+  };
+}

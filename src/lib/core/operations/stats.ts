@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { unjudgedUids } from '../absorb/late';
 import { embedderSuggestion } from '../search/multilingual';
 import { allOf, visibleTo, where } from '../state/filters';
@@ -7,10 +6,11 @@ import type { Store } from '../store';
 import { formatTime } from '../text/time';
 import * as inputs from './inputs';
 import { operation } from './operation';
+import { estimateTokens } from './paging';
 import { openItems } from './review';
 
-/** An agent gets the commonest of each kind of count. */
-const MAX_COUNTS = 100;
+/** An agent gets the commonest of each kind of count, up to this size. */
+const TOKENS_PER_COUNT = 1_200;
 
 /** Whether the models are usable, and how many memories wait for them. For the whole store. */
 export function readiness(store: Store): { ready: boolean; pending: number } {
@@ -38,13 +38,20 @@ export const stats = operation({
     const { sql, values } = allOf(visibleTo(project), where(isLive('m')));
     const count = (condition: string): number =>
       present.count(allOf(visibleTo(project), where(condition)));
-    const countBy = (key: string, join = ''): Record<string, number> =>
-      db.json(
-        `SELECT json_group_object(name, n) FROM (SELECT ${key} AS name, count(*) AS n FROM memories m ${join}
-         WHERE ${sql} AND name IS NOT NULL GROUP BY name ORDER BY n DESC LIMIT ?)`,
+    let cut = false;
+    const countBy = (key: string, join = ''): Record<string, number> => {
+      const all = db.json<[string, number][]>(
+        `SELECT json_group_array(json_array(name, n)) FROM (SELECT ${key} AS name, count(*) AS n FROM memories m ${join}
+         WHERE ${sql} AND name IS NOT NULL GROUP BY name ORDER BY n DESC)`,
         ...values,
-        call.paged ? MAX_COUNTS : -1,
       );
+      let tokens = 0;
+      const kept = all.filter(
+        (entry) => !call.paged || (tokens += estimateTokens(entry)) <= TOKENS_PER_COUNT,
+      );
+      cut ||= kept.length < all.length;
+      return Object.fromEntries(kept);
+    };
     const range = db.get<{ oldest: number | null; newest: number }>(
       `SELECT min(created_at) AS oldest, max(created_at) AS newest FROM memories m WHERE ${sql}`,
       ...values,
@@ -79,40 +86,7 @@ export const stats = operation({
       import_pending: 0,
       models: store.models.status(),
       suggestion: embedderSuggestion(store),
-    };
-  },
-});
-
-export const verifyIntegrity = operation({
-  name: 'memory_verify_integrity',
-  description: 'Run SQLite’s integrity check, and check that the indexes cover every memory.',
-  effect: 'reads',
-  audience: 'all',
-  input: {
-    record_model: z
-      .boolean()
-      .default(false)
-      .describe('Has no effect: every vector records its model.'),
-  },
-  run(_, { store }) {
-    const { db } = store;
-    const count = (from: string): number => db.value<number>(`SELECT count(*) FROM ${from}`)!;
-    const audit = {
-      integrity_check: db.column<string>('PRAGMA integrity_check').join('; '),
-      memories_without_text: count('memories WHERE text_id NOT IN (SELECT id FROM texts)'),
-      texts_without_keywords: count('texts WHERE id NOT IN (SELECT rowid FROM words)'),
-      texts_without_vector: store.embeddings.missing(store.embeddings.active).length,
-    };
-    const sound =
-      audit.integrity_check === 'ok' &&
-      audit.memories_without_text + audit.texts_without_keywords === 0;
-    return {
-      status: sound ? 'ok' : 'damaged',
-      audit,
-      absorb_inflight: 0,
-      remediation: sound
-        ? null
-        : 'Clear this browser’s site data for Memora: it refills from the journal.',
+      more: cut ? 'Only the commonest counts are shown. `memora call stats` gives all.' : undefined,
     };
   },
 });

@@ -117,6 +117,16 @@ export class Snapshot {
     );
   }
 
+  /** As `require`, but gives undefined for a number that means nothing. */
+  find(number: number): Memory | undefined {
+    try {
+      return this.require(number);
+    } catch (error) {
+      if (error instanceof MemoraError && error.code === 'not_found') return undefined;
+      throw error;
+    }
+  }
+
   /** The memory that a number means: a folded duplicate means its match, and the trash is out. */
   require(number: number, argument = 'memory_id', code = 'not_found'): Memory {
     let memory = this.requireAny(number, argument, code);
