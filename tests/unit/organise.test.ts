@@ -59,7 +59,7 @@ test('the hierarchy holds current memories, and create suggests a place in it', 
     memories: [{ content: 'No section', hierarchy_path: [] }],
   });
 
-  expect(await r.call('create', { content: 'Sessions live for a day' })).toMatchObject({
+  expect(await r.call('create', { content: 'Sessions live in memory' })).toMatchObject({
     memory: { metadata: null, tags: [] },
     suggestions: { tags: ['db'], hierarchy: [['backend', 'auth']] },
   });

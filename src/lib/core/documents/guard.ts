@@ -1,5 +1,5 @@
 /** A document's root and fragments only change together, through the document tools. */
-import { MemoraError } from '../errors';
+import { howToCall, MemoraError } from '../errors';
 import type { Metadata } from '../log/payloads';
 import type { Memory } from '../state/snapshot';
 
@@ -19,7 +19,7 @@ export function assertNotDocumentPart(memory: Memory, action: string): void {
     'protected_fragment',
     `#${memory.number} is ${type === DOCUMENT_ROOT ? 'the root' : 'a fragment'} of the document ${key}, ` +
       `so you cannot ${action} it by itself. To change the document, call memory_store_document with ` +
-      `document_key ${key} and the whole new text. To remove it, call memory_delete_document.` +
+      `document_key ${key} and the whole new text. To remove it, call ${howToCall('delete_document', '{"document_key":…}')}.` +
       (action === 'delete' ? ' memory_delete with force: true overrides this.' : ''),
     { id: memory.number, document_key },
   );
