@@ -1,6 +1,7 @@
 /** What the build left beside the bridge. */
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import type { FileAccess } from '../src/lib/core/operations/operation';
 import type { Build } from '../src/lib/protocol/messages';
 
 export interface ToolEntry {
@@ -8,6 +9,7 @@ export interface ToolEntry {
   description: string;
   effect: 'reads' | 'writes' | 'destroys';
   audience: 'core' | 'all' | 'people';
+  files?: FileAccess;
   inputSchema: { type: 'object' };
 }
 
@@ -23,6 +25,10 @@ export function readBuild(): Build {
 
 export function readTools(): ToolEntry[] {
   return JSON.parse(readFileSync(inDist('tools.json'), 'utf8')) as ToolEntry[];
+}
+
+export function readFileAccess(): Map<string, FileAccess | undefined> {
+  return new Map(readTools().map(({ name, files }) => [name, files]));
 }
 
 export function isNewer(build: Build, than: Build): boolean {

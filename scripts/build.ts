@@ -68,6 +68,7 @@ if (
     description: operation.description,
     effect: operation.effect,
     audience: operation.audience,
+    files: operation.files,
     inputSchema: { ...inputSchemaOf(operation), type: 'object' },
   }));
   writeFileSync('dist/tools.json', JSON.stringify(tools));

@@ -1,9 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { createInterface } from 'node:readline/promises';
+import { isDocumentPart } from '../../src/lib/core/documents/guard';
 import { invalid, messageOf } from '../../src/lib/core/errors';
 import type { Detail } from '../../src/lib/core/operations/get';
 import { resultOf, withHub } from '../client';
 import { openHome, readConfig } from '../config';
+import { withFiles } from '../file-access';
+import { readFileAccess } from '../installation';
 import { projectOf } from '../project';
 
 /** Prints a tool's result, or its error, as JSON. `-` reads the arguments from stdin. */
@@ -18,13 +21,15 @@ export async function call(tool: string, json = '{}'): Promise<void> {
   openHome(config);
   const name = tool.startsWith('memory_') ? tool : `memory_${tool}`;
   const outcome = await withHub(config, (client) =>
-    client.call({
-      tool: name,
-      args,
-      project: projectOf(config.home),
-      caller: 'script',
-      agent: 'cli',
-    }),
+    withFiles(readFileAccess().get(name), args, (filled) =>
+      client.call({
+        tool: name,
+        args: filled,
+        project: projectOf(config.home),
+        caller: 'script',
+        agent: 'cli',
+      }),
+    ),
   );
   console.log(
     JSON.stringify(
@@ -46,6 +51,10 @@ export async function purge(id: string, yes: boolean): Promise<void> {
       memory_id: id,
       follow: 'all',
     });
+    if (isDocumentPart({ metadata: memory.metadata ?? {} })) {
+      const key = JSON.stringify(memory.metadata?.document_key);
+      console.log(`Every version of the document ${key} that holds this text goes with it, whole.`);
+    }
     if (!yes && process.stdin.isTTY) {
       const prompt = createInterface(process.stdin, process.stderr);
       const answer = await prompt.question(

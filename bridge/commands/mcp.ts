@@ -9,7 +9,8 @@ import { toFailure } from '../../src/lib/core/errors';
 import type { Outcome } from '../../src/lib/core/memora';
 import { HubClient } from '../client';
 import { openHome, readConfig } from '../config';
-import { readBuild } from '../installation';
+import { withFiles } from '../file-access';
+import { readBuild, readFileAccess } from '../installation';
 import { projectOf } from '../project';
 import { listedTools } from '../tool-list';
 import { wholeLines } from '../whole-lines';
@@ -26,6 +27,7 @@ const DRAIN_MS = 30_000;
 /** The stdio relay. It answers `initialize` and `tools/list` itself, and passes calls to the hub. */
 export async function mcp(): Promise<void> {
   const tools = listedTools(process.env);
+  const fileAccess = readFileAccess();
   const server = new Server(
     { name: 'memora', version: readBuild().version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -61,11 +63,13 @@ export async function mcp(): Promise<void> {
       };
       const outcome = attempt(() => {
         const { client, project, agent } = start();
-        signal.throwIfAborted();
-        return client.call(
-          { tool: params.name, args: params.arguments, project, caller: 'agent', agent },
-          { signal, onProgress },
-        );
+        return withFiles(fileAccess.get(params.name), params.arguments, (args) => {
+          signal.throwIfAborted();
+          return client.call(
+            { tool: params.name, args, project, caller: 'agent', agent },
+            { signal, onProgress },
+          );
+        });
       });
       open.add(outcome);
       return toToolResult(await outcome.finally(() => open.delete(outcome)));

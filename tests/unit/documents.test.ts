@@ -113,7 +113,7 @@ describe('storing', () => {
   });
 
   test('an interrupted store shows nothing, and its retry on another replica finishes it once', async () => {
-    const { memora, store, listed } = setUp();
+    const { memora, store, listed, put, call, db } = setUp();
     const signal = { aborted: false };
     const args = { content: long('otter'), document_key: 'design/auth' };
     const request = {
@@ -135,6 +135,10 @@ describe('storing', () => {
     const stored = await other.put(args.content, {}, { id: 'once' });
     expect(await other.listed()).toEqual(idsOf(stored));
     expect(other.db.value('SELECT count(*) FROM memories')).toBe(151);
+
+    // Where it was never finished, purging the document erases what the attempt had left.
+    await call('purge', { memory_id: (await put(args.content)).root_id }, PERSON);
+    expect(db.value('SELECT count(*) FROM texts')).toBe(0);
   });
 
   test('an agent pages through the whole text and every fragment', async () => {

@@ -109,6 +109,16 @@ describe('fragments', () => {
     expect(secrets).toEqual(['Password in plaintext']);
   });
 
+  test('past the limit of fragments, neighbours share one', async () => {
+    const steps = Array.from({ length: 10_001 }, (_, index) => `1. s${index}`);
+    const { fragments, crowded } = await cutDocument(`# Plan\n${steps.join('\n')}`, 'doc');
+    expect(crowded).toBe(true);
+    expect(fragments.length).toBeLessThan(200);
+    expect(fragments.flatMap(({ content }) => content.match(/s\d+/g))).toEqual(
+      steps.map((step) => step.slice(3)),
+    );
+  }, 60_000);
+
   test('deep nesting is refused by its line, except in a code fence', async () => {
     const deep = `${'> '.repeat(101)}x`;
     await expect(cut(`Text\n\n${deep}`)).rejects.toThrow(/line 3 is nested more than 100/);

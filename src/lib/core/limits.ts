@@ -10,7 +10,7 @@ export const LIMITS = {
   metadataDepth: 20,
   documentChars: 2_000_000,
   documentDepth: 100,
-  documentFragments: 20_000,
+  documentFragments: 10_000,
   imageBytes: 10 * 1024 * 1024,
   imagesPerMemory: 100,
   callBytes: 16 * 1024 * 1024,

@@ -27,5 +27,15 @@ export function erasedWith(present: Snapshot, memory: Memory): { uids: string[];
     where('project = ?', memory.project),
   ).flatMap(({ uid }) => (uid !== root && holdsText(uid) ? uid : []));
   const roots = [root, ...others];
-  return { uids: [...roots.flatMap(fragments), ...roots], roots };
+  const uids = [...roots.flatMap(fragments), ...roots];
+  // An interrupted store leaves hidden fragments without a root, which nobody could name.
+  const abandoned = present.db.column<string>(
+    `SELECT f.uid FROM memories f JOIN texts t ON t.id = f.text_id
+     WHERE f.part_of IS NOT NULL AND f.part_of NOT IN (SELECT uid FROM memories)
+       AND (instr(t.content, ?) OR t.hash IN
+         (SELECT hash FROM texts WHERE uid IN (SELECT value FROM json_each(?))))`,
+    body,
+    JSON.stringify(uids),
+  );
+  return { uids: [...abandoned, ...uids], roots };
 }

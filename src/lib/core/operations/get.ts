@@ -9,6 +9,7 @@ import type { Memory } from '../state/snapshot';
 import type { Store } from '../store';
 import { preview } from '../text/preview';
 import { formatTime } from '../text/time';
+import { withImages } from './images';
 import * as inputs from './inputs';
 import { operation, type Call } from './operation';
 import { estimateTokens, page, pageText } from './paging';
@@ -74,7 +75,10 @@ export const get = operation({
     const memory = (follows && present.byUids(present.chains.heads(asked.uid))[0]) || asked;
     const view: View = { content_mode: 'full', preview_chars: 0, fields: args.fields };
 
-    const whole = toRecord(store, args.include_images ? memory : withoutImages(memory));
+    const whole = toRecord(
+      store,
+      args.include_images ? withImages(call, memory) : withoutImages(memory),
+    );
     if (args.revision !== undefined)
       whole.content = revisionOf(store, memory, args.revision).content;
     const detail: Detail = toView(whole, view);

@@ -9,7 +9,9 @@ import { findDuplicates, mergeMemories } from './duplicates';
 import { deleteDocument, getDocument, storeDocument } from './documents';
 import { boost, purge, remove, removeBatch, restore, update } from './edit';
 import { eventsClear, eventsPoll } from './events';
+import { exportGraph } from './export-graph';
 import { get } from './get';
+import { getAttachment, migrateImages, uploadImage } from './images';
 import { hierarchy } from './hierarchy';
 import { insights } from './insights';
 import { createIssue, createSection, createTodo } from './items';
@@ -52,6 +54,10 @@ const DECLARED = [
   storeDocument,
   getDocument,
   deleteDocument,
+  uploadImage,
+  getAttachment,
+  migrateImages,
+  exportGraph,
   detectSupersessions,
   tags,
   tagHierarchy,

@@ -58,6 +58,7 @@ export const metadata = z.record(z.string(), z.unknown());
 export const query = z.string().trim().min(1).max(LIMITS.queryChars);
 export const offset = z.int().min(0).default(0);
 export const fraction = z.number().min(0).max(1);
+export const filePath = z.string().min(1).max(4_096);
 export const note = z.string().max(2_000);
 
 const projectName = z
