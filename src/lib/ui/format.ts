@@ -28,6 +28,12 @@ export function dateTime(time: number): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+export function dayName(time: number, now = Date.now()): string {
+  const midnight = (at: number): number => new Date(at).setHours(0, 0, 0, 0);
+  const name = ['Today', 'Yesterday'][Math.round((midnight(now) - midnight(time)) / DAY)];
+  return name ?? new Date(time).toLocaleDateString(undefined, { dateStyle: 'full' });
+}
+
 export function age(time: number, now: number): string {
   const past = now - time;
   if (past < MINUTE) return 'now';

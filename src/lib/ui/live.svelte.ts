@@ -5,7 +5,7 @@ import { app } from './app.svelte';
 
 /** Agents share the engine with the views, so a view rests this many times as long as it read. */
 const REST_FACTOR = 6;
-const MAX_REST_MS = 3_000;
+const MAX_REST_MS = 5_000;
 
 /**
  * The answer to a read, kept fresh while its component lives. One call runs at a time: new arguments

@@ -5,6 +5,8 @@
   import Gate from '$lib/ui/shell/Gate.svelte';
   import { menu } from '$lib/ui/shell/menu.svelte';
   import Notices from '$lib/ui/shell/Notices.svelte';
+  import Palette from '$lib/ui/shell/Palette.svelte';
+  import ShortcutList from '$lib/ui/shell/ShortcutList.svelte';
   import Shortcuts from '$lib/ui/shell/Shortcuts.svelte';
   import Sidebar from '$lib/ui/shell/Sidebar.svelte';
   import Toast from '$lib/ui/shell/Toast.svelte';
@@ -49,6 +51,7 @@
 {#if shown}
   <Shortcuts />
   {#if app.composing}<Composer />{/if}
+  {#if app.overlay === 'palette'}<Palette />{:else if app.overlay}<ShortcutList />{/if}
 {/if}
 <Toast />
 <Upkeep />

@@ -1,6 +1,7 @@
 <!-- What a reader must know before trusting a memory. -->
 <script lang="ts">
   import type { MemoryDetail } from '../../core/operations/app/detail';
+  import { app } from '../app.svelte';
   import Inline from '../text/Inline.svelte';
 
   let { memory }: { memory: MemoryDetail } = $props();
@@ -33,6 +34,6 @@
     <a class="link" href="/review?memory={memory.id}">Settle</a>
   </p>
 {/each}
-{#if memory.provisional}
+{#if memory.provisional && app.state.link === 'down'}
   <p class="callout">Its number may change when the hub is back.</p>
 {/if}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import { app } from '../app.svelte';
+  import Sample from '../sample/Sample.svelte';
   import Connect from '../settings/Connect.svelte';
   import Command from '../widgets/Command.svelte';
 
@@ -36,6 +37,7 @@
       </div>
     </li>
   </ol>
+  <div class="row wrap"><Sample /></div>
 </div>
 
 <style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { app } from '../app.svelte';
+  import { sample } from '../sample/sample.svelte';
   import { problemsOf } from '../status';
   import Inline from '../text/Inline.svelte';
   import { updates } from '../updates.svelte';
@@ -17,6 +18,13 @@
   <p class="row" role="status">
     <span class="grow">A new version of Memora is ready.</span>
     <button class="button slim" onclick={() => updates.apply()}>Reload</button>
+  </p>
+{/if}
+
+{#if sample.progress !== undefined}
+  <p class="row" role="status">
+    Absorbing the sample story, fact by fact…
+    <progress class="grow" aria-label="Sample" value={sample.progress}></progress>
   </p>
 {/if}
 

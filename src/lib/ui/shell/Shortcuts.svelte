@@ -21,6 +21,9 @@
   function first(event: KeyboardEvent): void {
     if (event.timeStamp < chordUntil) handleKeys(event, GO);
     chordUntil = 0;
+    if (event.key !== 'k' || !(event.metaKey || event.ctrlKey)) return;
+    event.preventDefault();
+    app.overlay = app.overlay === 'palette' ? undefined : 'palette';
   }
 
   function last(event: KeyboardEvent): void {
@@ -29,6 +32,7 @@
     handleKeys(event, {
       [GO_KEY]: () => (chordUntil = event.timeStamp + CHORD_MS),
       '/': search,
+      '?': () => (app.overlay = 'shortcuts'),
       c: () => (app.composing = 'note'),
       z: () => toasts.undo(),
       ...(rows && { j: () => focusRow(1), k: () => focusRow(-1) }),

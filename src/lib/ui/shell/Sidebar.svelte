@@ -1,9 +1,11 @@
 <script lang="ts">
   import { page } from '$app/state';
   import Download from '@lucide/svelte/icons/download';
+  import Search from '@lucide/svelte/icons/search';
   import { app } from '../app.svelte';
   import { device } from '../device.svelte';
   import { bytes } from '../format';
+  import { MOD_KEY } from '../keys';
   import { bridgeStatus, modelsStatus, type Status } from '../status';
   import Dot from '../widgets/Dot.svelte';
   import { VIEWS } from './views';
@@ -20,6 +22,12 @@
 </script>
 
 <a class="brand row" href="/"><img src="/icon.svg" alt="" width="22" height="22" />Memora</a>
+
+{#if app.usable}
+  <button class="item row" onclick={() => (app.overlay = 'palette')}>
+    <Search size={16} /><span class="grow">Jump to…</span><kbd aria-hidden="true">{MOD_KEY} K</kbd>
+  </button>
+{/if}
 
 <nav aria-label="Views">
   {#each [false, true] as minor (minor)}

@@ -1,7 +1,10 @@
+import Chart from '@lucide/svelte/icons/chart-no-axes-column';
+import History from '@lucide/svelte/icons/history';
 import Inbox from '@lucide/svelte/icons/inbox';
 import Layers from '@lucide/svelte/icons/layers';
 import Settings from '@lucide/svelte/icons/settings';
 import Trash from '@lucide/svelte/icons/trash-2';
+import Waypoints from '@lucide/svelte/icons/waypoints';
 import type { Component } from 'svelte';
 
 export interface View {
@@ -17,7 +20,10 @@ export interface View {
 
 export const VIEWS: View[] = [
   { href: '/', name: 'Memories', icon: Layers, key: 'm', count: 'memories' },
+  { href: '/graph', name: 'Graph', icon: Waypoints, key: 'g' },
+  { href: '/timeline', name: 'Timeline', icon: History, key: 't' },
   { href: '/review', name: 'Review', icon: Inbox, key: 'r', count: 'review' },
+  { href: '/statistics', name: 'Statistics', icon: Chart, key: 's', minor: true },
   { href: '/trash', name: 'Trash', icon: Trash, key: 'x', count: 'trash', minor: true },
   { href: '/settings', name: 'Settings', icon: Settings, key: ',', minor: true },
 ];

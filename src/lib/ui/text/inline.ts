@@ -22,3 +22,10 @@ export function spansOf(text: string, mentions: Mentions): Span[] {
 export function literalMentions(text: string): Mentions {
   return Object.fromEntries([...text.matchAll(/#(\d+)/g)].map(([, id]) => [id, Number(id)]));
 }
+
+/** The start of a text without its Markdown marks, for where only a line fits. */
+export function firstLine(text: string): string {
+  const body = text.replace(/^\ufeff?---\r?\n[^]*?\n---\s/, '').trim();
+  const heading = /^#{1,6}[ \t]+(.+)/.exec(body)?.[1];
+  return (heading ?? body).replace(/`|\*\*/g, '').replace(/\s+/g, ' ');
+}

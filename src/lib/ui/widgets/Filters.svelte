@@ -5,15 +5,11 @@
   import { app } from '../app.svelte';
   import { KIND_NAMES } from '../memory/kinds';
   import { scopeFromUrl, setParams } from '../url';
+  import Filter from './Filter.svelte';
 
   let { kinds = ['note', 'todo', 'issue', 'document'] }: { kinds?: Kind[] } = $props();
 
   const scope = $derived(scopeFromUrl());
-  const projects = $derived([
-    ...new Set(
-      [...(app.overview?.projects.map(({ name }) => name) ?? []), scope.project ?? []].flat(),
-    ),
-  ]);
   const tags = $derived(app.overview?.tags.filter(({ name }) => !scope.tags.includes(name)) ?? []);
 
   function addTag(select: HTMLSelectElement): void {
@@ -22,25 +18,9 @@
   }
 </script>
 
-<select
-  class="field"
-  aria-label="Filter by project"
-  value={scope.project ?? ''}
-  onchange={({ currentTarget }) => setParams({ project: currentTarget.value }, true)}
->
-  <option value="">All projects</option>
-  {#each projects as name (name)}<option>{name}</option>{/each}
-</select>
+<Filter name="project" options={app.overview?.projects.map(({ name }) => [name, name])} />
 {#if kinds.length > 0}
-  <select
-    class="field"
-    aria-label="Filter by type"
-    value={scope.kinds[0] ?? ''}
-    onchange={({ currentTarget }) => setParams({ type: currentTarget.value }, true)}
-  >
-    <option value="">All types</option>
-    {#each kinds as kind (kind)}<option value={kind}>{KIND_NAMES[kind]}s</option>{/each}
-  </select>
+  <Filter name="type" options={kinds.map((kind) => [kind, `${KIND_NAMES[kind]}s`])} />
 {/if}
 {#if tags.length > 0}
   <select

@@ -4,7 +4,8 @@
   import { focusRow } from '../keys';
   import { param, setParams } from '../url';
 
-  let { label }: { label: string } = $props();
+  /** `resets` are the parameters that a new query makes void. */
+  let { label, resets = [] }: { label: string; resets?: string[] } = $props();
   let input: HTMLInputElement;
 
   // While it is typed in, the address lags behind the field.
@@ -32,7 +33,8 @@
     aria-label={label}
     placeholder={label}
     autocomplete="off"
-    oninput={() => setParams({ q: input.value })}
+    oninput={() =>
+      setParams({ ...Object.fromEntries(resets.map((name) => [name, ''])), q: input.value })}
     {onkeydown}
   />
 </label>

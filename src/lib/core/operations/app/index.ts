@@ -1,5 +1,15 @@
 import { appMemory } from './detail';
+import { appGraph } from './graph';
 import { appList, appOverview } from './list';
+import { appStatistics } from './statistics';
+import { appTimeline } from './timeline';
 
 /** What the app's views read. Agents never see these. */
-export const APP_OPERATIONS = [appList, appOverview, appMemory] as const;
+export const APP_OPERATIONS = [
+  appList,
+  appOverview,
+  appMemory,
+  appGraph,
+  appTimeline,
+  appStatistics,
+] as const;

@@ -67,6 +67,7 @@ export interface Overview {
   trash: number;
   review: number;
   projects: { name: string; count: number }[];
+  agents: string[];
   /** The commonest. */
   tags: { name: string; count: number }[];
 }
@@ -95,6 +96,7 @@ export const appOverview = operation({
     return {
       ...counts,
       review: openItems(present, '*').length,
+      agents: db.column('SELECT DISTINCT agent FROM memories WHERE agent IS NOT NULL ORDER BY 1'),
       projects: countBy('m.project', '', -1),
       tags: countBy('tag.value', ', json_each(m.tags) tag', MAX_TAGS),
     };

@@ -1,0 +1,70 @@
+<!-- Edits the `at` of the address. At its right end the graph is live. -->
+<script lang="ts">
+  import History from '@lucide/svelte/icons/history';
+  import { dateTime, shortDate } from '../format';
+  import { param, setParams } from '../url';
+
+  let { since }: { since: number } = $props();
+
+  const STEPS = 200;
+  // The scale must hold still while the past is shown.
+  let until = $state(Date.now());
+  const at = $derived(Date.parse(param('at') ?? '') || undefined);
+  const label = $derived(at ? dateTime(at) : 'Now');
+
+  function move(step: number): void {
+    if (!at) until = Date.now();
+    const time = since + ((until - since) * step) / STEPS;
+    void setParams({ at: step < STEPS ? new Date(time).toISOString() : undefined });
+  }
+</script>
+
+<div class="row">
+  <History size={14} />
+  <span class="number">{shortDate(since)}</span>
+  <input
+    class="grow"
+    type="range"
+    aria-label="Time"
+    aria-valuetext={label}
+    max={STEPS}
+    value={at ? Math.round((STEPS * (at - since)) / (until - since)) : STEPS}
+    oninput={({ currentTarget }) => move(currentTarget.valueAsNumber)}
+  />
+  <button class="button slim" disabled={!at} title="Back to now" onclick={() => move(STEPS)}>
+    {label}
+  </button>
+</div>
+
+<style>
+  div {
+    padding: 4px 14px 10px;
+    color: var(--muted);
+  }
+
+  input {
+    height: 24px;
+    background: linear-gradient(var(--line-strong), var(--line-strong)) center / 100% 3px no-repeat;
+    appearance: none;
+    cursor: pointer;
+  }
+
+  input::-webkit-slider-thumb {
+    width: 14px;
+    height: 14px;
+    border-radius: 50%;
+    background: var(--accent-solid);
+    appearance: none;
+  }
+
+  /* One width for every label, or the slider would change under the pointer. */
+  button {
+    width: 150px;
+    color: var(--text);
+    font-variant-numeric: tabular-nums;
+  }
+
+  button:disabled {
+    opacity: 1;
+  }
+</style>

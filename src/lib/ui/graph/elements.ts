@@ -1,0 +1,99 @@
+/** A graph as the elements that Cytoscape draws. */
+import type { ElementDefinition } from 'cytoscape';
+import type { Graph, GraphCluster, GraphEdge, GraphNode } from '../../core/operations/app/graph';
+import { count } from '../format';
+import { firstLine } from '../text/inline';
+import type { Circle } from './layout';
+
+export type Element = ElementDefinition & { data: { id: string }; classes: string[] };
+
+const LINE_CHARS = 26;
+const BUNDLES_PER_CLUSTER = 2;
+const BASE_SIZES = { note: 14, todo: 15, issue: 19, document: 24, fragment: 12 };
+
+const isCluster = (id: string): boolean => id.startsWith('/');
+const classesOf = (flags: Record<string, unknown>): string[] =>
+  Object.keys(flags).filter((name) => flags[name]);
+
+/** At most two lines, broken at a space where there is one. */
+function wrap(text: string, chars: number): string {
+  const letters = [...text];
+  if (letters.length <= chars) return text;
+  const space = letters.lastIndexOf(' ', chars);
+  const cut = space > chars / 3 ? space : chars;
+  const rest = [...letters.slice(cut).join('').trim()];
+  const second =
+    rest.length > chars
+      ? `${rest
+          .slice(0, chars - 1)
+          .join('')
+          .trim()}…`
+      : rest.join('');
+  return `${letters.slice(0, cut).join('')}\n${second}`;
+}
+
+function nodeElement(node: GraphNode, { x, y }: Circle, degree: number): Element {
+  const { id, kind, superseded, closed, contradicted } = node;
+  return {
+    data: {
+      id: String(id),
+      label: wrap(firstLine(node.text), LINE_CHARS),
+      size: BASE_SIZES[kind] + Math.min(12, 3 * Math.sqrt(degree)),
+      rank: degree + (contradicted ? 50 : 0) + (kind === 'document' ? 20 : 0),
+    },
+    position: { x, y },
+    classes: ['memory', kind, ...classesOf({ superseded, closed, contradicted })],
+  };
+}
+
+function clusterElement(cluster: GraphCluster, { x, y, r }: Circle, open: boolean): Element {
+  const disputes = cluster.contradicted > 0 ? `\n${count(cluster.contradicted, 'dispute')}` : '';
+  return {
+    data: {
+      id: cluster.id,
+      label: `${wrap(cluster.label, 14)}\n${cluster.count.toLocaleString('en')}${disputes}`,
+      size: 2 * r,
+      font: Math.max(9, r / 4.6),
+    },
+    position: { x, y },
+    classes: ['cluster', ...classesOf({ open, found: cluster.hits > 0 && !open })],
+  };
+}
+
+/** Of the edges between the innermost clusters, the strongest few of each. */
+function strongest(edges: GraphEdge[], clusters: GraphCluster[]): GraphEdge[] {
+  const ids = new Set(clusters.map(({ id }) => id));
+  const between = edges
+    .filter(({ from, to }) => ids.has(from) && ids.has(to))
+    .sort((a, b) => b.count - a.count);
+  const of = (id: string): GraphEdge[] =>
+    between.filter(({ from, to }) => from === id || to === id).slice(0, BUNDLES_PER_CLUSTER);
+  return [...new Set([...ids].flatMap(of))];
+}
+
+export function elementsOf(graph: Graph, places: Map<string, Circle>): Element[] {
+  const degrees = new Map<string, number>();
+  for (const { from, to } of graph.edges)
+    for (const end of [from, to]) degrees.set(end, (degrees.get(end) ?? 0) + 1);
+  const innermost = graph.clusters.filter(({ parent }) => parent === (graph.path.at(-1) ?? ''));
+  const edges = [
+    ...graph.edges.filter(({ from, to }) => !isCluster(from) || !isCluster(to)),
+    ...strongest(graph.edges, innermost),
+  ];
+  return [
+    ...graph.clusters.map((c) => clusterElement(c, places.get(c.id)!, graph.path.includes(c.id))),
+    ...graph.nodes.map((n) => nodeElement(n, places.get(`${n.id}`)!, degrees.get(`${n.id}`) ?? 0)),
+    ...edges.map(({ from, to, type, count }): Element => {
+      const bundle = isCluster(from) && isCluster(to);
+      return {
+        data: {
+          id: `${from} ${type} ${to}`,
+          source: from,
+          target: to,
+          width: Math.log2(1 + count),
+        },
+        classes: [type, ...classesOf({ bundle, far: isCluster(from) !== isCluster(to) })],
+      };
+    }),
+  ];
+}

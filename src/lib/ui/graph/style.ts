@@ -1,0 +1,114 @@
+import type { Css, StylesheetJson } from 'cytoscape';
+import type { Kind } from '../../core/operations/app/cards';
+import { EDGE_STYLES } from './edge-styles';
+
+const SHAPES: Record<Kind, Css.NodeShape> = {
+  note: 'ellipse',
+  todo: 'round-rectangle',
+  issue: 'diamond',
+  document: 'hexagon',
+  fragment: 'triangle',
+};
+
+/** A canvas knows no CSS variables, so their present values are read off an element. */
+function colourOf(container: HTMLElement, name: string): string {
+  container.style.color = `var(--${name})`;
+  return getComputedStyle(container).color;
+}
+
+export function stylesheet(container: HTMLElement): StylesheetJson {
+  const colour = (name: string): string => colourOf(container, name);
+  const rule = (selector: string, style: Css.Node | Css.Edge): StylesheetJson[number] => ({
+    selector,
+    style,
+  });
+  return [
+    rule('core', { 'active-bg-opacity': 0 } as Css.Node),
+    rule('node', {
+      width: 'data(size)',
+      height: 'data(size)',
+      color: colour('text'),
+      'font-family': 'Inter Variable, system-ui, sans-serif',
+      'font-size': 'data(font)',
+      'text-wrap': 'wrap',
+      'overlay-opacity': 0,
+      'z-index-compare': 'manual',
+      'z-index': 3,
+    }),
+    rule('node.named', {
+      label: 'data(label)',
+      'text-valign': 'bottom',
+      'text-margin-y': 5,
+      'line-height': 1.15,
+      'text-outline-color': colour('surface'),
+      'text-outline-width': 'data(halo)',
+      'z-index': 4,
+    }),
+    ...Object.entries(SHAPES).map(([kind, shape]) =>
+      rule(`node.${kind}`, {
+        shape,
+        'background-color': colour(kind),
+        'border-color': colour(kind),
+      }),
+    ),
+    rule('node.closed, node.superseded', {
+      'background-color': colour('surface'),
+      'border-width': 2,
+      color: colour('muted'),
+    }),
+    rule('node.superseded', { 'border-color': colour('muted'), 'border-style': 'dashed' }),
+    rule('node.contradicted', {
+      'outline-color': colour('bad'),
+      'outline-width': 2.5,
+      'outline-offset': 3,
+    }),
+    rule('node.cluster', {
+      label: 'data(label)',
+      'text-valign': 'center',
+      'line-height': 1.3,
+      'font-weight': 500,
+      'background-color': colour('cluster'),
+      'border-color': colour('note'),
+      'border-opacity': 0.5,
+      'border-width': 1.5,
+    }),
+    rule('node.cluster.hover', { 'border-opacity': 1 }),
+    rule('node.cluster.open', {
+      label: '',
+      'background-opacity': 0.22,
+      'border-opacity': 0.3,
+      events: 'no',
+      'z-index': 0,
+    }),
+    rule('node.hit, node.chosen', {
+      'underlay-color': colour('issue'),
+      'underlay-opacity': 0.35,
+      'underlay-padding': 9,
+      'underlay-shape': 'ellipse',
+    }),
+    rule('node.chosen', { 'underlay-color': colour('note'), 'font-weight': 600, 'z-index': 5 }),
+    rule('edge', {
+      'curve-style': 'straight',
+      'arrow-scale': 0.8,
+      events: 'no',
+      'z-index-compare': 'manual',
+      'z-index': 1,
+    }),
+    ...Object.entries(EDGE_STYLES).map(([type, style]) =>
+      rule(`edge.${type}`, {
+        width: style.width,
+        'line-color': colour(style.colour),
+        'line-style': style.dash ? 'dashed' : 'solid',
+        'line-dash-pattern': style.dash ?? [1, 0],
+        'target-arrow-color': colour(style.colour),
+        'target-arrow-shape': style.arrow ? 'triangle' : 'none',
+      }),
+    ),
+    rule('edge.bundle', { width: 'data(width)', opacity: 0.5 }),
+    // A memory's links into other clusters would be a hairball if all were drawn.
+    rule('edge.far', { display: 'none' }),
+    rule('edge.far.near', { display: 'element' }),
+    rule('.faded', { opacity: 0.22 }),
+    rule('node.hover', { opacity: 1, 'z-index': 6 }),
+  ];
+}
