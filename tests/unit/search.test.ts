@@ -126,6 +126,13 @@ describe('keywords', () => {
     expect(await top('70111')).toEqual([]);
   });
 
+  it('know a tag that was added to an old memory', async () => {
+    const { top, call } = await storeOf(['the blue host', 'the billion rows'], { embedder: false });
+    await top('host');
+    await call('update', { memory_id: 1, tags: ['billian'] });
+    expect(await top('billian')).toEqual(['the blue host']);
+  });
+
   it('weigh a word by its rarity in the project, whatever other projects hold', async () => {
     const { top, call } = await storeOf([
       'kafka topic',
@@ -220,6 +227,17 @@ describe('context', () => {
     expect(await top('venue hosts offsite')).toEqual([talk[0], talk[4]]);
   });
 
+  it('lifts the section after a matching one in a stored document', async () => {
+    const { call, top } = await storeOf([]);
+    const content =
+      '# Runbook\n\n## Alpha\n\nRollback starts here.\n\n## Beta\n\nPin one previous image.';
+    await call('store_document', { document_key: 'runbook', content });
+    expect((await top('rollback')).slice(0, 2)).toEqual([
+      expect.stringContaining('Rollback starts'),
+      expect.stringContaining('previous image'),
+    ]);
+  });
+
   it('lifts the next fragment of the same document only', async () => {
     const { call, found } = createReplica();
     const fragment = (content: string, document_key: string, ordinal: number) => ({
@@ -271,6 +289,16 @@ describe('rerank', () => {
     const { top, models } = await storeOf(['cache notes on size', long]);
     Object.assign(models, { reranker: preferring('GB') });
     expect((await top('cache size', { rerank: true }))[0]).toBe(long);
+  });
+
+  it('says so when the model fails, and answers without it', async () => {
+    const { search, models } = await storeOf(texts);
+    const failing = preferring('GB', () => Promise.reject(new Error('out of memory')));
+    Object.assign(models, { reranker: failing });
+    expect(await search('cache size', { rerank: true })).toEqual({
+      ...(await search('cache size')),
+      warning: 'Not reranked: the reranker failed (out of memory).',
+    });
   });
 
   it('drops a hit that was deleted while the model ran', async () => {

@@ -45,7 +45,7 @@ export function identifierScores(db: Database, scope: Scope, query: string): Sco
 function holdersOf(db: Database, scope: Scope, name: string): number[] {
   const holders = db.json<[number, string][]>(
     `SELECT json_group_array(json_array(id, text)) FROM (
-       SELECT id, content || ' ' || labels AS text FROM texts
+       SELECT id, coalesce(gist, content) || ' ' || labels AS text FROM texts
        WHERE id IN (SELECT value FROM json_each(?)) AND instr(lower(text), ?)
        ORDER BY id DESC LIMIT ${MAX_HOLDERS})`,
     JSON.stringify(textsMatching(db, scope, possibleHolders(name))),

@@ -1,3 +1,4 @@
+import { messageOf } from '../errors';
 import { allOf } from '../state/filters';
 import type { Snapshot, Where } from '../state/snapshot';
 import type { Store } from '../store';
@@ -96,7 +97,10 @@ export async function search<T>(
     });
     ranked = found;
     if (reranker) {
-      const reranked = await rerank(store, reranker, query, found);
+      const reranked = await rerank(store, reranker, query, found).catch((error: unknown) => {
+        warnings.push(`Not reranked: the reranker failed (${messageOf(error)}).`);
+        return found;
+      });
       ({ snapshot, scope } = look());
       ranked = reranked.filter(({ textId }) => scope.has(textId));
     }

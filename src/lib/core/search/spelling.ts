@@ -22,7 +22,9 @@ export function correctSpelling(db: Database, query: string): string {
     if (word.length < MIN_LETTERS || /[\p{N}_]/u.test(written)) return written;
     if (!telling.has(word) || budget-- <= 0) return written;
     const stem = vocabulary.stemOf(word);
-    const known = vocabulary.containing(stem, 1).length > 0;
+    // The index itself is asked too, as it alone knows of a tag that was added to an old memory.
+    const known =
+      vocabulary.containing(stem, 1).length > 0 || vocabulary.textsWith(stem, 1).length > 0;
     return known ? written : (nearestWord(db, vocabulary, plain(word), stem) ?? written);
   });
 }

@@ -77,7 +77,7 @@ export class Vocabulary {
         : this.#stemsOf(
             db
               .column<string>(
-                `SELECT content || ' ' || labels FROM texts WHERE id > ?`,
+                `SELECT coalesce(gist, content) || ' ' || labels FROM texts WHERE id > ?`,
                 this.#readUpTo,
               )
               .flatMap(indexTerms),
