@@ -1,5 +1,6 @@
 /** Collects what is known about a topic, for digests and contexts. */
 import { isDocumentPart } from '../documents/guard';
+import { LIMITS } from '../limits';
 import type { Judge } from '../ports';
 import { eligible, newerFirst, type Hit } from '../search/follow';
 import { rankHybrid, type Query } from '../search/rank';
@@ -9,6 +10,7 @@ import { isCurrentMemory, type Memory, type Snapshot, type Where } from '../stat
 import { isLive } from '../state/tables';
 import type { Store } from '../store';
 import { isStopWord } from '../text/language';
+import { head } from '../text/preview';
 import { queryTerms } from '../text/terms';
 import { equalLikeness, judgeLikeness } from './likeness';
 import { wasMerged } from './merge';
@@ -37,7 +39,9 @@ export interface FoldedHit extends Hit {
 export function about(store: Store, query: Query, filter: Where, count: number): Hit[] {
   const terms = new Set(queryTerms(query.text).filter((term) => !isStopWord(term)));
   const sharesWord = ({ content, tags }: Memory): boolean =>
-    queryTerms([content, ...tags].join(' ')).some((term) => terms.has(term));
+    queryTerms([head(content, LIMITS.contentChars), ...tags].join(' ')).some((term) =>
+      terms.has(term),
+    );
   return rankHybrid(store, query, store.textIds(store.present, filter), count).flatMap(
     ({ textId, score, similarity }) => {
       const memory = store.present.byText(textId)!;
@@ -58,7 +62,7 @@ export function currentAbout(store: Store, query: Query, filter: Where, count: n
       present
         .byUids(present.chains.heads(memory.uid))
         .filter(({ textId }) => scope.includes(textId))
-        .map((head) => ({ memory: head, score })),
+        .map((successor) => ({ memory: successor, score })),
   );
   const hits = [...about(store, query, current, count), ...successors];
   hits.sort((a, b) => b.score - a.score);
@@ -76,6 +80,7 @@ export async function foldDuplicates(
   );
   let judged = 0;
   const foldOf = async (a: Memory, b: Memory): Promise<{ keep: Memory; drop: Memory } | void> => {
+    if (isDocumentPart(a) || isDocumentPart(b)) return;
     const [first, second] = [vectors.get(a.uid), vectors.get(b.uid)];
     if (first && second && cosine(first, second) < FOLD_SIMILARITY) return;
     const [older, newer] = a.createdAt <= b.createdAt ? [a, b] : [b, a];
@@ -90,7 +95,7 @@ export async function foldDuplicates(
 
   const kept: FoldedHit[] = [];
   next: for (const hit of hits) {
-    for (const other of isDocumentPart(hit.memory) ? [] : kept) {
+    for (const other of kept) {
       const fold = await foldOf(other.memory, hit.memory);
       if (!fold) continue;
       other.memory = fold.keep;
