@@ -44,6 +44,23 @@ const COMMANDS: Record<string, Command> = {
     takes: [1, 2],
     run: async ([tool, json]) => (await import('./commands/call')).call(tool!, json),
   },
+  import: {
+    usage: 'PATH [--dry-run] [--project NAME] [--as facts|documents] [--json]',
+    summary: 'Import memory files, documents, another memory server’s store or an export',
+    flags: ['dry-run', 'json'],
+    options: ['project', 'as'],
+    takes: [1, 1],
+    run: async ([path], flags) => (await import('./commands/transfer')).importPath(path!, flags),
+  },
+  export: {
+    usage: '[--markdown DIR]',
+    summary: 'Write all projects to stdout as lossless JSON, or as files to read',
+    options: ['markdown'],
+    async run(_, { markdown }) {
+      const { exportJson, exportMarkdown } = await import('./commands/transfer');
+      return typeof markdown === 'string' ? exportMarkdown(markdown) : exportJson();
+    },
+  },
   purge: {
     usage: 'ID [--yes]',
     summary: 'Erase a memory for good, everywhere',
@@ -75,7 +92,10 @@ const HELP = `Memora: long-term memory for coding agents.
 Usage: memora COMMAND
 
 ${Object.entries(COMMANDS)
-  .map(([name, { usage, summary }]) => `  ${`${name} ${usage}`.padEnd(24)} ${summary}`)
+  .map(([name, { usage, summary }]) => {
+    const call = `  ${name} ${usage}`;
+    return `${call.length > 26 ? `${call}\n${' '.repeat(26)}` : call.padEnd(26)} ${summary}`;
+  })
   .join('\n')}
   --help, --version
 

@@ -3,6 +3,7 @@
  * are tested end to end.
  */
 import initSqlite from '@sqlite.org/sqlite-wasm';
+import { openCopy } from '../../src/lib/core/db/copy';
 import { Database } from '../../src/lib/core/db/database';
 import { MemoraError } from '../../src/lib/core/errors';
 import { Memora } from '../../src/lib/core/memora';
@@ -95,6 +96,7 @@ export function createReplica({
     db,
     models,
     scanKernel,
+    openCopy: (bytes) => openCopy(sqlite, bytes),
     now: () => clock.now,
     randomId: () => `id${++ids}`,
   });

@@ -13,6 +13,8 @@ export const LIMITS = {
   documentFragments: 10_000,
   imageBytes: 10 * 1024 * 1024,
   imagesPerMemory: 100,
+  recordsPerImport: 10_000,
+  importBytes: 500 * 1024 * 1024,
   callBytes: 16 * 1024 * 1024,
   resultTokens: 8_000,
 } as const;

@@ -126,6 +126,10 @@ export class Memora {
       checkCancelled,
       progress: (done, total) => onProgress?.(done, total),
       written: (step) => store.log.applied(requestOf(step)),
+      replay(origin, body) {
+        checkCancelled();
+        store.log.write({ ...origin, lease }, body);
+      },
       write(body, step) {
         checkCancelled();
         return store.log.write({ request: requestOf(step), tool, agent, lease }, body);

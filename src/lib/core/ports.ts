@@ -71,6 +71,8 @@ export interface Ports {
   /** A string that no other call anywhere returns. */
   randomId(): string;
   models: Models;
+  /** Opens the bytes of a foreign SQLite file, to read. The caller closes it. */
+  openCopy(bytes: Uint8Array): Database;
   /** The compiled `search/scan.wat`. */
   scanKernel: WebAssembly.Module;
 }

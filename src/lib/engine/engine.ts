@@ -55,7 +55,7 @@ export class Engine {
       changed: () => opened.engine && opened.engine.#changed(),
     });
     const memora = new Memora({
-      db: await openDatabase(),
+      ...(await openDatabase()),
       now: Date.now,
       randomId: () => randomSecret().slice(0, 20),
       models,

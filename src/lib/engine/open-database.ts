@@ -1,12 +1,15 @@
-import initSqlite, { type SAHPoolUtil } from '@sqlite.org/sqlite-wasm';
+import initSqlite, { type SAHPoolUtil, type Sqlite3Static } from '@sqlite.org/sqlite-wasm';
+import { openCopy } from '../core/db/copy';
 import { Database, explainStorageError } from '../core/db/database';
 import { MemoraError } from '../core/errors';
+import type { Ports } from '../core/ports';
 
 /** The last owner's worker lets go of its file handles a moment after its tab lets go of the lock. */
 const HANDOVER_MS = 15_000;
 
-export async function openDatabase(): Promise<Database> {
-  const pool = await installPool();
+export async function openDatabase(): Promise<Pick<Ports, 'db' | 'openCopy'>> {
+  const sqlite = await loadSqlite();
+  const pool = await installPool(sqlite);
   const db = new Database(new pool.OpfsSAHPoolDb('/memora.db'));
   // This VFS has no shared memory, so WAL needs the exclusive lock first.
   db.exec(`
@@ -15,15 +18,18 @@ export async function openDatabase(): Promise<Database> {
     PRAGMA synchronous = full;
     PRAGMA temp_store = memory;
     PRAGMA cache_size = -32000;`);
-  return db;
+  return { db, openCopy: (bytes) => openCopy(sqlite, bytes) };
 }
 
-async function installPool(): Promise<SAHPoolUtil> {
+function loadSqlite(): Promise<Sqlite3Static> {
   // Without this it would also start the other OPFS back ends, each with a worker of its own.
   Object.assign(globalThis, {
     sqlite3ApiConfig: { disable: { vfs: { opfs: true, 'opfs-wl': true, kvvfs: true } } },
   });
-  const sqlite = await initSqlite();
+  return initSqlite();
+}
+
+async function installPool(sqlite: Sqlite3Static): Promise<SAHPoolUtil> {
   // By default, a failed attempt deletes the pool with the database in it.
   const options = {
     name: 'memora',

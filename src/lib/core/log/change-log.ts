@@ -14,6 +14,9 @@ export interface Origin {
   agent?: string;
   /** Set while writing for the hub. Only such a write fixes numbers. */
   lease?: string;
+  /** The clocks of a transaction that first happened in another store. */
+  at?: number;
+  hlc?: number;
 }
 
 export interface Commit {
@@ -72,10 +75,10 @@ export class ChangeLog {
   /** Runs `body` as one transaction. Its changes apply as they are made, so it can read them. */
   write<T>(origin: Origin, body: (tx: Transaction) => T): T {
     const { request, tool, agent, lease } = origin;
-    const at = this.ports.now();
+    const at = origin.at ?? this.ports.now();
     const replica = this.replica;
     const seq = this.#table.lastSeq(replica) + 1;
-    const hlc = Math.max(at * 1000, this.#hlc + 1);
+    const hlc = origin.hlc ?? Math.max(at * 1000, this.#hlc + 1);
     const batch: Batch = {
       v: FORMAT_VERSION,
       replica,

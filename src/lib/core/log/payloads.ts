@@ -78,6 +78,7 @@ export interface Create extends Draft {
   number: number;
   /** Given when the memory is older than its batch, as in an import. */
   createdAt?: number;
+  updatedAt?: number;
   unjudged?: string;
 }
 

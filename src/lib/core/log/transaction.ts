@@ -14,8 +14,22 @@ interface Sink {
   purge(uid: string): void;
 }
 
-export interface CreateOptions extends Partial<Pick<Create, 'createdAt' | 'unjudged' | 'number'>> {
+export interface CreateOptions extends Partial<Omit<Create, keyof Draft | 'kind'>> {
   uid?: string;
+}
+
+/** The digits of each `#42` in a text. */
+export function mentionedNumbers(text: string): Set<string> {
+  return new Set(text.match(/(?<=(?<![\w&])#)\d{1,9}\b/g));
+}
+
+/** A copy of a change from another store, without secrets. */
+export function redactPayload(redactor: Redactor, payload: Payload): Payload {
+  // Base64 can look like a key by chance.
+  if (payload.kind === 'attachment') return payload;
+  if (payload.kind !== 'meta') return redactor.value(payload);
+  const [key, value] = Object.entries(redactor.value({ [payload.key]: payload.value ?? null }))[0]!;
+  return { ...payload, key, value };
 }
 
 /** The changes that a write can make. Every text passes the redactor here, whoever sent it. */
@@ -41,7 +55,7 @@ export class Transaction {
       kind: 'create',
       ...clean,
       ...options,
-      mentions: this.#mentions(clean.content),
+      mentions: options.mentions ?? this.#mentions(clean.content),
       number: number ?? this.numbers.next(),
     });
     return uid;
@@ -135,6 +149,11 @@ export class Transaction {
     this.#append([uid], { kind: 'consume', event });
   }
 
+  /** Makes a change that an export holds. */
+  replay(uids: string[], payload: Payload): void {
+    this.#append(uids, redactPayload(this.redactor, payload));
+  }
+
   purge(uid: string): void {
     this.sink.purge(uid);
   }
@@ -160,7 +179,7 @@ export class Transaction {
 
   #mentions(text: string): Mentions {
     const mentions: Mentions = {};
-    for (const digits of new Set(text.match(/(?<=(?<![\w&])#)\d{1,9}\b/g))) {
+    for (const digits of mentionedNumbers(text)) {
       const uid = this.db.value<string>(
         'SELECT uid FROM memories WHERE number = ?',
         Number(digits),

@@ -127,7 +127,7 @@ export const absorb = operation({
   },
 });
 
-async function absorbOne(
+export async function absorbOne(
   call: Call,
   fact: Draft,
   index: number,

@@ -10,6 +10,7 @@ import { deleteDocument, getDocument, storeDocument } from './documents';
 import { boost, purge, remove, removeBatch, restore, update } from './edit';
 import { eventsClear, eventsPoll } from './events';
 import { exportGraph } from './export-graph';
+import { exportMemories, importMemories } from './exchange';
 import { get } from './get';
 import { getAttachment, migrateImages, uploadImage } from './images';
 import { hierarchy } from './hierarchy';
@@ -24,6 +25,7 @@ import { stats } from './stats';
 import { detectSupersessions } from './supersessions';
 import { backfillTags, tagHierarchy, tags, validateTags } from './tags';
 import { importSweep, rebuildCrossrefs, rebuildEmbeddings, verifyIntegrity } from './upkeep';
+import { TRANSFER_OPERATIONS } from './transfer';
 
 const DECLARED = [
   absorb,
@@ -73,6 +75,9 @@ const DECLARED = [
   rebuildCrossrefs,
   importSweep,
   verifyIntegrity,
+  exportMemories,
+  importMemories,
+  ...TRANSFER_OPERATIONS,
   ...APP_OPERATIONS,
 ] as const;
 

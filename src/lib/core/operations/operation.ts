@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Origin } from '../log/change-log';
 import type { Transaction } from '../log/transaction';
 import type { Store } from '../store';
 
@@ -17,6 +18,8 @@ export interface Call {
    * should be the call's result. A call that writes in several steps numbers them.
    */
   write<T>(body: (tx: Transaction) => T, step?: number): T;
+  /** Writes a transaction from an export, under the request id and clocks that it has there. */
+  replay(origin: Omit<Origin, 'lease'>, body: (tx: Transaction) => void): void;
   /** What an earlier attempt at this call returned from that step. */
   written(step: number): { reply?: unknown } | undefined;
 }

@@ -69,7 +69,7 @@ function born(create: Create, { hlc, at, agent }: Entry): FoldedMemory {
     tags: create.tags,
     metadata: create.metadata,
     createdAt,
-    updatedAt: null,
+    updatedAt: create.updatedAt ?? null,
     trashedAt: null,
     trashReason: null,
     sameAs: null,

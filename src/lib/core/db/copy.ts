@@ -1,0 +1,14 @@
+import type { Sqlite3Static } from '@sqlite.org/sqlite-wasm';
+import { Database } from './database';
+
+/** Opens the bytes of someone else's database file, in memory and to read only. */
+export function openCopy({ capi, oo1, wasm }: Sqlite3Static, bytes: Uint8Array): Database {
+  const handle = new oo1.DB(':memory:');
+  const flags = capi.SQLITE_DESERIALIZE_FREEONCLOSE | capi.SQLITE_DESERIALIZE_READONLY;
+  const memory = wasm.allocFromTypedArray(bytes);
+  handle.checkRc(
+    capi.sqlite3_deserialize(handle, 'main', memory, bytes.length, bytes.length, flags),
+  );
+  handle.exec('PRAGMA trusted_schema = off');
+  return new Database(handle);
+}

@@ -1,0 +1,124 @@
+/** What an import reports. The command line and the app show the same. */
+export const FORMAT_NAMES = {
+  archive: 'Memora export',
+  python_database: 'Python Memora database',
+  python_json: 'Python Memora JSON export',
+  knowledge_graph: 'Knowledge graph of the MCP memory server',
+  facts: 'Memory file',
+  document: 'Markdown document',
+} as const;
+
+export type Format = keyof typeof FORMAT_NAMES;
+
+export interface Remark {
+  file: string;
+  /** Such as `line 12` or `memories[3]`. */
+  position?: string;
+  message: string;
+}
+
+/** Two facts that were both kept, until someone settles them. A dry run has no ids for its own. */
+export interface Conflict {
+  id: number | null;
+  text: string;
+  other_id: number | null;
+  other_text: string;
+  suspected: 'duplicate' | 'update' | 'contradiction';
+}
+
+export interface ImportSummary {
+  dry_run: boolean;
+  sources: { format: Format; files: number }[];
+  /** The projects that gained something. */
+  projects: string[];
+  /** New memories. A Markdown file counts under `documents` instead. */
+  added: number;
+  documents: number;
+  /** Memories and documents that the store held already. */
+  known: number;
+  /** Facts that were left out because they repeat another. */
+  duplicates: number;
+  /** Facts that replaced an older one. */
+  superseded: number;
+  /** Memories whose number was taken. */
+  renumbered: number;
+  /** Steps of history that an export brought. */
+  transactions: number;
+  secrets_redacted: string[];
+  /** The first texts that were added. */
+  samples: string[];
+  conflicts: Conflict[];
+  /** What was not imported. */
+  problems: Remark[];
+  /** What was imported, but not just as it stood. */
+  notes: Remark[];
+}
+
+export function emptySummary(dryRun: boolean): ImportSummary {
+  return {
+    dry_run: dryRun,
+    sources: [],
+    projects: [],
+    added: 0,
+    documents: 0,
+    known: 0,
+    duplicates: 0,
+    superseded: 0,
+    renumbered: 0,
+    transactions: 0,
+    secrets_redacted: [],
+    samples: [],
+    conflicts: [],
+    problems: [],
+    notes: [],
+  };
+}
+
+const LISTED = 50;
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+export function describeSummary(summary: ImportSummary): string[] {
+  const { dry_run, added, documents, known, projects, secrets_redacted, conflicts } = summary;
+  const gains = [
+    (added > 0 || documents === 0) && counted(added, 'memory', 'memories'),
+    documents > 0 && counted(documents, 'document'),
+  ].filter(Boolean);
+  const place = projects.length > 0 ? ` to ${projects.join(', ')}` : '';
+  const lines = [
+    ...summary.sources.map(({ format, files }) => {
+      return `Read: ${FORMAT_NAMES[format]}${files > 1 ? ` (${files} files)` : ''}`;
+    }),
+    `${dry_run ? 'Would add' : 'Added'} ${gains.join(' and ')}${place}.`,
+    known > 0 && `Already there: ${known}.`,
+    summary.duplicates > 0 && `Left out as duplicates: ${summary.duplicates}.`,
+    summary.superseded > 0 && `Replacing an older fact: ${summary.superseded}.`,
+    summary.renumbered > 0 && `Given a new number, as theirs was taken: ${summary.renumbered}.`,
+    summary.transactions > 0 && `Steps of history: ${summary.transactions}.`,
+    secrets_redacted.length > 0 && `Secrets redacted: ${secrets_redacted.join(', ')}.`,
+    ...listed('Conflicts, both sides kept (settle them under Review)', conflicts, describeConflict),
+    ...listed('Notes', summary.notes, describeRemark),
+    ...listed('Not imported', summary.problems, describeRemark),
+    dry_run && 'Dry run: nothing was written.',
+  ];
+  return lines.filter((line) => line !== false);
+}
+
+export function describeRemark({ file, position, message }: Remark): string {
+  return `${file}${position ? `, ${position}` : ''}: ${message}`;
+}
+
+function describeConflict({ id, text, other_id, other_text, suspected }: Conflict): string {
+  const verb = { duplicate: 'may repeat', update: 'may replace', contradiction: 'may contradict' };
+  const side = (number: number | null, words: string): string =>
+    `${number === null ? '' : `#${number} `}${JSON.stringify(words)}`;
+  return `${side(id, text)} ${verb[suspected]} ${side(other_id, other_text)}`;
+}
+
+function listed<T>(title: string, items: T[], describe: (item: T) => string): string[] {
+  if (items.length === 0) return [];
+  const rest = items.length > LISTED ? [`  and ${items.length - LISTED} more`] : [];
+  return [`${title}:`, ...items.slice(0, LISTED).map((item) => `  ${describe(item)}`), ...rest];
+}
