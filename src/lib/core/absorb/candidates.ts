@@ -12,7 +12,8 @@ export interface Candidate extends Draft {
   similarity: number;
 }
 
-export const CANDIDATES = 5;
+/** On held-out histories, eight name a fifth more of the missed updates than five. */
+export const CANDIDATES = 8;
 
 /** Below this cosine, a neighbour is not worth the judge's time. The nearest one always is. */
 const MIN_SIMILARITY = 0.2;

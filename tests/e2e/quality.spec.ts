@@ -1,0 +1,25 @@
+import { evaluatePairs } from '../../bench/eval/pairs';
+import { evaluateStory } from '../../bench/eval/story';
+import { readHistoryFile, readPairFile } from '../../bench/eval/training-files';
+import { expect, test } from '../support/fixtures';
+
+// Both files are held out from training. The bounds lie a little below today's figures.
+test('the real absorb path keeps its quality on a small set of the project’s own', async ({
+  home,
+}) => {
+  const agent = await home.agent();
+  await agent.settle();
+
+  const { figures } = await evaluatePairs(agent, readPairFile('training/data/pairs/a-2.txt'));
+  const story = await evaluateStory(
+    agent,
+    readHistoryFile('training/data/histories/a-sales-crm.txt'),
+  );
+  console.log(JSON.stringify({ figures, story }));
+
+  expect(figures['right %']).toBeGreaterThanOrEqual(75);
+  expect(figures['harmful %']).toBeLessThanOrEqual(2);
+  expect(story.lost).toBeLessThanOrEqual(1);
+  expect(story.stale).toBeLessThanOrEqual(14);
+  expect(story.first).toBeGreaterThanOrEqual(10);
+});
