@@ -219,3 +219,12 @@ describe('merging', () => {
     }
   });
 });
+
+test('the timeline shows a merge as one event, with its undo', async () => {
+  const r = createReplica();
+  await r.add('First');
+  await r.add('Second');
+  const { decision_id } = await r.call('merge', { source_id: 2, target_id: 1 });
+  const { events } = await r.call('', { limit: 1 }, { tool: 'app_timeline', caller: 'person' });
+  expect(events).toMatchObject([{ action: 'merged', undo: { args: { undo: decision_id } } }]);
+});

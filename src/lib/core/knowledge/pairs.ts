@@ -13,8 +13,8 @@ export const NEAREST = 10;
 /** Only the opening passages of a long text are looked up, as each costs a scan. */
 const PASSAGES = 4;
 /** One step scans about this many vectors, which takes a few milliseconds. */
-const SCANNED_PER_STEP = 100_000;
-const TEXTS_PER_STEP = 50;
+const SCANNED_PER_STEP = 50_000;
+const TEXTS_PER_STEP = 20;
 /** A call works off the backlog for this long, and then answers with what there is. */
 const CATCH_UP_MS = 15_000;
 /** It also embeds this many texts itself. More are a bulk load, which it would only slow. */

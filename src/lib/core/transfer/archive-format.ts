@@ -31,6 +31,14 @@ const doubt = z
   .looseObject({ suspected: z.string(), confidence: z.number(), reason: z.string() })
   .nullable();
 const edge = z.string().nullable();
+const before = z.object({ forward: edge, backward: edge, doubt });
+const merge = z.object({
+  textBefore: z.string(),
+  textAfter: z.string(),
+  tags: z.array(z.string()),
+  metadata: z.array(z.object({ key: z.string() })),
+  relations: z.array(z.object({ from: uid, to: uid, before })),
+});
 
 export const TRANSACTION = z.object({
   v: z.int().min(1),
@@ -77,12 +85,12 @@ export const PAYLOADS = new Map<string, z.ZodType>(
         label: z.string(),
         confidence: z.number(),
         reason: z.string(),
-        targets: z.array(
-          z.object({ uid, before: z.object({ forward: edge, backward: edge, doubt }) }),
-        ),
+        targets: z.array(z.object({ uid, before })),
         skipped: z.object(draft).optional(),
+        merge: merge.optional(),
       }),
     }),
     undo: z.object({ decision: z.string() }),
+    consume: z.object({ event: z.int() }),
   }),
 );

@@ -8,6 +8,7 @@ export const ACTION_STYLES: Record<Action, { name: string; tone?: string; toward
   duplicate: { name: 'Duplicate', tone: 'warn', towards: 'repeats' },
   related: { name: 'Related', tone: 'good' },
   settled: { name: 'Settled', tone: 'accent' },
+  merged: { name: 'Merged', tone: 'accent' },
   undone: { name: 'Undone' },
   created: { name: 'Created' },
   edited: { name: 'Edited' },

@@ -15,6 +15,7 @@ import { toCard, type Card } from './cards';
 export const ACTIONS = [
   ...LABELS,
   'settled',
+  'merged',
   'undone',
   'created',
   'edited',
@@ -78,7 +79,9 @@ const ACTION = `CASE WHEN b.head ->> 'purges' IS NOT NULL THEN 'purged' ELSE
   CASE coalesce(c.payload ->> 'field', c.payload ->> 'kind', '')
     WHEN '' THEN NULL
     WHEN 'undo' THEN 'undone'
-    WHEN 'decision' THEN iif(c.payload ->> '$.decision.action' = 'settled', 'settled', c.payload ->> '$.decision.label')
+    WHEN 'decision' THEN iif(c.payload ->> '$.decision.action' IN ('settled', 'merged'),
+      c.payload ->> '$.decision.action', c.payload ->> '$.decision.label')
+    WHEN 'consume' THEN NULL
     WHEN 'create' THEN 'created'
     WHEN 'trashed' THEN iif(c.payload ->> 'value' IS NULL, 'restored', 'deleted')
     WHEN 'link' THEN iif(c.payload ->> 'type' IS NULL, 'unlinked', 'linked')
