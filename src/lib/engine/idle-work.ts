@@ -15,7 +15,8 @@ export class IdleWork {
   }
 
   #after(delay: number): void {
-    this.#timer ??= setTimeout(() => {
+    if (this.#timer !== undefined) return;
+    this.#timer = setTimeout(() => {
       this.#timer = undefined;
       if (this.memora.idleMs < QUIET_MS) this.#after(QUIET_MS);
       else if (this.#step()) this.#after(0);
