@@ -112,6 +112,17 @@ describe('storing', () => {
     expect(await listed()).toEqual(idsOf(await storing));
   });
 
+  test('a search waits for a short document to be embedded, and never for a long one', async () => {
+    const { put, call, store } = setUp();
+    await put(V1);
+    expect((await call('hybrid_search', { query: 'walrus' })).warning).toBeUndefined();
+    await put(long('otter', 70));
+    await store.embeddings.step();
+    expect((await call('hybrid_search', { query: 'otter' })).warning).toContain(
+      '39 memories are still',
+    );
+  });
+
   test('an interrupted store shows nothing, and its retry on another replica finishes it once', async () => {
     const { memora, store, listed, put, call, db } = setUp();
     const signal = { aborted: false };

@@ -83,6 +83,7 @@ describe('fragments', () => {
       'setext headings',
       (text) => text.replace(/^## (.*)/gm, '$1\n---').replace('# Sessions', 'Sessions\n==='),
     ],
+    ['no-break spaces', (text) => text.replace(/^(##|-|\d\.) /gm, '$1\u00a0')],
     ['closed headings', (text) => text.replace(/^## .*/gm, '$& ##')],
     ['rows without outer pipes', (text) => text.replace(/^\| ((?:Store|Redis).*) \|$/gm, '$1')],
     ['trailing spaces', (text) => text.replaceAll('\n', '  \n')],
@@ -117,7 +118,7 @@ describe('fragments', () => {
     expect(fragments.flatMap(({ content }) => content.match(/s\d+/g))).toEqual(
       steps.map((step) => step.slice(3)),
     );
-  }, 60_000);
+  });
 
   test('deep nesting is refused by its line, except in a code fence', async () => {
     const deep = `${'> '.repeat(101)}x`;
@@ -188,7 +189,7 @@ describe('properties', () => {
       ),
       { numRuns: 200 },
     );
-  }, 120_000);
+  });
 
   test('parsing in windows finds the blocks that parsing at once does', async () => {
     const repeated = (start: string, line: string, end = '') =>
@@ -219,5 +220,5 @@ describe('properties', () => {
       }),
       { numRuns: 60 },
     );
-  }, 60_000);
+  });
 });

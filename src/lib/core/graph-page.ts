@@ -3,6 +3,7 @@ import { preview } from './text/preview';
 
 export interface GraphNode {
   id: number;
+  label: string;
   text: string;
   tags: string[];
   superseded: boolean;
@@ -89,9 +90,9 @@ function drawing({ nodes, edges }: Graph): string {
     return `<line class="${escape(type)}" x1="${x1}" y1="${y1}" x2="${x2}" y2="${y2}"/>`;
   });
   const dots = nodes.map(
-    ({ id, text, superseded }) =>
-      `<a id="n${id}" href="#m${id}"${superseded ? ' class="superseded"' : ''}><title>${escape(preview(text, 200))}</title>` +
-      `<g transform="translate(${places.get(id)!.join()})"><circle r="8"/><text y="22">${escape(preview(text, LABEL_CHARS))}</text></g></a>`,
+    ({ id, label, superseded }) =>
+      `<a id="n${id}" href="#m${id}"${superseded ? ' class="superseded"' : ''}><title>${escape(preview(label, 200))}</title>` +
+      `<g transform="translate(${places.get(id)!.join()})"><circle r="8"/><text y="22">${escape(preview(label, LABEL_CHARS))}</text></g></a>`,
   );
   return `<svg width="${width}" height="${height}" viewBox="${left} ${top} ${width} ${height}">
 <marker id="arrow" viewBox="0 0 6 6" refX="11" refY="3" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L6 3L0 6z" fill="#888"/></marker>

@@ -111,7 +111,9 @@ function linesOf(text: string): Line[] {
   const lines: Line[] = [];
   let start = text.startsWith('\ufeff') ? 1 : 0;
   for (const { 0: ending, index } of text.matchAll(/\r\n?|\n|$/g)) {
-    lines.push({ number: lines.length + 1, start, text: text.slice(start, index) });
+    // A no-break space after `#` or `-` is a slip of the keyboard, and is read as the space it looks like.
+    const line = text.slice(start, index).replaceAll('\u00a0', ' ');
+    lines.push({ number: lines.length + 1, start, text: line });
     start = index + ending.length;
   }
   return lines;

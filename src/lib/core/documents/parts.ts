@@ -126,7 +126,7 @@ function startsWithLink(body: string, labelled: boolean): boolean {
 /** An item without its marker, and with its further lines moved left by as much. */
 function itemSource(text: string, item: ListItem): string {
   const source = sourceOf(text, item);
-  const marker = /^\s*(?:[-+*]|\d+[.)])[ \t]*/.exec(source)?.[0] ?? '';
+  const marker = /^\s*(?:[-+*]|\d+[.)])[ \t\u00a0]*/.exec(source)?.[0] ?? '';
   const indent = new RegExp(`\\n(?:\\t| {1,${Math.max(1, marker.length)}})`, 'g');
   return source.slice(marker.length).replace(indent, '\n').trim();
 }

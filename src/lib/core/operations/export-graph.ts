@@ -59,6 +59,9 @@ export const exportGraph = operation({
     const edges = await edgesAmong(call, memories, min_score);
     const nodes = memories.map((memory): GraphNode => ({
       id: memory.number,
+      label: String(
+        memory.metadata.document_title ?? memory.metadata.document_key ?? memory.content,
+      ),
       text: preview(memory.content, TEXT_CHARS),
       tags: memory.tags,
       superseded: memory.superseded,
@@ -111,10 +114,10 @@ async function layOut(nodes: GraphNode[], edges: GraphEdge[]): Promise<void> {
       'link',
       forceLink<GraphNode, (typeof links)[number]>(links)
         .id(({ id }) => id)
-        .distance(110),
+        .distance(150),
     )
     .force('charge', forceManyBody().strength(-300))
-    .force('collide', forceCollide(40))
+    .force('collide', forceCollide(65))
     .force('x', forceX().strength(0.05))
     .force('y', forceY().strength(0.05))
     .stop();

@@ -12,6 +12,7 @@ export interface Embedded {
 
 /** Small, so that a search never waits long behind background work. */
 const PASSAGES_PER_RUN = 8;
+const CHARS_PER_RUN = 1_000;
 const TEXTS_PER_STEP = 32;
 
 /**
@@ -187,7 +188,8 @@ async function embedAll(embedder: Embedder, texts: string[]): Promise<Float32Arr
   const order = texts.map((_, index) => index).sort((a, b) => texts[a]!.length - texts[b]!.length);
   const vectors: Float32Array[] = [];
   while (order.length > 0) {
-    const run = order.splice(0, PASSAGES_PER_RUN);
+    const longest = texts[order.slice(0, PASSAGES_PER_RUN).at(-1)!]!.length;
+    const run = order.splice(0, Math.min(PASSAGES_PER_RUN, Math.ceil(CHARS_PER_RUN / longest)));
     const made = await embedder.embed(run.map((index) => texts[index]!));
     run.forEach((index, place) => (vectors[index] = made[place]!));
   }

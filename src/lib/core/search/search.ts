@@ -1,4 +1,5 @@
 import { messageOf } from '../errors';
+import { anyOfLongDocument } from '../state/document-parts';
 import { allOf } from '../state/filters';
 import type { Snapshot, Where } from '../state/snapshot';
 import type { Store } from '../store';
@@ -31,6 +32,12 @@ export interface SearchResult {
 /** A search waits for this many memories to be embedded. With more, it goes ahead and says so. */
 const WAIT_FOR_TEXTS = 64;
 
+/** The first and the last fragments of a long document are few too, but must not hold searches up. */
+function isWorthWaitingFor({ db }: Store, uids: string[]): boolean {
+  const few = uids.length > 0 && uids.length <= WAIT_FOR_TEXTS;
+  return few && !anyOfLongDocument(db, uids, WAIT_FOR_TEXTS);
+}
+
 /** Embeds the query, after the memories that were written just before it. */
 export async function prepareQuery(
   store: Store,
@@ -41,10 +48,11 @@ export async function prepareQuery(
   if (!embedded)
     return { text, embedded, warnings: [`Keyword search only: ${store.whyMissing('embedder')}`] };
 
-  let missing = embeddings.missing(embedded.model).length;
-  while (missing > 0 && missing <= WAIT_FOR_TEXTS && (await embeddings.step())) {
-    missing = embeddings.missing(embedded.model).length;
+  let waiting = embeddings.missing(embedded.model);
+  while (isWorthWaitingFor(store, waiting) && (await embeddings.step())) {
+    waiting = embeddings.missing(embedded.model);
   }
+  const missing = waiting.length;
   // The store changed its embedder meanwhile, and has dropped the old one's vectors.
   if (embedded.model !== embeddings.active) return prepareQuery(store, text);
   const warnings =
