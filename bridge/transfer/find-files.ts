@@ -1,5 +1,5 @@
 /** Finds and reads what `memora import` was pointed at. What the files mean is the engine's business. */
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { messageOf } from '../../src/lib/core/errors';
 import { checkImportSize } from '../../src/lib/core/transfer/client';
@@ -70,7 +70,9 @@ export function findFiles(
 }
 
 /** A running server may move pages from the log into the database between the two reads. */
-function readWithWal(path: string): [Uint8Array, Uint8Array?] {
+function readWithWal(given: string): [Uint8Array, Uint8Array?] {
+  // The log lies beside the file itself, not beside a link to it. A pipe has no real path.
+  const path = statSync(given).isFile() ? realpathSync(given) : given;
   for (let attempt = 0; attempt < READ_ATTEMPTS; attempt += 1) {
     const before = statSync(path).mtimeMs;
     const bytes = readFileSync(path);

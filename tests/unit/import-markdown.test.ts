@@ -70,6 +70,7 @@ test.each([
   ['big-endian UTF-16', utf16(`\ufeff${CLEAN}`).swap16()],
   ['Windows-1252', Buffer.from(CLEAN.replace('’', '\x92').replace('€', '\x80'), 'latin1')],
   ['tabs', CLEAN.replace(/^ {2}/gm, '\t').replace(/^(\t?-|\d\.) /gm, '$1\t')],
+  ['no-break spaces', CLEAN.replace(/^(##|-|\d\.) /gm, '$1\u00a0')],
   ['1) lists', CLEAN.replace(/^(\d)\./gm, '$1)')],
   ['pasted bullets', CLEAN.replace(/^( *)- /gm, '$1• ')],
   ['setext headings', CLEAN.replace('# Shop', 'Shop\n===').replace(/^## (.*)/gm, '$1\n---')],
@@ -77,6 +78,18 @@ test.each([
   const r = createReplica();
   expect((await bring(r, { 'shop/CLAUDE.md': file })).problems).toEqual([]);
   expect(await textsOf(r)).toEqual(FACTS);
+});
+
+test('a rule that is only a heading is kept, and code in a heading stays as it is', async () => {
+  const r = createReplica();
+  await bring(r, {
+    'AGENTS.md':
+      '## Git\n### Never push to main\n## Later\n## __init__ and **/*.py\n- Keep them short',
+  });
+  expect(await textsOf(r)).toEqual([
+    'Git: Never push to main',
+    '__init__ and **/*.py: Keep them short',
+  ]);
 });
 
 test('mixed encodings are refused with the line', async () => {

@@ -243,6 +243,15 @@ test('the memory server’s graph becomes linked memories, and bad lines are nam
   expect(await bring(r, file)).toMatchObject({ added: 0, known: 4 });
 });
 
+test.each([
+  [[{ type: 'entity', name: 'Ada', entityType: 'person' }]],
+  [{ entities: [{ name: 'Ada', entityType: 'person' }], relations: [] }],
+])('the graph may be saved as one JSON value (%#)', async (graph) => {
+  const r = createReplica();
+  await bring(r, { 'memory.json': JSON.stringify(graph, null, 2) });
+  expect(await textsOf(r)).toEqual(['Ada (person)']);
+});
+
 test('a file of several parts survives a change of engine, and a lost answer', async () => {
   const [first, second] = [createReplica(), createReplica()];
   const memories = Array.from({ length: 60 }, (_, index) => ({

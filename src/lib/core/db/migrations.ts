@@ -23,6 +23,7 @@ const MIGRATIONS: string[] = [
   );
   CREATE INDEX batches_request ON batches (request);
   CREATE INDEX batches_at ON batches (at);
+  CREATE INDEX batches_order ON batches (hlc, request);
   CREATE INDEX batches_unjournalled ON batches (id) WHERE NOT journalled;
   CREATE TABLE changes (
     id INTEGER PRIMARY KEY,

@@ -24,9 +24,7 @@ export function decodeText(bytes: Uint8Array): { text: string; guessed: boolean 
 
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text, (_, value: unknown) =>
-      typeof value === 'string' ? value.toWellFormed() : value,
-    );
+    return JSON.parse(text);
   } catch (error) {
     const message = messageOf(error);
     if (/end of JSON|unterminated/i.test(message))

@@ -11,7 +11,7 @@ export interface Fact {
   text: string;
   /** All the headings above it. */
   headings: string[];
-  line: number;
+  line?: number;
 }
 
 export interface SplitOptions {
@@ -25,7 +25,7 @@ export interface SplitOptions {
 interface Statement {
   context: string[];
   body: string;
-  line: number;
+  line?: number;
 }
 
 const CONTEXT_CHARS = 120;
@@ -47,7 +47,9 @@ export async function splitFacts(
   options: SplitOptions,
 ): Promise<{ facts: Fact[]; frontMatter: Map<string, string> }> {
   // Before splitting, since half of a private key is not recognised as one.
-  const text = options.redactor.text(original).replace(/^([ \t]*)[•◦▪][ \t]/gm, '$1- ');
+  const text = options.redactor
+    .text(original.replaceAll('\u00a0', ' '))
+    .replace(/^([ \t]*)[•◦▪][ \t]/gm, '$1- ');
   const blocks = await parseBlocks(text, { argument: 'the file' });
   const frontMatter = readFrontMatter(blocks[0]);
   const titles = blocks.filter((block) => block.type === 'heading' && block.depth === 1);
@@ -57,13 +59,19 @@ export async function splitFacts(
   const subject = name && !name.includes(' ') ? name.replace(/[_-]/g, ' ') : name;
   const splitter = new Splitter(text, options);
 
-  const facts = sectionsOf(text, blocks).flatMap(({ path, blocks }) => {
+  const facts = sectionsOf(text, blocks).flatMap(({ path, blocks, hasSubsections }): Fact[] => {
     const headings = path.map(label);
-    const context = headings.filter(
+    // Some write a rule as a heading, with nothing below it.
+    const alone =
+      blocks.length === 0 && !hasSubsections && path.at(-1)?.split(' ')[2] !== undefined;
+    const context = (alone ? headings.slice(0, -1) : headings).filter(
       (heading, depth) => !EMPTY_HEADING.test(heading) && (depth > 0 || heading !== title),
     );
     if (subject && titles.length === 0) context.unshift(label(subject));
-    return splitter.statements(blocks, context).map(({ context, body, line }) => ({
+    const statements: Statement[] = alone
+      ? [{ context, body: path.at(-1)! }]
+      : splitter.statements(blocks, context);
+    return statements.map(({ context, body, line }) => ({
       text:
         context.length > 0
           ? `${context.join(' > ')}:${/^(?:```|~~~|1\. )/.test(body) ? '\n' : ' '}${body}`
@@ -87,7 +95,7 @@ function readFrontMatter(block: RootContent | undefined): Map<string, string> {
 
 function label(text: string): string {
   return preview(text, CONTEXT_CHARS)
-    .replace(/\*\*|__/g, '')
+    .replace(/\*\*([^*/][^*]*)\*\*/g, '$1')
     .replace(/:$/, '')
     .trim();
 }
@@ -117,11 +125,12 @@ class Splitter {
         else if (steps) found.push({ context, body: steps, line });
         else {
           const inner = open && (leadIn || inItem) ? [...context, label(open.body)] : context;
-          if (leadIn && open!.body.length <= CONTEXT_CHARS) found.pop();
+
           const parts =
             block.type === 'list'
               ? block.children.flatMap((item) => this.#item(item, inner))
               : this.#rows(block, inner);
+          if (leadIn && open!.body.length <= CONTEXT_CHARS && parts.length > 0) found.pop();
           for (const part of parts) found.push(part);
         }
         open = undefined;

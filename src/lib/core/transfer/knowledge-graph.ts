@@ -60,6 +60,17 @@ export function readGraphObject(
   return readGraph(job, file, items, project);
 }
 
+/** The lines of the file, saved as one array. */
+export function readGraphList(
+  job: Job,
+  file: string,
+  list: unknown[],
+  project: string,
+): Promise<IncomingRecord[]> {
+  const items = list.map((item, index) => ({ position: `[${index}]`, read: () => item }));
+  return readGraph(job, file, items, project);
+}
+
 async function readGraph(
   job: Job,
   file: string,
@@ -71,7 +82,10 @@ async function readGraph(
   const relations: { record: IncomingRecord; ends: string[] }[] = [];
   const add = (text: string, own: Metadata): IncomingRecord => {
     const metadata = { source: 'server-memory', ...own };
-    const draft = { project, ...job.redactor.value({ content: text, tags: [], metadata }) };
+    const draft = {
+      project,
+      ...job.redactor.value({ content: text.toWellFormed(), tags: [], metadata }),
+    };
     const uid = digest(JSON.stringify(['server-memory', project, draft.content]));
     if (!records.has(uid))
       records.set(uid, { uid, draft, mentions: {}, links: new Map(), attachments: [] });

@@ -46,7 +46,7 @@ export async function factSteps(job: Job, text: string, place: Place): Promise<S
         if (known) job.summary[known] += 1;
         else tally(job, path, fact, await absorbOne(call, fact, job.done, [], job.rehearsal));
       } catch (error) {
-        job.reject(path, `line ${line}`, error);
+        job.reject(path, line === undefined ? undefined : `line ${line}`, error);
       }
     },
   }));

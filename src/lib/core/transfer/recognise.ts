@@ -5,11 +5,11 @@ import { ARCHIVE_FORMAT } from './archive-format';
 import { archiveSteps } from './archive-import';
 import { decodeText, parseJson } from './decode';
 import { Unreadable, type Job } from './job';
-import { readGraphLines, readGraphObject } from './knowledge-graph';
+import { readGraphLines, readGraphList, readGraphObject } from './knowledge-graph';
 import { documentSteps, factSteps } from './markdown-import';
 import { isSqlite, readDatabase } from './python/database';
 import { readEntries } from './python/entries';
-import { recordSteps } from './records';
+import { recordSteps, type IncomingRecord } from './records';
 import type { InputFile } from './uploads';
 
 export interface ReadOptions {
@@ -22,6 +22,8 @@ const MARKDOWN = /\.(?:md|markdown|mdx|mdc|txt)$/i;
 const MEMORY_FILE = /(?:^|\/)(?:MEMORY|CLAUDE|AGENTS|GEMINI)(?![A-Za-z])[^/]*$/;
 const LONE_MEMORY_FILE = /(?:^|\/)(?:memory|claude|agents)\.md$/i;
 const MEMORY_TYPE = /^[ \t]*type:[ \t]*["']?(?:user|feedback|project|reference)\b/m;
+const ONE_JSON_VALUE = /^\s*(?:\[|\{\s*"(?:format|count|memories|entities)")/;
+const GRAPH_LINE = /^[ \t]*\{.*"type":\s*"(?:entity|relation)"/m;
 
 export async function planImport(
   job: Job,
@@ -85,25 +87,19 @@ async function planFile(
 }
 
 async function planJson(job: Job, path: string, text: string, project: string): Promise<void> {
-  // The first lines tell, so that a damaged one does not hide what the file is.
-  const graphLine = /^\s*\{.*"type":\s*"(?:entity|relation)"/m;
-  if (
-    !/^\s*(?:\[|\{\s*"(?:format|count|memories|entities)")/.test(text) &&
-    graphLine.test(text.slice(0, 100_000))
-  )
-    return job.plan(
-      'knowledge_graph',
-      await recordSteps(job, await readGraphLines(job, path, text, project)),
-    );
+  const planGraph = async (records: Promise<IncomingRecord[]>): Promise<void> =>
+    job.plan('knowledge_graph', await recordSteps(job, await records));
+  // Any of the first lines may tell, so that a damaged one does not hide what the file is.
+  if (!ONE_JSON_VALUE.test(text) && GRAPH_LINE.test(text.slice(0, 100_000)))
+    return planGraph(readGraphLines(job, path, text, project));
 
   const value = parseJson(text);
   if (isRecord(value) && value.format === ARCHIVE_FORMAT)
     return job.plan('archive', await archiveSteps(job, value));
   if (isRecord(value) && Array.isArray(value.entities))
-    return job.plan(
-      'knowledge_graph',
-      await recordSteps(job, await readGraphObject(job, path, value, project)),
-    );
+    return planGraph(readGraphObject(job, path, value, project));
+  if (Array.isArray(value) && value.some((item) => isRecord(item) && item.type === 'entity'))
+    return planGraph(readGraphList(job, path, value, project));
 
   const list = isRecord(value) ? value.memories : value;
   if (!Array.isArray(list))
