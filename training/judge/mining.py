@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from .base import EMBEDDER, fetch
 from .corpus import Fact, History, Pair
 
-CANDIDATES = 5
+MINED = 5
 
 
 @cache
@@ -54,14 +54,14 @@ def _bm25(query: str, texts: list[str]) -> np.ndarray:
     return scores
 
 
-def candidates(fact: Fact, current: list[Fact]) -> list[Fact]:
+def candidates(fact: Fact, current: list[Fact], count: int) -> list[Fact]:
     """The nearest current facts, by the summed z-scores of MiniLM's cosine and BM25."""
     if not current:
         return []
     texts = [other.text for other in current]
     cosines = np.stack([embed(text) for text in texts]) @ embed(fact.text)
     score = sum((s - s.mean()) / (s.std() + 1e-9) for s in (cosines, _bm25(fact.text, texts)))
-    return [current[index] for index in np.argsort(-score, kind="stable")[:CANDIDATES]]
+    return [current[index] for index in np.argsort(-score, kind="stable")[:count]]
 
 
 def neighbours(history: History) -> Iterator[tuple[int, Pair]]:
@@ -73,7 +73,7 @@ def neighbours(history: History) -> Iterator[tuple[int, Pair]]:
     current: dict[int | None, Fact] = {}
     disputes: set[frozenset[int | None]] = set()
     for fact in history.facts.values():
-        for rank, other in enumerate(candidates(fact, list(current.values()))):
+        for rank, other in enumerate(candidates(fact, list(current.values()), MINED)):
             disputed = fact.label != "related" and frozenset((other.id, fact.of)) in disputes
             if other.id != fact.of and not disputed:
                 yield rank, history.pair(other, fact)

@@ -12,6 +12,7 @@ from .mining import candidates
 from .predict import Predictor
 
 DUPLICATE, UPDATE, CONTRADICTION, RELATED, NEW = range(5)
+CANDIDATES = 8
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def score_history(history: History, predictor: Predictor, gates: Gates) -> Count
     asked: set[int] = set()
     named: set[int] = set()
     for fact in history.facts.values():
-        near = candidates(fact, [history.facts[number] for number in sorted(current)])
+        near = candidates(fact, [history.facts[number] for number in sorted(current)], CANDIDATES)
         rows = predictor.probabilities([history.pair(other, fact) for other in near])
         odds = {other.id: row for other, row in zip(near, rows, strict=True)}
         if any(gates.decide(row) == "duplicate" for row in rows):
