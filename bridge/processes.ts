@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, readIfThere } from './files';
 
@@ -27,5 +28,24 @@ export function killGroup(pid: number): void {
     process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
   } catch {
     // It has gone already.
+  }
+}
+
+/** Tells whether a process id that was written down still means the same program. */
+export function commandLineOf(pid: number): string {
+  try {
+    if (process.platform === 'linux') return readIfThere(`/proc/${pid}/cmdline`) ?? '';
+    const [command, ...args] =
+      process.platform === 'win32'
+        ? [
+            'powershell',
+            '-NoProfile',
+            '-Command',
+            `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CommandLine`,
+          ]
+        : ['ps', '-ww', '-o', 'command=', '-p', String(pid)];
+    return execFileSync(command!, args, { encoding: 'utf8' });
+  } catch {
+    return '';
   }
 }

@@ -1,9 +1,9 @@
-import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { readIfThere } from '../files';
-import { isAlive, killGroup, waitForExit } from '../processes';
+import { commandLineOf, isAlive, killGroup, waitForExit } from '../processes';
 
 const FLAGS = [
   '--headless',
@@ -61,24 +61,6 @@ export async function killOrphan(home: string): Promise<void> {
     await waitForExit(pid, CLOSE_MS);
   }
   rmSync(pidFile(home), { force: true });
-}
-
-function commandLineOf(pid: number): string {
-  try {
-    if (process.platform === 'linux') return readIfThere(`/proc/${pid}/cmdline`) ?? '';
-    const [command, ...args] =
-      process.platform === 'win32'
-        ? [
-            'powershell',
-            '-NoProfile',
-            '-Command',
-            `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CommandLine`,
-          ]
-        : ['ps', '-ww', '-o', 'command=', '-p', String(pid)];
-    return execFileSync(command!, args, { encoding: 'utf8' });
-  } catch {
-    return '';
-  }
 }
 
 /** One run of a headless browser, on the home's own profile, showing one page. */

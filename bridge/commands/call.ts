@@ -55,6 +55,11 @@ export async function purge(id: string, yes: boolean): Promise<void> {
       const key = JSON.stringify(memory.metadata?.document_key);
       console.log(`Every version of the document ${key} that holds this text goes with it, whole.`);
     }
+    const number = Number(id.replace('#', ''));
+    const folded =
+      memory.id !== number &&
+      `#${number} was folded into #${memory.id} as a duplicate. #${memory.id} stays unless you purge it too.`;
+    if (folded) console.log(folded);
     if (!yes && process.stdin.isTTY) {
       const prompt = createInterface(process.stdin, process.stderr);
       const answer = await prompt.question(

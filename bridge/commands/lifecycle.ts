@@ -1,9 +1,12 @@
+import { join } from 'node:path';
 import { sizeOf, specOf } from '../../src/lib/models/catalog';
 import type { Download, HubStatus } from '../../src/lib/protocol/messages';
 import { killOrphan } from '../browser/headless';
 import { openDefaultBrowser } from '../browser/open-default';
 import { withHub } from '../client';
-import { readConfig } from '../config';
+import { readConfig, type Config } from '../config';
+import { readState } from '../files';
+import { commandLineOf, waitForExit } from '../processes';
 import { findHub, stopHub } from '../connect';
 import { readSettings } from '../hub/settings';
 import { MemoraError, toFailure, type Failure } from '../../src/lib/core/errors';
@@ -72,8 +75,17 @@ export async function stop(): Promise<void> {
     throw error;
   });
   if (connection) await stopHub(connection);
+  const killed = !connection && (await killSilentHub(config));
   await killOrphan(config.home);
-  console.log(connection ? 'Stopped.' : 'Not running.');
+  console.log(connection || killed ? 'Stopped.' : 'Not running.');
+}
+
+/** Ends this home's hub when it holds the port but does not answer. */
+async function killSilentHub({ home, port }: Config): Promise<boolean> {
+  const { pid, port: held } = readState<{ pid: number; port: number }>(join(home, 'hub.json'));
+  if (!pid || held !== port || !/memora\.js"?[\0 ]hub/.test(commandLineOf(pid))) return false;
+  process.kill(pid, 'SIGKILL');
+  return waitForExit(pid, 5_000);
 }
 
 export async function configure(name?: string, value?: string): Promise<void> {

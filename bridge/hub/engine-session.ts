@@ -52,6 +52,7 @@ export class EngineSession {
         if (peer.kind === 'headless') hub.finishRefill();
         return dispatcher.elect();
       case 'accept':
+        hub.host.served();
         return dispatcher.accept(peer, message.epoch);
       case 'result':
         return dispatcher.answer(peer, message.epoch, message.id, message.outcome);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { messageOf, type Failure } from '../../src/lib/core/errors';
 import { HEADLESS_PATH } from '../../src/lib/protocol/messages';
 import { findBrowser, whyNoBrowser } from '../browser/find';
-import { deleteProfile, HeadlessBrowser, killOrphan } from '../browser/headless';
+import { deleteProfile, hasProfile, HeadlessBrowser, killOrphan } from '../browser/headless';
 import { openDefaultBrowser } from '../browser/open-default';
 import type { Config } from '../config';
 import { readIfThere, replaceFile } from '../files';
@@ -20,6 +20,8 @@ export interface HostEvents {
 
 const JOIN_MS = 60_000;
 const MAX_FAILED_STARTS = 2;
+/** A browser that is killed or crashes may do better next time, but a call cannot wait for ever. */
+const MAX_ENDS_UNSERVED = 30;
 /** How long a default browser gets to open the app. */
 const TAB_MS = 20_000;
 
@@ -31,6 +33,7 @@ export class Host {
   #starting = false;
   #joinTimer: NodeJS.Timeout | undefined;
   #failedStarts = 0;
+  #endsUnserved = 0;
   #askedForTab = false;
   #closed = false;
 
@@ -62,6 +65,10 @@ export class Host {
     clearTimeout(this.#joinTimer);
     this.#joinTimer = undefined;
     this.#failedStarts = 0;
+  }
+
+  served(): void {
+    this.#endsUnserved = 0;
   }
 
   /** A tab has connected, so asking for one worked and may be tried again. */
@@ -126,8 +133,9 @@ export class Host {
       log(`the browser ended: ${said}`);
       clearTimeout(this.#joinTimer);
       this.#browser = this.#joinTimer = undefined;
-      if (failed && (++this.#failedStarts >= MAX_FAILED_STARTS || timedOut)) {
-        this.#failedStarts = 0;
+      const hopeless = ++this.#endsUnserved >= MAX_ENDS_UNSERVED;
+      if (hopeless || (failed && (++this.#failedStarts >= MAX_FAILED_STARTS || timedOut))) {
+        this.#failedStarts = this.#endsUnserved = 0;
         this.#starting = true;
         const cause = `${executable} did not open the app: ${timedOut ? 'it timed out.' : said}`;
         this.#then(() => this.#fallBack(cause).finally(() => (this.#starting = false)));
@@ -156,7 +164,11 @@ export class Host {
     const path = join(this.config.home, 'browser.port');
     const last = readIfThere(path);
     if (last === String(this.config.port)) return;
-    if (last !== undefined && !this.events.profileIsSpare()) return;
+    if (last !== undefined && hasProfile(this.config.home) && !this.events.profileIsSpare()) {
+      throw new Error(
+        `the journal is new, and must first be refilled from the profile. Run one command with MEMORA_PORT=${last}`,
+      );
+    }
     if (last !== undefined) deleteProfile(this.config.home);
     replaceFile(path, String(this.config.port));
   }

@@ -116,7 +116,8 @@ export class Ledger {
 
   /**
    * Takes an engine's batches. One that was written under an earlier epoch of this journal is void:
-   * its caller was never answered from it, and the call has gone to another engine.
+   * its caller was never answered from it, and the call has gone to another engine. A purge always
+   * stands, since its engine cannot take it back.
    */
   admit(
     batches: Batch[],
@@ -135,7 +136,8 @@ export class Ledger {
       if (batch.seq !== (vector[batch.replica] ?? 0) + 1)
         throw new Error(`a gap before batch ${batch.seq}`);
       vector[batch.replica] = batch.seq;
-      return lease?.startsWith(`${this.#journal.id}:`) && lease !== epoch ? toVoid(batch) : batch;
+      const stale = lease?.startsWith(`${this.#journal.id}:`) && lease !== epoch;
+      return stale && !batch.purges ? toVoid(batch) : batch;
     });
     if (next.length === 0) return { stored: [], undone };
 
@@ -145,8 +147,9 @@ export class Ledger {
       const failure = (this.problem = toFailure(error));
       const stored = next.map((batch) => {
         // A caller can be told that its write failed. Anything else waits for space.
-        if (epoch === undefined || batch.local?.lease !== epoch || !isAwaited(batch.request))
-          return batch;
+        const awaited =
+          epoch !== undefined && batch.local?.lease === epoch && isAwaited(batch.request);
+        if (!awaited || batch.purges) return batch;
         undone.push({ request: batch.request, failure });
         return toVoid(batch);
       });

@@ -131,6 +131,7 @@ describe('a confident judge is still not obeyed', () => {
     ['The pool has twenty-five slots', 'Pool size: 25', 'skipped'],
     ['Das Limit liegt bei 5.000 Zeilen', 'Höchstens fünftausend Zeilen', 'skipped'],
     ['Uploads stop at 2 GB', 'Uploads stop at 2048 MB', 'skipped'],
+    ['Use git branch -d to clean up', 'Use git branch -D to clean up', 'linked'],
     ['We pin version 1.2.3', 'We pin version 1.2.4', 'linked'],
   ])('a duplicate of "%s" that reads "%s" is %s', async (stored, fact, action) => {
     expect((await judgedAs('duplicate', 0.99, { stored, fact })).decision.action).toBe(action);
@@ -189,6 +190,17 @@ describe('doubts', () => {
     expect(await r.listed()).toEqual([1, 2]);
     expect((await r.call('review')).items).toMatchObject([
       { kind: 'doubt', memory_id: 2, match_id: 1 },
+    ]);
+  });
+
+  test('a skipped fact that would have replaced another leaves the doubt with its match', async () => {
+    const r = createReplica();
+    for (const text of [OLD, 'API port: 7011']) await r.add(text);
+    r.models.rule('7010', '', 'update');
+    r.models.rule('7011', '', 'duplicate');
+    expect((await r.absorb(NEW)).action).toBe('skipped');
+    expect((await r.call('review')).items).toMatchObject([
+      { memory_id: 2, match_id: 1, suspected: 'update' },
     ]);
   });
 

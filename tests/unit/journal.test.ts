@@ -132,6 +132,15 @@ test('the ledger voids what a deposed engine wrote, but not what refills a lost 
   ledger.close();
 });
 
+test('a purge stands even when its engine was deposed', () => {
+  const ledger = new Ledger(home, () => {});
+  ledger.admit(
+    [batch(1), batch(2, { purges: ['u1'], local: { lease: ledger.newEpoch() } })],
+    ledger.newEpoch(),
+  );
+  expect(allBytes()).not.toContain('text 1;');
+});
+
 test('the ledger refuses another store, even after the journal was deleted', () => {
   const ledger = new Ledger(home, () => {});
   ledger.welcome('first');

@@ -95,6 +95,14 @@ describe('a memory', () => {
     ]);
   });
 
+  test('takes thousands of metadata keys, of any name, and stays in the agent’s project', async () => {
+    const r = createReplica();
+    await r.add('Well described', { metadata: { project: 'billing' } });
+    const metadata = Object.fromEntries(Array.from({ length: 3_000 }, (_, n) => [`k${n}`, n]));
+    await r.call('update', { memory_id: 1, metadata: { ...metadata, constructor: 'x' } });
+    expect(await r.listed({ metadata_filters: { k2999: 2999, constructor: 'x' } })).toEqual([1]);
+  });
+
   test('a batch is stored whole or not at all', async () => {
     const r = createReplica();
     const entries = [{ content: 'fine' }, { content: 'bad', metadata: { hierarchy: 5 } }];

@@ -25,6 +25,12 @@ test.each([
     'Password in plaintext',
   ],
   ['{"password": "correct horse battery"}', '{"password": [REDACTED]}', 'Password in plaintext'],
+  ['**Password:** hunter2x9', '**Password:** [REDACTED]', 'Password in plaintext'],
+  ['**Password**: ab"cd\'EF1', '**Password**: [REDACTED]', 'Password in plaintext'],
+  ['DB_PASS=hunter22', 'DB_PASS=[REDACTED]', 'Password in plaintext'],
+  [`CI_TOKEN=${RANDOM}`, 'CI_TOKEN=[REDACTED]', 'Access token'],
+  ['Authorization: Basic dXNlcjpwYXNz', 'Authorization: Basic [REDACTED]', 'Basic credentials'],
+  ['postgres://app:Zx9/kQ+2w@db/x', 'postgres://app:[REDACTED]@db/x', 'Password in a URL'],
   ['client_secret: swordfish', 'client_secret: [REDACTED]', 'Secret in plaintext'],
   ['postgres://app:p@ss1@db:5432/x', 'postgres://app:[REDACTED]@db:5432/x', 'Password in a URL'],
   ['card 4242 4242 4242 4242', 'card [REDACTED]', 'Credit card number'],
@@ -43,6 +49,10 @@ test.each([
   'The risk-assessment-of-the-new-vendor page',
   'Event 1700000000000000 came first',
   'http://localhost:8080/users/@me',
+  'http://localhost:3000?email=a@b.com',
+  'Forgot password: users get a link',
+  'PWD=/srv/shop and apiKey: config.stripeKey',
+  'The next token: identifier',
 ])('%j is kept', (text) => {
   expect(new Redactor().text(text)).toBe(text);
 });

@@ -44,7 +44,7 @@ export class HostedModel {
     try {
       const running = await starting;
       device = running.device;
-      return await Promise.race([job(running.api), running.died]);
+      return await within(job(running.api), running.died);
     } catch (error) {
       if (this.#running === starting) this.#unload();
       if (device !== 'webgpu') throw error;
@@ -88,8 +88,8 @@ export class HostedModel {
     );
     died.catch(() => undefined);
     try {
-      await Promise.race([api.load(spec, device, this.access()), died]);
-      if (device === 'webgpu' && !(await Promise.race([givesSense(api, spec), died]))) {
+      await within(api.load(spec, device, this.access()), died);
+      if (device === 'webgpu' && !(await within(givesSense(api, spec), died))) {
         throw new Error('WebGPU gave wrong results');
       }
     } catch (error) {
@@ -103,6 +103,17 @@ export class HostedModel {
     this.onChange();
     return { api, worker, device, died };
   }
+}
+
+/** Far longer than any load or run. A stalled GPU raises no error, and would hold every absorb up. */
+const STALL_MS = 180_000;
+
+function within<T>(work: Promise<T>, died: Promise<never>): Promise<T> {
+  let timer: ReturnType<typeof setTimeout>;
+  const stalled = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new Error('it stalled')), STALL_MS);
+  });
+  return Promise.race([work, died, stalled]).finally(() => clearTimeout(timer));
 }
 
 /** Some drivers return wrong numbers without any error, so a GPU must first pass an easy question. */

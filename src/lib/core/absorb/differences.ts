@@ -35,8 +35,9 @@ export function namesIn(text: string, german: boolean): string[] {
     .map(([word]) => word);
 }
 
-/** Whether a text has a word, whatever the case or the punctuation inside it. */
+/** Whether a text has a word, whatever the punctuation inside it or, but for a flag, the case. */
 export function mentions(text: string, word: string): boolean {
+  if (/^-\p{L}+$/u.test(word)) return words(text).includes(word);
   const squeeze = (letters: string): string => letters.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   return squeeze(text).includes(squeeze(plain(word)).replace(/(?<=\p{L}{3})s$/u, ''));
 }

@@ -1,7 +1,7 @@
 import type { Draft } from '../log/payloads';
 import type { Transaction } from '../log/transaction';
 import { connect } from '../state/edges';
-import type { Snapshot } from '../state/snapshot';
+import type { Memory, Snapshot } from '../state/snapshot';
 import type { Store } from '../store';
 import { NO_JUDGE, outcomeOf, reasonOf, type Plan } from './plan';
 
@@ -41,6 +41,15 @@ export function enact(
     else if (act !== 'link' || !present.relation(uid, match.uid).forward)
       connect(tx, uid, match.uid, EDGES[act]);
     if (doubt) tx.setDoubt(uid, match.uid, doubt);
+  }
+
+  for (const { match, confidence, reason } of plan.outdated ?? []) {
+    const [newer, older] = present.byUids([plan.steps[0]!.match.uid, match.uid]) as [
+      Memory,
+      Memory,
+    ];
+    const open = newer.hlc > older.hlc && !present.relation(newer.uid, older.uid).doubt;
+    if (open) tx.setDoubt(newer.uid, older.uid, { suspected: 'update', confidence, reason });
   }
 
   const decision = tx.decide(uid, {

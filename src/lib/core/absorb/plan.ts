@@ -21,6 +21,8 @@ export interface Plan {
   steps: Step[];
   /** Of the outcome. */
   confidence: number;
+  /** What a skipped fact would have replaced, and so its match may have. */
+  outdated?: Step[];
 }
 
 export const OUTCOMES = {
@@ -84,7 +86,10 @@ export function planJudged(fact: Draft, comparisons: Comparison[], card: JudgeCa
     .sort((a, b) => b.confidence - a.confidence);
 
   const skip = all.find(({ act }) => act === 'skip');
-  if (skip) return { judge: card.name, steps: [skip], confidence: skip.confidence };
+  if (skip) {
+    const outdated = all.filter(({ act }) => act === 'supersede');
+    return { judge: card.name, steps: [skip], confidence: skip.confidence, outdated };
+  }
 
   const steps = [
     ...all.filter(({ act }) => act !== 'link'),

@@ -103,10 +103,13 @@ export class ChangeLog {
       if (lease !== undefined) claim();
       const result = body(
         new Transaction(this.#db, this.numbers, batch, {
-          append: (change) => {
-            batch.changes.push(change);
-            this.#table.addChange(id, change);
-            this.#projection.refresh(change.uids[0]!);
+          append: (...changes) => {
+            if (!changes[0]) return;
+            for (const change of changes) {
+              batch.changes.push(change);
+              this.#table.addChange(id, change);
+            }
+            this.#projection.refresh(changes[0].uids[0]!);
             // The result is built from these rows, so their numbers must be final by then.
             if (lease !== undefined) claim();
             this.generation += 1;
@@ -270,8 +273,12 @@ export class ChangeLog {
   /** Deleted bytes linger in index segments, free pages and the WAL. A crash only postpones this. */
   #scrubIfDue(): void {
     if (this.#db.meta('scrub') !== 'due') return;
-    this.#db.transaction(() => reindexWords(this.#db));
-    this.#db.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
-    this.#db.setMeta('scrub', 'done');
+    try {
+      this.#db.transaction(() => reindexWords(this.#db));
+      this.#db.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
+      this.#db.setMeta('scrub', 'done');
+    } catch {
+      // It needs free space, and stays due. The write before it stands, and must not seem to fail.
+    }
   }
 }

@@ -10,7 +10,8 @@ import type { Create, Decision, Doubt, Draft, Fields, Mentions, Metadata } from 
 import type { Attachment, Payload, SetField } from './payloads';
 
 interface Sink {
-  append(change: Change): void;
+  /** The changes are about one memory, which is folded once after them all. */
+  append(...changes: Change[]): void;
   purge(uid: string): void;
 }
 
@@ -27,6 +28,7 @@ export function mentionedNumbers(text: string): Set<string> {
 export function redactPayload(redactor: Redactor, payload: Payload): Payload {
   // Base64 can look like a key by chance.
   if (payload.kind === 'attachment') return payload;
+  if (payload.kind === 'create') return { ...payload, ...redactor.draft(payload) };
   if (payload.kind !== 'meta') return redactor.value(payload);
   const [key, value] = Object.entries(redactor.value({ [payload.key]: payload.value ?? null }))[0]!;
   return { ...payload, key, value };
@@ -50,7 +52,7 @@ export class Transaction {
   }
 
   create(draft: Draft, { uid = this.newUid(), number, ...options }: CreateOptions = {}): string {
-    const clean = this.#redactDraft(draft);
+    const clean = this.redactor.draft(draft);
     this.#append([uid], {
       kind: 'create',
       ...clean,
@@ -87,24 +89,28 @@ export class Transaction {
     const { memory, versions } = fold(entriesOf(this.db, uid));
     const wanted = tags.map((tag) => this.redactor.text(tag));
     const held = memory?.tags ?? [];
+    const changes: Payload[] = [];
     for (const tag of new Set([...held, ...wanted])) {
       const present = wanted.includes(tag);
       if (present === held.includes(tag)) continue;
       const replaces = versions.get(versionKey('tag', tag)) ?? memory?.hlc ?? 0;
-      this.#append([uid], { kind: 'tag', tag, present, replaces });
+      changes.push({ kind: 'tag', tag, present, replaces });
     }
+    this.#append([uid], ...changes);
   }
 
   setMetadata(uid: string, metadata: Metadata): void {
     const { memory, versions } = fold(entriesOf(this.db, uid));
     const wanted = new Map(Object.entries(this.redactor.value(metadata)));
     const held = new Map(Object.entries(memory?.metadata ?? {}));
+    const changes: Payload[] = [];
     for (const key of new Set([...held.keys(), ...wanted.keys()])) {
       const value = wanted.get(key) ?? null;
       if (JSON.stringify(value) === JSON.stringify(held.get(key) ?? null)) continue;
       const replaces = versions.get(versionKey('meta', key)) ?? memory?.hlc ?? 0;
-      this.#append([uid], { kind: 'meta', key, value, replaces });
+      changes.push({ kind: 'meta', key, value, replaces });
     }
+    this.#append([uid], ...changes);
   }
 
   /** Sets or removes the one edge that leads from `source` to `target`. */
@@ -126,7 +132,7 @@ export class Transaction {
   decide(uid: string, decision: Omit<Decision, 'id'>, quoted: string[] = []): string {
     const id = `d${this.newUid().slice(0, 10)}`;
     const reason = this.redactor.text(decision.reason);
-    const skipped = decision.skipped && this.#redactDraft(decision.skipped);
+    const skipped = decision.skipped && this.redactor.draft(decision.skipped);
     const uids = new Set([uid, ...decision.targets.map((target) => target.uid), ...quoted]);
     this.#append([...uids], { kind: 'decision', decision: { ...decision, id, reason, skipped } });
     return id;
@@ -169,12 +175,8 @@ export class Transaction {
     this.#append([uid, ...others], { kind: 'set', field, value, replaces } as SetField);
   }
 
-  #append(uids: string[], payload: Payload): void {
-    this.sink.append({ uids, payload: JSON.stringify(payload) });
-  }
-
-  #redactDraft({ project, content, tags, metadata }: Draft): Draft {
-    return { project, ...this.redactor.value({ content, tags, metadata }) };
+  #append(uids: string[], ...payloads: Payload[]): void {
+    this.sink.append(...payloads.map((payload) => ({ uids, payload: JSON.stringify(payload) })));
   }
 
   #mentions(text: string): Mentions {

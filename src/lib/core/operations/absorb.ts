@@ -86,7 +86,7 @@ export const absorb = operation({
     // The write path redacts too. Here it keeps secrets from the models and from the result.
     const redactor = new Redactor();
     const metadata = { source, confidence, ...(context && { context }), ...args.metadata };
-    const common = redactor.value(inputs.draftOf({ ...args, metadata, content: '' }, call));
+    const common = redactor.draft(inputs.draftOf({ ...args, metadata, content: '' }, call));
     const rehearsal = dry_run ? new Rehearsal() : undefined;
 
     const decisions: DecisionReport[] = [];

@@ -89,6 +89,7 @@ export const get = operation({
 
     const used = history ? estimateTokens(history) : 0;
     const { record, paging } = pageText(call, detail, args.content_offset, used);
+    if (paging.more && args.revision) paging.more += ` Keep revision: ${args.revision}.`;
     return {
       memory: { ...record, ...history?.lists } as Detail,
       ...(memory.number !== args.memory_id && { requested_id: args.memory_id }),

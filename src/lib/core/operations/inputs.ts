@@ -118,9 +118,7 @@ export function draftOf(
 ): Draft {
   if (args.project === ALL_PROJECTS)
     throw invalid(`${path}project`, 'a write needs one project, or "global".');
-  const named = args.metadata?.project;
-  const project =
-    args.project ?? (typeof named === 'string' && PROJECT_NAME.test(named) ? named : call.project);
+  const project = args.project ?? call.project;
   return {
     project: project === ALL_PROJECTS ? GLOBAL_PROJECT : project,
     content: args.content,

@@ -15,6 +15,7 @@ const NEWEST_FIRST = 'm.created_at DESC, m.number DESC';
 const limit = z
   .int()
   .min(-1)
+  .refine((value) => value !== 0, 'must be at least 1, or -1 for all.')
   .overwrite((value) => Math.min(value, MAX_LIMIT));
 export const words = z
   .string()

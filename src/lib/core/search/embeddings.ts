@@ -64,7 +64,11 @@ export class Embeddings {
 
   /** Keeps vectors that were made for `content` before it was stored, if it was stored unchanged. */
   keep(uid: string, content: string, embedded: Embedded | null): void {
-    if (embedded) this.#publish([toRecord(uid, digest(content), embedded)]);
+    try {
+      if (embedded) this.#publish([toRecord(uid, digest(content), embedded)]);
+    } catch {
+      // The write stands, and must not seem to fail. The text is embedded again later.
+    }
   }
 
   /** Stores the records whose text is held here. */

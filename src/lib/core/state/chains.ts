@@ -40,9 +40,19 @@ export class Chains {
 
   /** Recomputes `superseded` for a changed memory and for the versions before it. Gives those that changed. */
   markFrom(uid: string): string[] {
-    return [uid, ...this.predecessors(uid)].flatMap((member) =>
+    const { memories, links } = this.tables;
+    // Nearly always, a version's own successor is live and later, and that settles it, even in
+    // a loop. Only the other members need their whole chain walked.
+    const doubtful = this.db.column<string>(
+      `SELECT m.uid FROM json_each(?) member JOIN ${memories} m ON m.uid = member.value
+       WHERE NOT (m.superseded AND EXISTS (
+         SELECT 1 FROM ${links} l JOIN ${memories} next ON next.uid = l.target
+         WHERE l.source = m.uid AND l.type = 'superseded_by' AND ${isLive('next')} AND next.hlc > m.hlc))`,
+      JSON.stringify([uid, ...this.predecessors(uid)]),
+    );
+    return doubtful.flatMap((member) =>
       this.db.column<string>(
-        `UPDATE ${this.tables.memories} SET superseded = ?1 WHERE uid = ?2 AND superseded <> ?1 RETURNING uid`,
+        `UPDATE ${memories} SET superseded = ?1 WHERE uid = ?2 AND superseded <> ?1 RETURNING uid`,
         Number(this.#isSuperseded(member)),
         member,
       ),

@@ -67,7 +67,8 @@ function born(create: Create, { hlc, at, agent }: Entry): FoldedMemory {
     revisions: [{ content: create.content, at: createdAt, agent }],
     mentions: create.mentions,
     tags: create.tags,
-    metadata: create.metadata,
+    // Without a prototype, any key can be assigned.
+    metadata: Object.assign(Object.create(null) as Metadata, create.metadata),
     createdAt,
     updatedAt: create.updatedAt ?? null,
     trashedAt: null,
@@ -100,11 +101,8 @@ function apply(state: Folded, entry: Entry): void {
     case 'meta':
       stamp(payload.key);
       if (!memory) break;
-      memory.metadata = Object.fromEntries(
-        Object.entries({ ...memory.metadata, [payload.key]: payload.value }).filter(
-          ([key, value]) => key !== payload.key || value !== null,
-        ),
-      );
+      if (payload.value === null) delete memory.metadata[payload.key];
+      else memory.metadata[payload.key] = payload.value;
       memory.updatedAt = at;
       break;
     case 'link':

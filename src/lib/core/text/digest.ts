@@ -6,12 +6,15 @@ export function digest(text: string): string {
   return bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 12));
 }
 
-/** Equal for texts that differ only in case, spacing, Unicode composition or a final full stop. */
+/** Case means something in flags, paths and code: `-d` is not `-D`. */
+const PLAIN_WORD = /(?<!\S)\p{L}+(?=[.,:;!?]*(?!\S))/gu;
+
+/** Equal for texts that differ only in the case of plain words, spacing, Unicode composition or a final full stop. */
 export function fingerprint(text: string): string {
   return digest(
     text
       .normalize('NFC')
-      .toLowerCase()
+      .replace(PLAIN_WORD, (word) => word.toLowerCase())
       .replace(/\s+/g, ' ')
       .trim()
       .replace(/(?<=[^\s.])[.。]$/, ''),

@@ -1,4 +1,6 @@
 /** Finds secrets in text. Every pattern runs in linear time, since texts are long and untrusted. */
+import type { Draft } from '../log/payloads';
+
 const MARK = '[REDACTED]';
 
 interface Rule {
@@ -8,17 +10,19 @@ interface Rule {
   confirm?: (secret: string) => boolean;
 }
 
-const PASSWORD = 'password|passwd|passphrase|passwort|kennwort|pwd';
+const PASSWORD =
+  '(?<!(?:forgot|reset|change) )password|passwd|passphrase|passwort|kennwort|pwd|_pass';
 const SECRET =
   'secret(?:[_-]?(?:access[_-]?)?key)?|api[_-]?key|(?:access|auth|api|refresh)[_-]?token|private[_-]?key';
+/** Tokens are also what parsers and paginated APIs have, so only a long, mixed value counts. */
+const TOKEN = 'token';
 
-/** `NAME = value`, `"name": "value"` and the like. */
+/** `NAME = value`, `"name": "value"`, `**Name:** value` and the like. */
 function assignment(names: string): RegExp {
-  const value = `"[^"\\n]{4,500}"|'[^'\\n]{4,500}'|\`[^\`\\n]{4,500}\`|[^\\s"'\`]{3,500}[^\\s"'\`.,;)]`;
-  return new RegExp(
-    `(?<keep>(?:${names})["'\`]?[ \\t]{0,9}(?::=|=>|[:=])[ \\t]{0,9})(?:${value})`,
-    'gi',
-  );
+  const quoted = `"[^"\\n]{4,500}"|'[^'\\n]{4,500}'|\`[^\`\\n]{4,500}\``;
+  const bare = `[^\\s"'\`]\\S{2,500}[^\\s"'\`.,;)]`;
+  const separator = `(?:["'\`]|\\*\\*)?[ \\t]{0,9}(?::=|=>|[:=])(?:\\*\\*(?= ))?[ \\t]{0,9}`;
+  return new RegExp(`(?<keep>(?:${names})${separator})(?:${quoted}|${bare})`, 'gi');
 }
 
 /** What follows "password:" is often a pointer to the secret or a remark on it, and worth keeping. */
@@ -30,8 +34,17 @@ const NOT_A_VALUE = new RegExp(
   'i',
 );
 
-const isValue = (secret: string): boolean =>
-  !NOT_A_VALUE.test(secret.replace(/^["'`]|["'`]$/g, ''));
+/** A path such as `/run/secrets/db`, or code such as `config.stripeKey`. */
+const POINTER =
+  /^(?:[~.]?(?:\/[a-z_.-]+){2,}\/?|(?:config|settings|options|secrets|self|this|req|ctx)(?:\.\w+)+)$/;
+
+function isValue(secret: string): boolean {
+  const value = secret.replace(/^["'`]|["'`]$/g, '');
+  return !NOT_A_VALUE.test(value) && !POINTER.test(value);
+}
+
+const isToken = (secret: string): boolean =>
+  isValue(secret) && /^(?=.*\d)(?=.*[a-z])\S{16,}$/i.test(secret);
 const looksRandom = (secret: string): boolean => /[\dA-Z]/.test(secret) || !/-.*-.*-/.test(secret);
 
 const RULES: Rule[] = [
@@ -61,11 +74,16 @@ const RULES: Rule[] = [
   { kind: 'JSON Web Token', pattern: /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g },
   {
     kind: 'Password in a URL',
-    pattern: /(?<keep>:\/\/[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)/g,
+    pattern: /(?<keep>:\/\/[^\s:/@]{0,100}:)(?!\d+[/?#])\S{1,200}(?=@[\w[])/g,
     confirm: isValue,
   },
   { kind: 'Password in plaintext', pattern: assignment(PASSWORD), confirm: isValue },
   { kind: 'Secret in plaintext', pattern: assignment(SECRET), confirm: isValue },
+  { kind: 'Access token', pattern: assignment(TOKEN), confirm: isToken },
+  {
+    kind: 'Basic credentials',
+    pattern: /(?<keep>Authorization["']?: ?["']?Basic )[A-Za-z0-9+/]{8,}=*/gi,
+  },
   {
     kind: 'Credit card number',
     pattern: /(?<![\w.-])[2-6]\d{3}([ -]?)\d{4}\1\d{4}\1\d{4}(?![\w-])/g,
@@ -73,9 +91,10 @@ const RULES: Rule[] = [
   },
 ];
 
-const KEY_RULES: [kind: string, key: RegExp][] = [
-  ['Password in plaintext', new RegExp(`(?:${PASSWORD})$`, 'i')],
-  ['Secret in plaintext', new RegExp(`(?:${SECRET})$`, 'i')],
+const KEY_RULES: [kind: string, key: RegExp, confirm: (value: string) => boolean][] = [
+  ['Access token', new RegExp(`${TOKEN}$`, 'i'), isToken],
+  ['Password in plaintext', new RegExp(`(?:${PASSWORD})$`, 'i'), isValue],
+  ['Secret in plaintext', new RegExp(`(?:${SECRET})$`, 'i'), isValue],
 ];
 
 /** Sixteen digits are as often an id or a timestamp. */
@@ -104,6 +123,11 @@ export class Redactor {
     );
   }
 
+  /** A project's name is checked, and stays as it is whatever it looks like. */
+  draft({ project, content, tags, metadata }: Draft): Draft {
+    return { project, ...this.value({ content, tags, metadata }) };
+  }
+
   /** Redacts every string in a JSON value, keys included, and values under keys like `password`. */
   value<T>(value: T): T {
     return this.#walk(value, '') as T;
@@ -113,12 +137,17 @@ export class Redactor {
     if (Array.isArray(value)) return value.map((item) => this.#walk(item, key));
     if (typeof value === 'object' && value !== null) {
       return Object.fromEntries(
-        Object.entries(value).map(([name, inner]) => [this.text(name), this.#walk(inner, name)]),
+        Object.entries(value).map(([name, inner]) => [
+          this.text(name),
+          this.#walk(inner, name === 'value' ? key : name),
+        ]),
       );
     }
     if (typeof value !== 'string' && typeof value !== 'number') return value;
-    const kind = KEY_RULES.find(([, pattern]) => pattern.test(key))?.[0];
-    if (kind && String(value).length >= 4 && isValue(String(value))) {
+    const kind = KEY_RULES.find(
+      ([, pattern, confirm]) => pattern.test(key) && confirm(String(value)),
+    )?.[0];
+    if (kind && String(value).length >= 4) {
       this.kinds.add(kind);
       return MARK;
     }
