@@ -6,6 +6,7 @@ import { chromium } from '@playwright/test';
 import { findBrowser } from '../bridge/browser/find';
 import { Home, type Agent } from './home';
 import { seeded } from './random';
+import { report } from './report';
 
 const MEMORIES = Number(process.argv[2] ?? 10_000);
 const RUNS = 5;
@@ -16,15 +17,6 @@ const subject = (): string =>
   `${pick('billing search ingest mailer gateway export admin mobile auth reports')} ${pick('worker API cache queue schema client job index')}`;
 const note = (n: number): string =>
   `The ${subject()} ${pick('retries logs rejects batches caches validates')} ${pick('uploads invoices tokens events orders webhooks')} since ticket OPS-${n}.`;
-
-async function report(name: string, runs: number, measure: () => Promise<number>): Promise<void> {
-  const times: number[] = [];
-  while (times.length < runs) times.push(await measure());
-  times.sort((a, b) => a - b);
-  console.log(
-    `${name.padEnd(46)} median ${times[runs >> 1]!.toFixed(0).padStart(6)} ms   worst ${times.at(-1)!.toFixed(0).padStart(6)} ms`,
-  );
-}
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();

@@ -67,7 +67,11 @@ function isForeign({ headers }: IncomingMessage, { port, url }: Config): boolean
 }
 
 function requestListener(config: Config, gate: Gate): RequestListener {
-  const page = readFileSync(join(APP_DIR, 'index.html'), 'utf8');
+  // Without this mark the app takes itself for a device without a bridge.
+  const page = readFileSync(join(APP_DIR, 'index.html'), 'utf8').replace(
+    '</title>',
+    '</title><meta name="memora-hub" />',
+  );
   const headers = securityHeaders(page, config);
   // It knows the app's files from the start and serves nothing else, so no path can leave the folder.
   const app = sirv(APP_DIR, {
@@ -96,12 +100,14 @@ function requestListener(config: Config, gate: Gate): RequestListener {
         return say(response, 401, 'This route needs the token.');
       return sendModelFile(path.slice(MODELS_PATH.length), config, response);
     }
-    app(request, response, () => {
-      if (/[.%\\]/.test(path)) return say(response, 404, 'Not found.');
-      response
+    const sendPage = (): void =>
+      void response
         .writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-cache' })
         .end(page);
-    });
+    if (/^\/(index(\.html)?\/?)?$/.test(path)) return sendPage();
+    app(request, response, () =>
+      /[.%\\]/.test(path) ? say(response, 404, 'Not found.') : sendPage(),
+    );
   };
 }
 

@@ -1,6 +1,8 @@
 import { MemoraError, messageOf } from '../core/errors';
 import type { ArgumentsOf, OperationName, ResultOf } from '../core/operations';
+import type { ModelAction } from '../models/browser-models';
 import type { EngineKind, Settings } from '../protocol/messages';
+import { isStaticHost } from './hosting';
 import { redeemPairingLink, storedToken } from './pairing';
 import { INITIAL_STATE, type EngineState } from './state';
 import { Tabs } from './tabs';
@@ -26,7 +28,7 @@ export class EngineClient {
       const start = async (): Promise<void> => {
         const failure = await redeemPairingLink();
         if (started) return;
-        if (!(await storedToken()))
+        if (!(await storedToken()) && !isStaticHost())
           return this.#take({ ...INITIAL_STATE, phase: 'unpaired', failure: failure ?? UNPAIRED });
         started = true;
         resolve(new Tabs(kind, (state, ownerChanged) => this.#take(state, ownerChanged)));
@@ -66,9 +68,14 @@ export class EngineClient {
     return outcome.result as ResultOf<Name>;
   }
 
-  /** Settings are the hub's, so this needs it to be connected. */
+  /** Where there is a hub, the settings are its own, so it must be connected. */
   async configure(settings: Partial<Settings>): Promise<void> {
-    (await this.#tabs).configure(settings);
+    (await this.#tabs).tell({ type: 'configure', settings });
+  }
+
+  /** Gets or removes this browser's copy of a model. */
+  async model(action: ModelAction, id: string): Promise<void> {
+    (await this.#tabs).tell({ type: 'model', action, id });
   }
 
   #take(state: EngineState, ownerChanged = false): void {

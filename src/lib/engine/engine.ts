@@ -3,7 +3,7 @@ import { MemoraError, messageOf, toFailure, type Failure } from '../core/errors'
 import { Memora, type Outcome, type Request } from '../core/memora';
 import { readiness } from '../core/operations/stats';
 import scanKernel from '../core/search/scan.wat';
-import { BrowserModels } from '../models/browser-models';
+import { BrowserModels, type ModelAction } from '../models/browser-models';
 import { randomSecret } from '../protocol/handshake';
 import type { EngineKind, FromEngine, HubStatus, Settings, ToEngine } from '../protocol/messages';
 import { IdleWork } from './idle-work';
@@ -15,6 +15,8 @@ export interface EngineOptions {
   kind: EngineKind;
   build: string;
   settings: Settings;
+  /** A device without a bridge. */
+  standalone: boolean;
 }
 
 export interface EngineEvents {
@@ -43,6 +45,12 @@ export class Engine {
       this.#left(),
     );
     this.#idleWork = new IdleWork(memora);
+    if (options.standalone) {
+      // No hub hands out the duty, and no other engine could have it.
+      memora.duty = {};
+      models.fetchDirectly();
+      this.configure(options.settings);
+    }
     memora.store.log.onCommit(() => this.#changed());
     this.#changed();
   }
@@ -66,6 +74,18 @@ export class Engine {
 
   call(request: Request): Promise<Outcome> {
     return this.memora.call(request);
+  }
+
+  /** For a device without a bridge. Otherwise the settings come with the hub's status. */
+  configure({ embedder }: Settings): void {
+    this.models.chosenEmbedder = embedder;
+    void this.models.embedder(embedder);
+    this.#changed();
+  }
+
+  async model(action: ModelAction, id: string): Promise<void> {
+    await this.models[action](id);
+    this.#changed();
   }
 
   connect(bearer: string): void {
@@ -136,7 +156,9 @@ export class Engine {
     return {
       role: this.#replica.role,
       rejection: this.#replica.rejection,
-      filled: store.db.meta('store') !== undefined,
+      filled: this.options.standalone || store.db.meta('store') !== undefined,
+      standalone: this.options.standalone,
+      embedder: this.models.chosenEmbedder,
       generation: store.log.generation,
       models: this.models.status(),
       pending: readiness(store).pending,

@@ -1,6 +1,8 @@
 import { expose } from 'comlink';
 import type { Failure } from '../core/errors';
 import type { Request } from '../core/memora';
+import type { ModelAction } from '../models/browser-models';
+import type { Settings } from '../protocol/messages';
 import { Engine, storeFailure, type EngineEvents, type EngineOptions } from './engine';
 
 let engine: Engine;
@@ -23,6 +25,8 @@ const api = {
   connect: (bearer: string) => engine.connect(bearer),
   disconnect: () => engine.disconnect(),
   receive: (json: string) => engine.receive(json),
+  configure: (settings: Settings) => engine.configure(settings),
+  model: (action: ModelAction, id: string) => engine.model(action, id),
   ping: () => undefined,
 };
 

@@ -2,11 +2,19 @@ import { proxy, wrap, type Remote } from 'comlink';
 import { get, set } from 'idb-keyval';
 import { messageOf, type Failure } from '../core/errors';
 import type { Outcome, Request } from '../core/memora';
+import type { ModelAction } from '../models/browser-models';
 import { DEFAULT_EMBEDDER } from '../models/catalog';
 import type { EngineKind, FromEngine, Settings } from '../protocol/messages';
 import type { EngineApi } from './engine.worker';
+import { isStaticHost } from './hosting';
 import { HubLink } from './hub-link';
+import { storedToken } from './pairing';
 import type { EngineState, WorkerState } from './state';
+
+/** What any tab can ask of the owner, beside calls. */
+export type Instruction =
+  | { type: 'configure'; settings: Partial<Settings> }
+  | { type: 'model'; action: ModelAction; id: string };
 
 const SETTINGS_KEY = 'settings';
 
@@ -22,6 +30,7 @@ export class Owner {
   #askedAt: number | undefined;
   #settings = '';
   #stopped = false;
+  #standalone = false;
 
   constructor(
     private readonly kind: EngineKind,
@@ -33,6 +42,15 @@ export class Owner {
   async call(request: Request): Promise<Outcome> {
     const failure = await this.#opened;
     return failure ? { failure } : this.#api.call(request);
+  }
+
+  async follow(instruction: Instruction): Promise<void> {
+    if (await this.#opened) return;
+    if (instruction.type === 'model') return this.#api.model(instruction.action, instruction.id);
+    if (!this.#standalone) return this.send(instruction);
+    const settings = { ...(await storedSettings()), ...instruction.settings };
+    await set(SETTINGS_KEY, settings);
+    await this.#api.configure(settings);
   }
 
   send(message: FromEngine): void {
@@ -47,7 +65,8 @@ export class Owner {
 
   async #open(): Promise<Failure | null> {
     const { kind } = this;
-    const settings = (await get<Settings>(SETTINGS_KEY)) ?? { embedder: DEFAULT_EMBEDDER };
+    const settings = await storedSettings();
+    const standalone = (this.#standalone = isStaticHost() && !(await storedToken()));
     const crashed = new Promise<Failure>((resolve) => {
       this.#worker.onerror = () =>
         resolve({
@@ -60,13 +79,13 @@ export class Owner {
     const failure =
       (await missingStorage()) ??
       (await Promise.race([
-        this.#api.open({ kind, build: __BUILD_ID__, settings }, toHub, onState),
+        this.#api.open({ kind, build: __BUILD_ID__, settings, standalone }, toHub, onState),
         crashed,
       ]));
     if (this.#stopped) return failure;
     if (failure) this.report({ phase: 'failed', failure });
     // The hub has no other way to learn why its headless browser does not serve.
-    if (failure && kind === 'tab') return failure;
+    if (standalone || (failure && kind === 'tab')) return failure;
 
     this.#link = new HubLink({
       connected: (bearer) => {
@@ -98,6 +117,10 @@ export class Owner {
     }
     return Date.now() - this.#askedAt < HUNG_MS;
   }
+}
+
+async function storedSettings(): Promise<Settings> {
+  return (await get<Settings>(SETTINGS_KEY)) ?? { embedder: DEFAULT_EMBEDDER };
 }
 
 async function missingStorage(): Promise<Failure | null> {

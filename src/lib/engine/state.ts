@@ -11,6 +11,10 @@ export interface WorkerState {
   /** Grows whenever the memories may have changed. */
   generation: number;
   models: ModelStatus[];
+  /** The id of the chosen embedder. */
+  embedder: string;
+  /** A device without a bridge: it has no hub, and never looks for one. */
+  standalone: boolean;
   /** Memories still to embed or judge. */
   pending: number;
   /** Edits made here that the journal does not have yet. */
@@ -37,6 +41,8 @@ export const INITIAL_STATE: EngineState = {
   filled: false,
   generation: 0,
   models: [],
+  embedder: '',
+  standalone: false,
   pending: 0,
   unsent: 0,
   hub: null,

@@ -4,8 +4,8 @@
  * makes it take effect once.
  */
 import type { Outcome, Request } from '../core/memora';
-import type { EngineKind, Settings } from '../protocol/messages';
-import { Owner } from './owner';
+import type { EngineKind } from '../protocol/messages';
+import { Owner, type Instruction } from './owner';
 import { INITIAL_STATE, type EngineState } from './state';
 
 type Message =
@@ -13,7 +13,7 @@ type Message =
   | { type: 'state'; owner: string; state: EngineState }
   | { type: 'call'; request: Request }
   | { type: 'result'; id: string; outcome: Outcome }
-  | { type: 'configure'; settings: Partial<Settings> };
+  | Instruction;
 
 const NAME = 'memora-engine';
 
@@ -45,8 +45,8 @@ export class Tabs {
     });
   }
 
-  configure(settings: Partial<Settings>): void {
-    this.#post({ type: 'configure', settings });
+  tell(instruction: Instruction): void {
+    this.#post(instruction);
   }
 
   /** Queues for the lock, and on getting it runs the engine until this tab resigns. */
@@ -110,7 +110,8 @@ export class Tabs {
         this.#waiting.get(message.id)?.resolve(message.outcome);
         return void this.#waiting.delete(message.id);
       case 'configure':
-        return this.#own?.owner.send(message);
+      case 'model':
+        return void this.#own?.owner.follow(message);
     }
   }
 

@@ -2,6 +2,7 @@ import { messageOf } from '../core/errors';
 import type { Embedder, Judge, JudgeCard, Models, ModelStatus, Reranker } from '../core/ports';
 import type { Download } from '../protocol/messages';
 import { CATALOG, JUDGE, JUDGE_CARD_PATH, RERANKER, sizeOf, specOf } from './catalog';
+import { DirectDownloads } from './direct-downloads';
 import { isCached, uncache, type FileAccess } from './files';
 import { hasHardwareGpu, HostedModel, type Form } from './hosted-model';
 
@@ -10,6 +11,8 @@ export interface ModelEvents {
   want(model: string, verify?: boolean): void;
   changed(): void;
 }
+
+export type ModelAction = 'fetch' | 'remove';
 
 const IDLE_MS = 5 * 60_000;
 const RETRY_MS = 20_000;
@@ -20,6 +23,7 @@ export class BrowserModels implements Models {
   #bearer: string | undefined;
   #card: JudgeCard | undefined;
   #resident = true;
+  #direct: DirectDownloads | undefined;
   readonly #cached = new Set<string>();
   readonly #problems = new Map<string, string>();
   readonly #hosted = new Map<string, HostedModel>();
@@ -43,6 +47,33 @@ export class BrowserModels implements Models {
     this.#bearer = undefined;
     this.#downloads = {};
     void this.#scanCache();
+  }
+
+  /** For a device without a bridge. */
+  fetchDirectly(): void {
+    this.#direct = new DirectDownloads({
+      changed: () => this.events.changed(),
+      arrived: (id) => void this.#cached.add(id),
+    });
+    this.#downloads = this.#direct.states;
+  }
+
+  /** The user asks for a model. Loading one from the hub leaves a copy in this browser. */
+  async fetch(id: string): Promise<void> {
+    if (this.#direct) this.#direct.want(id, true);
+    else await this.#loaded(id);
+  }
+
+  /** Removes this browser's copy, once what is running has finished. The hub's stays. */
+  async remove(id: string): Promise<void> {
+    const model = this.#hosted.get(id);
+    this.#hosted.delete(id);
+    if (model) model.idleMs = 0;
+    model?.restartIdleTimer();
+    for (const spec of CATALOG.filter((form) => (form.formOf ?? form.id) === id)) {
+      this.#cached.delete(spec.id);
+      await uncache(spec);
+    }
   }
 
   setDownloads(downloads: Record<string, Download>): void {
@@ -112,9 +143,15 @@ export class BrowserModels implements Models {
     );
   }
 
+  #want(id: string): void {
+    if (!this.#direct) this.events.want(id);
+    // The device may be a phone on a metered line, so every other model waits to be asked for.
+    else if (id === this.chosenEmbedder) this.#direct.want(id, false);
+  }
+
   async #loaded(id: string): Promise<HostedModel | null> {
     await this.#scanned;
-    if (!this.#isThere(id)) this.events.want(id);
+    if (!this.#isThere(id)) this.#want(id);
     if (!this.#isThere(id) || this.#problems.has(id)) return null;
 
     let model = this.#hosted.get(id);
@@ -155,7 +192,7 @@ export class BrowserModels implements Models {
     const wasm: Form = { spec, device: 'wasm' };
     if (!this.inTab || !(await hasHardwareGpu())) return [wasm];
     if (spec.onGpu && !this.#isThere(spec.onGpu)) {
-      this.events.want(spec.onGpu);
+      this.#want(spec.onGpu);
       return [wasm];
     }
     return [{ spec: specOf(spec.onGpu ?? id)!, device: 'webgpu' }, wasm];

@@ -31,9 +31,20 @@ export async function readModelFile(
   return bytes;
 }
 
+export async function hasModelFile(spec: ModelSpec, file: ModelFile): Promise<boolean> {
+  return Boolean(await (await caches.open(CACHE)).match(urlOf(spec, file)));
+}
+
+export async function keepModelFile(
+  spec: ModelSpec,
+  file: ModelFile,
+  bytes: Uint8Array<ArrayBuffer>,
+): Promise<void> {
+  await (await caches.open(CACHE)).put(urlOf(spec, file), new Response(bytes));
+}
+
 export async function isCached(spec: ModelSpec): Promise<boolean> {
-  const cache = await caches.open(CACHE);
-  const found = await Promise.all(spec.files.map((file) => cache.match(urlOf(spec, file))));
+  const found = await Promise.all(spec.files.map((file) => hasModelFile(spec, file)));
   return found.every(Boolean);
 }
 

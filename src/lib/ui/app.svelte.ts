@@ -17,7 +17,7 @@ class App {
   revision = $state(0);
   overview = $state.raw<Overview>();
   /** What the dialog for a new memory starts with, while it is open. */
-  composing = $state<Kind>();
+  composing = $state<Extract<Kind, 'note' | 'todo' | 'issue'>>();
   overlay = $state<'palette' | 'shortcuts'>();
 
   #changes = 0;
@@ -28,9 +28,7 @@ class App {
   });
 
   /** Until then the store would only look empty. */
-  get usable(): boolean {
-    return this.state.phase === 'ready' && this.state.filled;
-  }
+  readonly usable = $derived(this.state.phase === 'ready' && this.state.filled);
 
   /** Makes a call for a click or a key. A failure is shown, and gives undefined. */
   async attempt<Name extends OperationName>(

@@ -28,7 +28,9 @@ export class Live<Name extends OperationName> {
     args: () => ArgumentsOf<Name> | null,
   ) {
     $effect(() => {
-      this.#wanted = { json: JSON.stringify(app.usable ? args() : null), revision: app.revision };
+      // While another tab takes the database over, the last answer stays.
+      if (!app.usable) return;
+      this.#wanted = { json: JSON.stringify(args()), revision: app.revision };
       untrack(() => this.#next());
     });
     $effect(() => {

@@ -48,7 +48,9 @@ export function problemsOf(state: EngineState): Status[] {
   return problems;
 }
 
-export function bridgeStatus({ phase, link, role, rejection, hub }: EngineState): Status {
+export function bridgeStatus(state: EngineState): Status {
+  const { phase, link, role, rejection, hub } = state;
+  if (state.standalone) return { tone: 'quiet', text: 'None' };
   if (phase === 'unpaired') return { tone: 'quiet', text: 'Not paired' };
   if (phase === 'failed' || rejection) return { tone: 'bad', text: 'Not connected' };
   if (link === 'connecting') return { tone: 'busy', text: 'Connecting' };

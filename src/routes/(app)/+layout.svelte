@@ -13,6 +13,7 @@
   import Upkeep from '$lib/ui/shell/Upkeep.svelte';
   import '$lib/ui/styles/base.css';
   import '$lib/ui/styles/controls.css';
+  import DropTarget from '$lib/ui/transfer/DropTarget.svelte';
   import '@fontsource-variable/inter/wght.css';
 
   let { children } = $props();
@@ -50,6 +51,7 @@
 
 {#if shown}
   <Shortcuts />
+  <DropTarget />
   {#if app.composing}<Composer />{/if}
   {#if app.overlay === 'palette'}<Palette />{:else if app.overlay}<ShortcutList />{/if}
 {/if}

@@ -18,7 +18,8 @@ const URGENCY = {
 } as const;
 
 /** Older stores, and metadata that was written by hand, have other words for closed. */
-const CLOSED = `('closed', 'done', 'resolved', 'completed', 'wontfix', 'blocked')`;
+export const CLOSED_STATUSES = ['closed', 'done', 'resolved', 'completed', 'wontfix', 'blocked'];
+export const CLOSED = `('${CLOSED_STATUSES.join(`', '`)}')`;
 
 export function itemType({ type }: Metadata): ItemType | undefined {
   return typeof type === 'string' && Object.hasOwn(TYPED_TAGS, type)

@@ -5,6 +5,7 @@
   import Markdown from '../text/Markdown.svelte';
   import { toasts } from '../toasts.svelte';
   import Editor from './Editor.svelte';
+  import Images from './Images.svelte';
   import Links from './Links.svelte';
   import Properties from './Properties.svelte';
   import Standing from './Standing.svelte';
@@ -35,12 +36,18 @@
         <Editor text={memory.text} tags={memory.tags} {save} oncancel={() => (editing = false)} />
       {:else}
         <Markdown text={memory.text} mentions={memory.mentions} />
+        {#if memory.document}
+          <p>
+            <a class="link" href="/documents/{memory.id}">Open the document {memory.document}</a>
+          </p>
+        {/if}
+        <Images {memory} changeable={!memory.document && !memory.trashed_at} />
       {/if}
     </article>
     <div class="properties"><Properties {memory} /></div>
     <div class="rest stack">
       {#if memory.versions.length > 1}
-        <Versions versions={memory.versions} restorable={!memory.document} />
+        <Versions versions={memory.versions} />
       {/if}
       <Links {memory} {hrefOf} />
     </div>

@@ -10,12 +10,12 @@
 
   interface Props {
     args: Omit<ArgumentsOf<'app_list'>, 'limit'>;
-    hrefOf?: (card: Card) => string;
+
     empty: Snippet;
     lead?: Snippet<[Card]>;
     actions?: Snippet<[Card]>;
   }
-  let { args, hrefOf, empty, lead, actions }: Props = $props();
+  let { args, empty, lead, actions }: Props = $props();
 
   const PAGE = 50;
   const HITS = 20;
@@ -34,7 +34,7 @@
   {:else}
     <ul aria-label="Memories" data-query={list.answered?.query}>
       {#each list.value.cards as card (card.id)}
-        <Row {card} href={hrefOf?.(card)} {lead} {actions} />
+        <Row {card} {lead} {actions} />
       {/each}
     </ul>
     {#if list.value.more && args.query}

@@ -3,18 +3,33 @@
   import { author, dateTime, words } from '../format';
   import KindIcon from './KindIcon.svelte';
   import { KIND_NAMES } from './kinds';
+  import WorkFields from './WorkFields.svelte';
 
   let { memory }: { memory: MemoryDetail } = $props();
 
-  const SHOWN_ELSEWHERE = new Set(['type', 'images']);
+  const WORK_KEYS = ['status', 'closed_reason', 'priority', 'severity'];
+  const DOCUMENT_KEYS = [
+    'hierarchy',
+    'section',
+    'subsection',
+    'section_heading',
+    'document_key',
+    'document_title',
+  ];
+  const hidden = $derived([
+    ...(memory.work ? WORK_KEYS : []),
+    ...(memory.document ? DOCUMENT_KEYS : []),
+    ...(memory.kind === 'note' ? [] : ['type']),
+  ]);
   const metadata = $derived(
-    Object.entries(memory.metadata).filter(([key]) => !SHOWN_ELSEWHERE.has(key)),
+    Object.entries(memory.metadata).filter(([key]) => !hidden.includes(key)),
   );
 </script>
 
 <dl>
   <dt>Type</dt>
   <dd class="row"><KindIcon kind={memory.kind} />{KIND_NAMES[memory.kind]}</dd>
+  {#if memory.work && !memory.trashed_at}<WorkFields card={memory} />{/if}
   <dt>Project</dt>
   <dd><a class="link" href="/?project={memory.project}">{memory.project}</a></dd>
   <dt>Written by</dt>

@@ -5,10 +5,12 @@
 
   interface Props {
     id: number;
+    /** It is a document, or a part of one. */
+    document?: boolean;
     onclose: () => void;
     onpurged?: () => unknown;
   }
-  let { id, onclose, onpurged }: Props = $props();
+  let { id, document, onclose, onpurged }: Props = $props();
   let busy = $state(false);
 
   async function purge(): Promise<void> {
@@ -25,7 +27,9 @@
 <Dialog title="Erase #{id} everywhere?" {onclose}>
   <p class="muted">
     Every text that this memory has had is erased from this browser, the journal and every other
-    copy. It cannot be undone. Other versions in its chain stay.
+    copy. It cannot be undone. {document
+      ? 'It is part of a document, so every version of the document that holds this text goes too, with all its fragments.'
+      : 'Other versions in its chain stay.'}
   </p>
   <div class="row">
     <span class="grow"></span>

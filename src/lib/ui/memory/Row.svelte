@@ -8,12 +8,18 @@
 
   interface Props {
     card: Card;
-    href?: string;
+
     /** In place of the icon. */
     lead?: Snippet<[Card]>;
     actions?: Snippet<[Card]>;
   }
-  let { card, href = `/memory/${card.id}`, lead, actions }: Props = $props();
+  let { card, lead, actions }: Props = $props();
+
+  const href = $derived(`/${card.kind === 'document' ? 'documents' : 'memory'}/${card.id}`);
+  // The icon says what these tags do.
+  const tags = $derived(
+    card.tags.filter((tag) => !card.work || !/(^|\/)(todos|issues)$/.test(tag)),
+  );
 
   const SHOWN_TAGS = 2;
   const urgent = $derived(/^(critical|high|major)$/.test(card.work?.rank ?? ''));
@@ -51,11 +57,11 @@
     {#if card.document}
       <span class="chip"><span class="ellipsis">{card.document}</span></span>
     {/if}
-    {#each card.tags.slice(0, SHOWN_TAGS) as tag (tag)}
+    {#each tags.slice(0, SHOWN_TAGS) as tag (tag)}
       <a class="chip" href="/?tag={encodeURIComponent(tag)}"><span class="ellipsis">{tag}</span></a>
     {/each}
-    {#if card.tags.length > SHOWN_TAGS}
-      <span class="number">+{card.tags.length - SHOWN_TAGS}</span>
+    {#if tags.length > SHOWN_TAGS}
+      <span class="number">+{tags.length - SHOWN_TAGS}</span>
     {/if}
     <span class="project number ellipsis">{card.project}</span>
     <span class="time"><Time at={card.createdAt} /></span>

@@ -8,7 +8,7 @@
   import { toasts } from '../toasts.svelte';
   import Choice from '../widgets/Choice.svelte';
 
-  let { versions, restorable }: { versions: Version[]; restorable: boolean } = $props();
+  let { versions }: { versions: Version[] } = $props();
 
   let mode = $state<'text' | 'changes'>('changes');
   const current = $derived(versions.findLast(({ state }) => state === 'current'));
@@ -42,7 +42,7 @@
             {version.state === 'edited' ? 'Before an edit' : words(version.state)}
           </span>
           <span class="muted grow">{author(version.agent)} · {dateTime(version.at)}</span>
-          {#if restorable && current && version.text !== current.text}
+          {#if current && version.text !== current.text}
             <button class="button slim" onclick={() => restore(version, current)}>
               Use this text
             </button>

@@ -1,4 +1,5 @@
 /** Changes that several views offer. Each says what it did, and offers the way back. */
+import type { Card } from '../../core/operations/app/cards';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';
 
@@ -16,4 +17,23 @@ export async function restore(id: number): Promise<void> {
 
 export async function undoDecision(decision: string): Promise<void> {
   if (await app.attempt('memory_review', { undo: decision })) toasts.say('Undone.');
+}
+
+export const WORK_STATUSES = { open: 'Open', complete: 'Done', not_planned: 'Not planned' };
+export type WorkStatus = keyof typeof WORK_STATUSES;
+
+export function statusOf({ work }: Card): WorkStatus {
+  if (!work?.closed) return 'open';
+  return work.reason === 'not_planned' ? 'not_planned' : 'complete';
+}
+
+export async function setStatus(card: Card, status: WorkStatus): Promise<void> {
+  const write = (to: WorkStatus): Promise<unknown> =>
+    app.attempt('memory_update', {
+      memory_id: card.id,
+      metadata: to === 'open' ? { status: to } : { status: 'closed', closed_reason: to },
+    });
+  const before = statusOf(card);
+  if (await write(status))
+    toasts.say(`#${card.id} is ${WORK_STATUSES[status].toLowerCase()}.`, () => write(before));
 }

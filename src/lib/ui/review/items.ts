@@ -1,5 +1,7 @@
 import type { Ruling } from '../../core/absorb/settle';
+import type { DuplicatePair } from '../../core/operations/duplicates';
 import type { ReviewItem } from '../../core/operations/review';
+import { percent } from '../format';
 
 /** A question about two memories, from whichever source. */
 export interface Item {
@@ -29,7 +31,22 @@ export function fromDoubt(item: ReviewItem): Item {
     newer: item.memory_id,
     preview: item.preview,
     reason: item.reason,
-    measure: `${Math.round(100 * item.confidence)}% sure`,
+    measure: `${percent(item.confidence)} sure`,
     suggested: kind === 'contradiction' ? undefined : kind,
+  };
+}
+
+export function fromPair(pair: DuplicatePair): Item {
+  const [older, newer] = [pair.memory_a.id, pair.memory_b.id];
+  const folded = pair.merge && (pair.merge.source_id === newer ? 'duplicate' : 'update');
+  return {
+    key: `${older}-${newer}`,
+    kind: 'duplicate',
+    older,
+    newer,
+    preview: pair.memory_b.preview,
+    reason: pair.llm_reasoning ?? '',
+    measure: `${percent(pair.similarity_score)} alike`,
+    suggested: folded ?? (pair.suggested_action === 'keep_both' ? 'related' : undefined),
   };
 }

@@ -1,7 +1,7 @@
 import type { Ruling } from '../../core/absorb/settle';
 
 export interface Verdict {
-  verdict: Ruling;
+  verdict: Ruling | 'merge';
   name: string;
   /** What it does, with the two numbers. */
   effect: (older: string, newer: string) => string;
@@ -33,5 +33,10 @@ export const VERDICTS: Verdict[] = [
     verdict: 'new',
     name: 'They are unrelated',
     effect: (older, newer) => `${older} and ${newer} stay, unlinked`,
+  },
+  {
+    verdict: 'merge',
+    name: 'Join the texts',
+    effect: (older, newer) => `${older} takes the text of ${newer}`,
   },
 ];

@@ -18,11 +18,26 @@ class Sample {
         await app.engine.call('memory_absorb', { facts: [fact], tags, project: SAMPLE_PROJECT });
         this.progress = (index + 1) / FACTS.length;
       }
-      toasts.say('The sample is in. See the graph and the timeline; Settings removes it again.');
+      toasts.say('The sample is in. Import and export has a button that removes it.');
     } catch (error) {
       toasts.fail(messageOf(error));
     }
     this.progress = undefined;
+  }
+
+  async remove(): Promise<void> {
+    const listed = await app.attempt('memory_list', {
+      project: SAMPLE_PROJECT,
+      follow: 'all',
+      limit: -1,
+      fields: ['project'],
+    });
+    // A project's list holds the global memories too.
+    const ids = listed?.memories
+      .filter(({ project }) => project === SAMPLE_PROJECT)
+      .map(({ id }) => id);
+    if (ids && (await app.attempt('memory_delete_batch', { ids })))
+      toasts.say('The sample is in the trash.');
   }
 }
 

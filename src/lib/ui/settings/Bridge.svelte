@@ -17,21 +17,28 @@
 </script>
 
 <Section title="Bridge">
-  <Setting name="Hub" {about}><Dot tone={status.tone} />{status.text}</Setting>
-  <Setting
-    name="Journal"
-    about="The hub keeps every change on disk, and refills a browser from it."
-  >
-    {unsent > 0 ? `${count(unsent, 'change')} still to send` : 'Has every change made here'}
-  </Setting>
-  <Setting name="Connected agents">
-    {#each hub?.agents ?? [] as { name, project }, index (index)}
-      <span class="chip"><span class="ellipsis">{name} · {project}</span></span>
-    {:else}
-      <span class="muted">None right now</span>
-    {/each}
-  </Setting>
-  <Setting name="Connect an agent" about="Add Memora once, then start the agent as usual.">
-    {#snippet below()}<Connect />{/snippet}
-  </Setting>
+  {#if app.state.standalone}
+    <Setting
+      name="This device has no bridge"
+      about="The app came from a web host, so its memories live in this browser alone and no agent reaches them. Export them to keep a copy, or to move them to a machine that runs `memora`."
+    />
+  {:else}
+    <Setting name="Hub" {about}><Dot tone={status.tone} />{status.text}</Setting>
+    <Setting
+      name="Journal"
+      about="The hub keeps every change on disk, and refills a browser from it."
+    >
+      {unsent > 0 ? `${count(unsent, 'change')} still to send` : 'Has every change made here'}
+    </Setting>
+    <Setting name="Connected agents">
+      {#each hub?.agents ?? [] as { name, project }, index (index)}
+        <span class="chip"><span class="ellipsis">{name} · {project}</span></span>
+      {:else}
+        <span class="muted">None right now</span>
+      {/each}
+    </Setting>
+    <Setting name="Connect an agent" about="Add Memora once, then start the agent as usual.">
+      {#snippet below()}<Connect />{/snippet}
+    </Setting>
+  {/if}
 </Section>

@@ -26,6 +26,8 @@
 
   const ENTRIES: Entry[] = [
     { name: 'Write a memory', icon: Plus, keys: ['C'], run: () => (app.composing = 'note') },
+    { name: 'Write a TODO', icon: Plus, run: () => (app.composing = 'todo') },
+    { name: 'Write an issue', icon: Plus, run: () => (app.composing = 'issue') },
     ...VIEWS.map(({ name, icon, key, href }) => ({
       name: `Go to ${name}`,
       icon,

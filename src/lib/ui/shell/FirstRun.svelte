@@ -16,28 +16,35 @@
     Memora keeps what your coding agents learn, and tells them only what is still true. It all stays
     on this machine.
   </p>
-  <ol class="card">
-    <li>
-      <span class={['step', { done: agent }]}>
-        {#if agent}<Check size={14} />{:else}1{/if}
-      </span>
-      <div class="stack">
-        <h3>{agent ? `${agent.name} is connected` : 'Connect an agent'}</h3>
-        {#if !agent}
-          <Connect />
-          <p class="muted small">Then start the agent. This page notices when it connects.</p>
-        {/if}
-      </div>
-    </li>
-    <li>
-      <span class="step">2</span>
-      <div class="stack">
-        <h3>Tell it something worth keeping</h3>
-        <Command text="Remember how this project is built and tested." />
-      </div>
-    </li>
-  </ol>
-  <div class="row wrap"><Sample /></div>
+  {#if app.state.standalone}
+    <p class="callout">
+      This copy runs without a bridge, so agents cannot reach it. You can write, import and search
+      here, offline too.
+    </p>
+  {:else}
+    <ol class="card">
+      <li>
+        <span class={['step', { done: agent }]}>
+          {#if agent}<Check size={14} />{:else}1{/if}
+        </span>
+        <div class="stack">
+          <h3>{agent ? `${agent.name} is connected` : 'Connect an agent'}</h3>
+          {#if !agent}
+            <Connect />
+            <p class="muted small">Then start the agent. This page notices when it connects.</p>
+          {/if}
+        </div>
+      </li>
+      <li>
+        <span class="step">2</span>
+        <div class="stack">
+          <h3>Tell it something worth keeping</h3>
+          <Command text="Remember how this project is built and tested." />
+        </div>
+      </li>
+    </ol>
+  {/if}
+  <div class="row wrap"><Sample /><a class="button" href="/transfer">Import what you have</a></div>
 </div>
 
 <style>
@@ -52,7 +59,8 @@
     letter-spacing: -0.02em;
   }
 
-  ol {
+  ol,
+  .callout {
     margin: 22px 0;
   }
 

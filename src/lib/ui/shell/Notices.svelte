@@ -1,11 +1,17 @@
 <script lang="ts">
   import { app } from '../app.svelte';
+  import { bytes } from '../format';
   import { sample } from '../sample/sample.svelte';
   import { problemsOf } from '../status';
   import Inline from '../text/Inline.svelte';
   import { updates } from '../updates.svelte';
 
   const problems = $derived(problemsOf(app.state));
+  const { standalone, models } = $derived(app.state);
+  const judge = $derived(models.find(({ role }) => role === 'judge'));
+
+  const wantsJudge = $derived(standalone && judge?.state === 'absent' && app.overview?.unjudged);
+  let declined = $state(false);
 </script>
 
 {#if updates.updating}
@@ -21,6 +27,17 @@
   </p>
 {/if}
 
+{#if judge && wantsJudge && !declined}
+  <p class="row wrap" role="status">
+    <span class="grow">
+      Facts are waiting for the judge, which finds duplicates, updates and contradictions.
+    </span>
+    <button class="button ghost slim" onclick={() => (declined = true)}>Not now</button>
+    <button class="button slim" onclick={() => app.engine.model('fetch', judge.id)}>
+      Download it ({bytes(judge.bytes)})
+    </button>
+  </p>
+{/if}
 {#if sample.progress !== undefined}
   <p class="row" role="status">
     Absorbing the sample story, fact by fact…

@@ -10,6 +10,7 @@
   import Dot from '../widgets/Dot.svelte';
   import { VIEWS } from './views';
 
+  const section = $derived(`/${page.url.pathname.split('/')[1]}`.replace('/memory', '/'));
   const usage = $derived(device.estimate?.usage);
   const statuses = $derived<Record<string, Status>>({
     Bridge: bridgeStatus(app.state),
@@ -38,7 +39,7 @@
           <a
             class="item row"
             href={view.href}
-            aria-current={page.url.pathname === view.href ? 'page' : undefined}
+            aria-current={section === view.href ? 'page' : undefined}
           >
             <view.icon size={16} />
             <span class="grow">{view.name}</span>

@@ -7,9 +7,15 @@
   import { preferences } from '../preferences.svelte';
   import { updates } from '../updates.svelte';
 
+  const HEAD_START_MS = 100;
   const MEASURE_MS = 20_000;
 
-  const overview = new Live('app_overview', () => ({}));
+  // Counting reads every memory, so the first view gets to ask before it.
+  let counting = $state(false);
+  $effect(() => {
+    if (app.usable) setTimeout(() => (counting = true), HEAD_START_MS);
+  });
+  const overview = new Live('app_overview', () => (counting ? {} : null));
   $effect(() => {
     app.overview = overview.value;
   });

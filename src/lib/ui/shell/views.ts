@@ -1,7 +1,10 @@
+import Transfer from '@lucide/svelte/icons/arrow-down-up';
 import Chart from '@lucide/svelte/icons/chart-no-axes-column';
+import FileText from '@lucide/svelte/icons/file-text';
 import History from '@lucide/svelte/icons/history';
 import Inbox from '@lucide/svelte/icons/inbox';
 import Layers from '@lucide/svelte/icons/layers';
+import ListTodo from '@lucide/svelte/icons/list-todo';
 import Settings from '@lucide/svelte/icons/settings';
 import Trash from '@lucide/svelte/icons/trash-2';
 import Waypoints from '@lucide/svelte/icons/waypoints';
@@ -23,7 +26,10 @@ export const VIEWS: View[] = [
   { href: '/graph', name: 'Graph', icon: Waypoints, key: 'g' },
   { href: '/timeline', name: 'Timeline', icon: History, key: 't' },
   { href: '/review', name: 'Review', icon: Inbox, key: 'r', count: 'review' },
+  { href: '/work', name: 'TODOs and issues', icon: ListTodo, key: 'w', count: 'work' },
+  { href: '/documents', name: 'Documents', icon: FileText, key: 'd', count: 'documents' },
   { href: '/statistics', name: 'Statistics', icon: Chart, key: 's', minor: true },
+  { href: '/transfer', name: 'Import and export', icon: Transfer, key: 'i', minor: true },
   { href: '/trash', name: 'Trash', icon: Trash, key: 'x', count: 'trash', minor: true },
   { href: '/settings', name: 'Settings', icon: Settings, key: ',', minor: true },
 ];

@@ -10,7 +10,12 @@
 
   let { event }: { event: TimelineEvent } = $props();
 
-  const JUDGES: Record<string, string> = { exact: 'same text', none: 'not judged', caller: '' };
+  const JUDGES: Record<string, string> = {
+    exact: 'same text',
+    none: 'not judged',
+    caller: '',
+    search: '',
+  };
   const { name, tone, towards } = $derived(ACTION_STYLES[event.action]);
   const { memory, judge, confidence = 0 } = $derived(event);
   const notes = $derived(
@@ -41,10 +46,7 @@
       {:else if event.before !== undefined}
         <Diff before={event.before} after={event.text} />
       {:else}
-        <Inline
-          text={memory?.document ? firstLine(event.text) : event.text}
-          mentions={memory?.mentions ?? {}}
-        />
+        <Inline text={event.text} mentions={memory?.mentions ?? {}} />
       {/if}
     </div>
     {#each event.targets as { card: target, link } (target.id)}

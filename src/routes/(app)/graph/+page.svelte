@@ -19,7 +19,7 @@
   import List from '@lucide/svelte/icons/list';
   import Waypoints from '@lucide/svelte/icons/waypoints';
 
-  const HITS = 8;
+  const HITS = 5;
 
   const scope = $derived(scopeFromUrl());
   const query = $derived(param('q')?.trim());

@@ -3,24 +3,42 @@
   import { handleKeys } from '$lib/ui/keys';
   import { Live } from '$lib/ui/live.svelte';
   import { undoDecision } from '$lib/ui/memory/actions';
-  import { fromDoubt, ITEM_KINDS, type Item } from '$lib/ui/review/items';
+  import { fromDoubt, fromPair, ITEM_KINDS, type Item } from '$lib/ui/review/items';
   import Pair from '$lib/ui/review/Pair.svelte';
   import Queue from '$lib/ui/review/Queue.svelte';
   import { VERDICTS, type Verdict } from '$lib/ui/review/verdicts';
   import View from '$lib/ui/shell/View.svelte';
   import { toasts } from '$lib/ui/toasts.svelte';
   import { param, setParams } from '$lib/ui/url';
+  import Choice from '$lib/ui/widgets/Choice.svelte';
   import Empty from '$lib/ui/widgets/Empty.svelte';
   import Problem from '$lib/ui/widgets/Problem.svelte';
   import CheckCheck from '@lucide/svelte/icons/check-check';
+  import Hourglass from '@lucide/svelte/icons/hourglass';
+  import { SvelteSet } from 'svelte/reactivity';
 
-  const LIMIT = 200;
+  const DOUBTS = 200;
+  /** The judge reads each of them. */
+  const PAIRS = 12;
 
   const about = $derived(Number(param('memory')) || undefined);
-  const doubts = new Live('memory_review', () => ({ limit: LIMIT, memory_id: about }));
+  const tab = $derived(param('show') === 'duplicates' ? 'duplicates' : 'doubts');
+  const doubts = new Live('memory_review', () =>
+    tab === 'doubts' ? { limit: DOUBTS, memory_id: about } : null,
+  );
+  const pairs = new Live('memory_find_duplicates', () =>
+    tab === 'duplicates' ? { limit: PAIRS } : null,
+  );
+  const source = $derived(tab === 'doubts' ? doubts : pairs);
+  const total = $derived(tab === 'doubts' ? doubts.value?.total : pairs.value?.total_candidates);
 
   // What was just settled leaves at once, so that the next key never lands on it.
-  let items = $derived(doubts.value?.items?.map(fromDoubt) ?? []);
+  const settled = new SvelteSet<string>();
+  const found = $derived(
+    (tab === 'doubts' ? doubts.value?.items?.map(fromDoubt) : pairs.value?.pairs.map(fromPair)) ??
+      [],
+  );
+  const items = $derived(found.filter(({ key }) => !settled.has(key)));
   let chosen = $state<string>();
   const index = $derived(
     Math.max(
@@ -40,16 +58,17 @@
     if (busy) return;
     busy = true;
     const next = (items[index + 1] ?? items[index - 1])?.key;
-    const result = await app.attempt('memory_review', {
-      memory_id: newer,
-      match_id: older,
-      verdict,
-    });
+    const result = await (verdict === 'merge'
+      ? app.attempt('memory_merge', { source_id: newer, target_id: older })
+      : app.attempt('memory_review', { memory_id: newer, match_id: older, verdict }));
     busy = false;
     if (!result) return;
     chosen = next;
-    items = items.filter((other) => other.key !== key);
-    toasts.say(`${effect(`#${older}`, `#${newer}`)}.`, () => undoDecision(result.decision_id!));
+    settled.add(key);
+    toasts.say(`${effect(`#${older}`, `#${newer}`)}.`, async () => {
+      await undoDecision(result.decision_id!);
+      settled.delete(key);
+    });
   }
 
   function onkeydown(event: KeyboardEvent): void {
@@ -74,7 +93,15 @@
         Only #{about}: show all
       </button>
     {/if}
-    {#if item}<span class="number">{index + 1} of {items.length}</span>{/if}
+    {#if item}<span class="number">{index + 1} of {total}</span>{/if}
+    {#if !about}
+      <Choice
+        label="Show"
+        options={{ doubts: 'Questions', duplicates: 'Look-alikes' }}
+        value={tab}
+        onchange={(show) => setParams({ show }, true)}
+      />
+    {/if}
   {/snippet}
   {#if item}
     {const { name, question, tone } = $derived(ITEM_KINDS[item.kind])}
@@ -105,12 +132,16 @@
         </div>
       </section>
     </div>
+  {:else if source.failure}
+    <div class="column"><Problem message={source.failure.message} /></div>
+  {:else if tab === 'duplicates' && (!pairs.value || found.length > 0)}
+    <Empty icon={Hourglass} title="Comparing memories" />
+  {:else if tab === 'duplicates'}
+    <Empty icon={CheckCheck} title="No two memories look alike">{pairs.value?.warning ?? ''}</Empty>
   {:else if doubts.value}
     <Empty icon={CheckCheck} title="Nothing to review">
       When the judge is unsure, or two memories contradict each other, both are kept and shown here.
     </Empty>
-  {:else}
-    <div class="column"><Problem message={doubts.failure?.message} /></div>
   {/if}
 </View>
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Card } from '$lib/core/operations/app/cards';
   import { restore } from '$lib/ui/memory/actions';
   import List from '$lib/ui/memory/List.svelte';
   import Purge from '$lib/ui/memory/Purge.svelte';
@@ -6,14 +7,14 @@
   import Empty from '$lib/ui/widgets/Empty.svelte';
   import Trash from '@lucide/svelte/icons/trash-2';
 
-  let purging = $state<number>();
+  let purging = $state<Card>();
 </script>
 
 <View title="Trash">
   <List args={{ shelf: 'trash' }}>
-    {#snippet actions({ id })}
-      <button class="button ghost slim" onclick={() => (purging = id)}>Purge</button>
-      <button class="button slim" onclick={() => restore(id)}>Restore</button>
+    {#snippet actions(card)}
+      <button class="button ghost slim" onclick={() => (purging = card)}>Purge</button>
+      <button class="button slim" onclick={() => restore(card.id)}>Restore</button>
     {/snippet}
     {#snippet empty()}
       <Empty icon={Trash} title="The trash is empty">
@@ -23,4 +24,8 @@
   </List>
 </View>
 
-{#if purging}<Purge id={purging} onclose={() => (purging = undefined)} />{/if}
+{#if purging}<Purge
+    id={purging.id}
+    document={Boolean(purging.document)}
+    onclose={() => (purging = undefined)}
+  />{/if}

@@ -1,6 +1,8 @@
 /** Memories as the app shows them, and the filters that its views share. */
 import { z } from 'zod';
+import { bodyOf } from '../../documents/fragments';
 import { allOf, matching, where } from '../../state/filters';
+import { CLOSED, CLOSED_STATUSES } from '../../state/items';
 import type { Memory, Snapshot, Where } from '../../state/snapshot';
 import { preview } from '../../text/preview';
 import * as inputs from '../inputs';
@@ -21,7 +23,7 @@ export const KIND_SQL = `CASE m.metadata ->> 'type'
   ${[...KIND_BY_TYPE].map(([type, kind]) => `WHEN '${type}' THEN '${kind}'`).join(' ')} ELSE 'note' END`;
 
 /** SQL: the TODO or issue `m` is not closed. */
-export const IS_OPEN = `m.metadata ->> 'status' IS NOT 'closed'`;
+export const IS_OPEN = `coalesce(m.metadata ->> 'status', 'open') NOT IN ${CLOSED}`;
 
 export interface Card extends Flags {
   id: number;
@@ -39,6 +41,12 @@ export interface Card extends Flags {
   document?: string;
 }
 
+/** A document has a view of its own for its text. */
+function textOf({ content, metadata }: Memory, kind: Kind): string {
+  if (kind === 'document') return String(metadata.document_title ?? metadata.document_key);
+  return kind === 'fragment' ? bodyOf(content) : content;
+}
+
 export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
   const { metadata } = memory;
   const kind = KIND_BY_TYPE.get(metadata.type) ?? 'note';
@@ -49,7 +57,7 @@ export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
   return {
     id: memory.number,
     kind,
-    text: preview(memory.content, chars),
+    text: preview(textOf(memory, kind), chars),
     tags: memory.tags,
     project: memory.project,
     createdAt: memory.createdAt,
@@ -58,7 +66,7 @@ export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
     ...flagsOf(snapshot, memory),
     ...((kind === 'todo' || kind === 'issue') && {
       work: {
-        closed: metadata.status === 'closed',
+        closed: CLOSED_STATUSES.includes(metadata.status as string),
         rank: String(metadata[kind === 'todo' ? 'priority' : 'severity'] ?? ''),
         reason: String(metadata.closed_reason ?? ''),
       },

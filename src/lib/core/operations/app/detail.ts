@@ -1,6 +1,8 @@
+import { isDocumentPart } from '../../documents/guard';
 import { entriesOf } from '../../log/entries';
 import type { Metadata } from '../../log/payloads';
 import { fold } from '../../state/fold';
+import { isRecord } from '../../state/metadata';
 import { isCurrentMemory, type Memory } from '../../state/snapshot';
 import * as inputs from '../inputs';
 import { operation } from '../operation';
@@ -18,6 +20,7 @@ export interface Version {
 
 export interface MemoryDetail extends Card {
   metadata: Metadata;
+  images: { src: string; caption?: string }[];
   updatedAt: number | null;
   /** The memory that it was folded into as a duplicate. */
   sameAs?: number;
@@ -51,7 +54,7 @@ export const appMemory = operation({
     const family = live.includes(memory.uid)
       ? present.byUids(live)
       : [...present.byUids(live), memory].sort((a, b) => a.hlc - b.hlc);
-    const versions = family.flatMap((member) =>
+    const versions = (isDocumentPart(memory) ? [] : family).flatMap((member) =>
       fold(entriesOf(db, member.uid)).memory!.revisions.map(
         ({ content, at, agent }, index, all): Version => ({
           id: member.number,
@@ -63,11 +66,19 @@ export const appMemory = operation({
       ),
     );
     const cardOf = (id: number): Card => toCard(present, present.byNumber(id)!, ASIDE_CHARS);
+    const { images, ...metadata } = memory.metadata;
     const related = relatedTo(store, memory);
     const links = related.filter(({ score }) => score === 1);
     return {
       ...toCard(present, memory, Infinity),
-      metadata: memory.metadata,
+      metadata,
+      images: [images ?? []]
+        .flat()
+        .map((image) =>
+          isRecord(image)
+            ? { src: String(image.src), caption: image.caption ? String(image.caption) : undefined }
+            : { src: String(image) },
+        ),
       updatedAt: memory.updatedAt,
       sameAs: memory.sameAs === null ? undefined : present.byUid(memory.sameAs)?.number,
       versions,

@@ -1,4 +1,5 @@
 import { appMemory } from './detail';
+import { appDocument } from './document';
 import { appGraph } from './graph';
 import { appList, appOverview } from './list';
 import { appStatistics } from './statistics';
@@ -9,6 +10,7 @@ export const APP_OPERATIONS = [
   appList,
   appOverview,
   appMemory,
+  appDocument,
   appGraph,
   appTimeline,
   appStatistics,

@@ -66,6 +66,8 @@ export interface Overview {
   documents: number;
   trash: number;
   review: number;
+  /** Facts that wait for the judge. */
+  unjudged: number;
   projects: { name: string; count: number }[];
   agents: string[];
   /** The commonest. */
@@ -96,6 +98,7 @@ export const appOverview = operation({
     return {
       ...counts,
       review: openItems(present, '*').length,
+      unjudged: present.count(where(`m.unjudged IS NOT NULL AND ${isCurrent('m')}`)),
       agents: db.column('SELECT DISTINCT agent FROM memories WHERE agent IS NOT NULL ORDER BY 1'),
       projects: countBy('m.project', '', -1),
       tags: countBy('tag.value', ', json_each(m.tags) tag', MAX_TAGS),

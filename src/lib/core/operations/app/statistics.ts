@@ -42,7 +42,10 @@ export const appStatistics = operation({
         'agent',
         `memories m WHERE ${isCurrent('m')} AND agent IS NOT NULL AND ${WHOLE}`,
       ),
-      absorbs: tally(`body ->> 'label'`, `decisions WHERE body ->> 'action' <> 'settled'`),
+      absorbs: tally(
+        `body ->> 'label'`,
+        `decisions WHERE body ->> 'action' NOT IN ('settled', 'merged')`,
+      ),
       connected: hubs.map(({ uid, links }) => ({
         card: toCard(present, present.byUid(uid)!, 120),
         links,

@@ -73,19 +73,21 @@ const TARGET_CHARS = 160;
 const LEAD = `SELECT id FROM changes WHERE batch = b.id AND payload IS NOT NULL
   ORDER BY CASE coalesce(payload ->> 'field', payload ->> 'kind')
     WHEN 'undo' THEN 0 WHEN 'decision' THEN 1 WHEN 'create' THEN 2 WHEN 'trashed' THEN 3
-    WHEN 'content' THEN 4 ELSE 5 END, id LIMIT 1`;
+    WHEN 'content' THEN 4 WHEN 'attachment' THEN 6 ELSE 5 END, id LIMIT 1`;
+
+/** A long document takes many writes, which are one event: that of its root. */
+const IS_FRAGMENT = `c.payload ->> '$.metadata.type' IS 'document_fragment'`;
 
 const ACTION = `CASE WHEN b.head ->> 'purges' IS NOT NULL THEN 'purged' ELSE
-  CASE coalesce(c.payload ->> 'field', c.payload ->> 'kind', '')
-    WHEN '' THEN NULL
+  CASE coalesce(c.payload ->> 'field', c.payload ->> 'kind')
     WHEN 'undo' THEN 'undone'
     WHEN 'decision' THEN iif(c.payload ->> '$.decision.action' IN ('settled', 'merged'),
       c.payload ->> '$.decision.action', c.payload ->> '$.decision.label')
-    WHEN 'consume' THEN NULL
-    WHEN 'create' THEN 'created'
+    WHEN 'create' THEN iif(${IS_FRAGMENT}, NULL, 'created')
     WHEN 'trashed' THEN iif(c.payload ->> 'value' IS NULL, 'restored', 'deleted')
     WHEN 'link' THEN iif(c.payload ->> 'type' IS NULL, 'unlinked', 'linked')
-    ELSE 'edited' END END`;
+    ELSE iif(coalesce(c.payload ->> 'field', c.payload ->> 'kind')
+      IN ('content', 'tag', 'meta', 'importance'), 'edited', NULL) END END`;
 
 const PROJECT = `coalesce(c.payload ->> '$.decision.project', (SELECT project FROM memories WHERE uid = c.uids ->> 0))`;
 
@@ -133,7 +135,7 @@ function toEvent(store: Store, lead: Lead): TimelineEvent {
   return {
     ...event,
     memory: card,
-    text: preview(text, TEXT_CHARS),
+    text: card?.document ? card.text : preview(text, TEXT_CHARS),
     targets: present.byUids(others).map((target) => ({
       card: toCard(present, target, TARGET_CHARS),
       link:
@@ -179,7 +181,8 @@ function detailsOf(
 
   if (payload.kind === 'create') {
     const others = db.value<number>(
-      `SELECT count(*) - 1 FROM changes WHERE batch = ? AND payload ->> 'kind' = 'create'`,
+      `SELECT count(*) - 1 FROM changes c
+       WHERE batch = ? AND payload ->> 'kind' = 'create' AND NOT (${IS_FRAGMENT})`,
       lead.id,
     )!;
     const undo = offer(live && others === 0, { tool: 'memory_delete', args });
@@ -194,6 +197,7 @@ function detailsOf(
   }
   if (payload.kind === 'tag')
     return { reason: `${payload.present ? 'added' : 'removed'} the tag ${payload.tag}` };
+  if (payload.kind === 'meta' && payload.key === 'images') return { reason: 'changed its images' };
   if (payload.kind === 'meta')
     return { reason: preview(`${payload.key} is ${JSON.stringify(payload.value)}`, TARGET_CHARS) };
   if (payload.kind !== 'set') return {};

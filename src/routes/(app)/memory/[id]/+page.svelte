@@ -64,6 +64,7 @@
 {#if purging && id}
   <Purge
     {id}
+    document={Boolean(memory?.document)}
     onclose={() => (purging = false)}
     onpurged={() => goto('/', { replaceState: true })}
   />

@@ -1,0 +1,51 @@
+<!-- The status and urgency of a TODO or an issue, as entries of a description list. -->
+<script lang="ts">
+  import type { Card } from '../../core/operations/app/cards';
+  import { PRIORITIES, SEVERITIES } from '../../core/state/items';
+  import { app } from '../app.svelte';
+  import { words } from '../format';
+  import { setStatus, statusOf, WORK_STATUSES, type WorkStatus } from './actions';
+
+  let { card }: { card: Card } = $props();
+
+  const [key, levels] = $derived(
+    card.kind === 'todo'
+      ? (['priority', PRIORITIES] as const)
+      : (['severity', SEVERITIES] as const),
+  );
+</script>
+
+<dt class="muted">Status</dt>
+<dd>
+  <select
+    class="field"
+    aria-label="Status"
+    value={statusOf(card)}
+    onchange={({ currentTarget }) => setStatus(card, currentTarget.value as WorkStatus)}
+  >
+    {#each Object.entries(WORK_STATUSES) as [value, name] (value)}<option {value}>
+        {name}
+      </option>{/each}
+  </select>
+</dd>
+<dt class="muted">{words(key)}</dt>
+<dd>
+  <select
+    class="field"
+    aria-label={words(key)}
+    value={card.work?.rank}
+    onchange={({ currentTarget }) =>
+      app.attempt('memory_update', {
+        memory_id: card.id,
+        metadata: { [key]: currentTarget.value },
+      })}
+  >
+    {#each levels as level (level)}<option value={level}>{words(level)}</option>{/each}
+  </select>
+</dd>
+
+<style>
+  dt {
+    align-self: center;
+  }
+</style>

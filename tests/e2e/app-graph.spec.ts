@@ -1,0 +1,83 @@
+import { MadeUpStore } from '../../bench/made-up-store';
+import { button, clickNode, drawn, expectAccessible, openView } from '../support/app';
+import { expect, test } from '../support/fixtures';
+
+test('the graph shows, finds, unfolds, goes back in time and holds still', async ({
+  home,
+  openTab,
+}) => {
+  const page = await openTab();
+  const agent = await home.agent();
+  const ids = async () => Object.keys(await drawn(page)).filter((id) => !id.includes(' '));
+  const contents = ['Sessions live in Redis', 'Sessions live in Postgres', 'Mira drinks green tea'];
+  await agent.call('memory_create_batch', { entries: contents.map((content) => ({ content })) });
+  await agent.call('memory_create_todo', { content: 'Drop the old cache' });
+  await agent.call('memory_link', { from_id: 2, to_id: 1, edge_type: 'supersedes' });
+  await agent.call('memory_link', { from_id: 4, to_id: 2, edge_type: 'implements' });
+  await openView(page, 'Graph');
+  await expect.poll(ids).toEqual(['2', '3', '4']);
+  await expectAccessible(page);
+
+  const before = await drawn(page);
+  await agent.call('memory_store_document', { document_key: 'plan', content: '1. Build\n2. Ship' });
+  await expect.poll(ids).toEqual(['2', '3', '4', '5']);
+  const after = await drawn(page);
+  for (const id of ['2', '3', '4'])
+    expect([after[id].x, after[id].y]).toEqual([before[id].x, before[id].y]);
+  expect(after['4'].classes).toContain('todo');
+
+  await clickNode(page, '5');
+  await page.getByRole('button', { name: 'Unfold 2 fragments' }).click();
+  await expect.poll(ids).toEqual(['2', '3', '4', '5', '6', '7']);
+  await page.getByRole('button', { name: 'Fold 2 fragments' }).click();
+  await button(page, 'Old versions').click();
+  await expect.poll(ids).toEqual(['1', '2', '3', '4', '5']);
+  await button(page, 'Supersedes').click();
+  await expect.poll(() => drawn(page)).not.toHaveProperty('2 supersedes 1');
+  await button(page, 'Old versions').click();
+
+  await page.getByRole('searchbox').fill('tea');
+  await expect.poll(async () => (await drawn(page))['3'].classes).toContain('hit');
+  await page.getByRole('list', { name: 'In the graph' }).getByRole('button').first().click();
+  await expect(page.getByRole('region', { name: 'Chosen memory' })).toContainText('green tea');
+  await expectAccessible(page);
+
+  await page.getByRole('searchbox').fill('');
+  await page.getByRole('slider', { name: 'Time' }).press('Home');
+  await expect.poll(ids).toEqual(['1', '2', '3']);
+
+  await test.step('a large store opens as clusters', async () => {
+    await new MadeUpStore().grow(agent, 300, 0);
+    await openView(page, 'Memories');
+    await openView(page, 'Graph');
+    await expect.poll(async () => (await ids()).length).toBe(5);
+    await clickNode(page, '/p%3Amobile');
+    await expect(page.getByRole('navigation', { name: 'Open clusters' })).toContainText('mobile');
+    const { count } = await agent.call('memory_list', {
+      project: 'mobile',
+      limit: -1,
+      fields: ['id'],
+    });
+    const global = await agent.call('memory_list', {
+      project: 'global',
+      limit: -1,
+      fields: ['id'],
+    });
+    await expect.poll(async () => (await ids()).length).toBe(5 + count - global.count);
+  });
+});
+
+test('the sample data is really absorbed', async ({ openTab }) => {
+  const page = await openTab();
+  await button(page, 'Try sample data').click();
+  await expect(page.getByText('The sample is in.')).toBeVisible({ timeout: 200_000 });
+  await page.goto(new URL('/timeline?action=update', page.url()).href);
+  await expect(page.getByRole('main').getByRole('listitem').last()).toContainText(
+    /supersedes #\d+.*% sure/,
+  );
+
+  await openView(page, 'Import and export');
+  await button(page, 'Move to the trash').click();
+  await openView(page, 'Memories');
+  await expect(page.getByText('No memories yet')).toBeVisible();
+});
