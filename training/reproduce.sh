@@ -1,0 +1,15 @@
+#!/bin/sh
+# Trains the shipped adapter and writes static/judge. After an interruption, run it again.
+set -eu
+cd "$(dirname "$0")"
+
+stage() {
+  run="runs/$1"
+  shift
+  [ -f "$run/adapter.safetensors" ] || python -m judge.train "$run" "$@"
+}
+
+stage first --files '[a-h]-*' --epochs 2 --rate 3e-3
+stage second --start runs/first/adapter.safetensors --epochs 2 --rate 2.5e-3 --seed 1
+stage judge --start runs/second/adapter.safetensors --focus --epochs 2 --rate 2e-3 --seed 2
+python -m judge.export runs/judge/adapter.safetensors
