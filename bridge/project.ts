@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { MemoraError } from '../src/lib/core/errors';
 import { codeOf, readIfThere } from './files';
 
@@ -21,7 +21,9 @@ export function projectOf(
       `MEMORA_PROJECT must be 1 to 64 of a-z, 0-9, _ and -, but is "${env.MEMORA_PROJECT}".`,
     );
   }
-  const folder = resolve(cwd, env.CLAUDE_PROJECT_DIR || '.');
+  // Cursor fills in MEMORA_PROJECT_DIR, but leaves its placeholder while no folder is open.
+  const named = env.MEMORA_PROJECT_DIR?.startsWith('${') ? undefined : env.MEMORA_PROJECT_DIR;
+  const folder = resolve(cwd, named || env.CLAUDE_PROJECT_DIR || '.');
   const gitDir = git(folder, 'rev-parse', '--git-common-dir');
   if (!gitDir) return normalise(basename(folder));
 
@@ -34,6 +36,16 @@ export function projectOf(
   return normalise(
     basename(basename(shared).startsWith('.') ? dirname(shared) : shared).replace(/\.git$/, ''),
   );
+}
+
+/**
+ * The project of a hook's event. Outside git a subfolder has a name of its own, so there the folder
+ * in which the client was started counts, as it does for the server.
+ */
+export function projectOfEvent(home: string, env: NodeJS.ProcessEnv, cwd: string): string {
+  const root = env.CLAUDE_PROJECT_DIR;
+  const strayed = root && cwd.startsWith(join(root, sep)) && !git(cwd, 'rev-parse', '--git-dir');
+  return projectOf(home, { MEMORA_PROJECT: env.MEMORA_PROJECT }, strayed ? root : cwd);
 }
 
 function git(cwd: string, ...args: string[]): string | undefined {

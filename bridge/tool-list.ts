@@ -12,6 +12,9 @@ const LEADER = [
   ...'create_section delete list digest store_document get_document tags'.split(' '),
 ];
 
+/** Claude Code reads a tool's description only on demand. These two must be at hand unasked. */
+const ALWAYS_LOADED = ['memory_absorb', 'memory_hybrid_search'];
+
 const among =
   (names: string[]) =>
   (tool: ToolEntry): boolean =>
@@ -39,7 +42,12 @@ export function listedTools(env: NodeJS.ProcessEnv): Tool[] {
       name,
       description,
       inputSchema,
-      annotations:
-        effect === 'reads' ? { readOnlyHint: true } : { destructiveHint: effect === 'destroys' },
+      annotations: {
+        ...(effect === 'reads'
+          ? { readOnlyHint: true }
+          : { readOnlyHint: false, destructiveHint: effect === 'destroys' }),
+        openWorldHint: false,
+      },
+      ...(ALWAYS_LOADED.includes(name) && { _meta: { 'anthropic/alwaysLoad': true } }),
     }));
 }

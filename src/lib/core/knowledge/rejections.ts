@@ -1,4 +1,4 @@
-/** Finds current memories that record a discarded approach. It goes by tags and wording. */
+/** Finds memories that record a decision or a discarded approach. It goes by tags and wording. */
 import { where } from '../state/filters';
 import type { Memory, Where } from '../state/snapshot';
 
@@ -31,5 +31,23 @@ export function statesRejection({ content, tags, metadata }: Memory): boolean {
     metadata.status === 'rejected' ||
     tags.some((tag) => MARKS.includes(tag)) ||
     WORDING.test(content)
+  );
+}
+
+const DECISION_MARK = /^(?:memora\/)?(?:decisions?|adr|preferences?|conventions?|feedback|user)$/i;
+
+const DECISION_WORDING = new RegExp(
+  [
+    String.raw`\b(?:decided|decision|chose|chosen|picked|agreed|settled on|went with|opted|adopted)\b`,
+    String.raw`\b(?:because|instead of|rather than|prefers?|user wants|we use|must|always|never)\b`,
+    String.raw`\b(?:entschieden|entscheidung|beschlossen|gewählt|weil|statt|bevorzugt|immer|nie)\b`,
+  ].join('|'),
+  'i',
+);
+
+export function statesDecision({ content, tags, metadata }: Memory): boolean {
+  return (
+    [...tags, metadata.type, metadata.kind].some((mark) => DECISION_MARK.test(String(mark))) ||
+    DECISION_WORDING.test(content)
   );
 }

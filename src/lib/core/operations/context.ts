@@ -37,7 +37,7 @@ const RECENT_DISCARDS = 15;
 /** The warnings and items are reminders, so they are shorter than the hits. */
 const REMINDER_CHARS = 200;
 
-const IS_SUMMARY = where(`m.metadata ->> 'kind' IS 'digest'`);
+export const IS_SUMMARY = where(`m.metadata ->> 'kind' IS 'digest'`);
 
 export const context = operation({
   name: 'memory_context',
@@ -134,7 +134,7 @@ export const context = operation({
 });
 
 /** A document's many fragments would crowd out everything else. */
-function mostImportant({ store }: Call, filter: Where, limit: number): Hit[] {
+export function mostImportant({ store }: Call, filter: Where, limit: number): Hit[] {
   const whole = where(`m.metadata ->> 'type' IS NOT 'document_fragment'`);
   const order = `ORDER BY ${byImportance(store.now())}, m.created_at DESC, m.number DESC`;
   return store.present
@@ -142,7 +142,7 @@ function mostImportant({ store }: Call, filter: Where, limit: number): Hit[] {
     .map((memory) => ({ memory, score: importanceScore(memory, store.now()) }));
 }
 
-function recentDiscards(present: Snapshot, filter: Where): Memory[] {
+export function recentDiscards(present: Snapshot, filter: Where): Memory[] {
   const notes = where(`coalesce(m.metadata ->> 'type', '') NOT LIKE 'document%'`);
   const stated = present
     .select(
@@ -159,7 +159,7 @@ function recentDiscards(present: Snapshot, filter: Where): Memory[] {
 }
 
 /** The newest summary that an agent has written for the project, in half of the room. */
-function summaryOf(
+export function summaryOf(
   call: Call,
   project: string | undefined,
   room: number,

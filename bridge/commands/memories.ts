@@ -1,0 +1,117 @@
+/** `memora search`, `add` and `show`. With `--json` they print the tool's result or its error. */
+import { text } from 'node:stream/consumers';
+import { MemoraError, toFailure } from '../../src/lib/core/errors';
+import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/core/operations';
+import type { DecisionReport } from '../../src/lib/core/operations/absorb';
+import type { Flags as Marks } from '../../src/lib/core/operations/records';
+import { resultOf, withHub } from '../client';
+import { openHome, readConfig } from '../config';
+import { projectOf } from '../project';
+import { plain, plainLine, type Flags } from '../terminal';
+
+export function search(words: string[], flags: Flags): Promise<void> {
+  const args = { query: words.join(' '), limit: flags.limit, project: flags.project };
+  return run('memory_hybrid_search', args, flags, ({ results }, project) => {
+    if (results.length === 0)
+      return [
+        `Nothing found in ${project}.${project === '*' ? '' : ' --project "*" searches all projects.'}`,
+      ];
+    const width = Math.max(...results.map(({ memory }) => String(memory.id).length));
+    return results.map(({ memory }) => {
+      const marks = [...(memory.project === project ? [] : [memory.project]), ...marksOf(memory)];
+      const line = `#${String(memory.id).padEnd(width)}  ${memory.created_at!.slice(0, 10)}  ${memory.content_preview}`;
+      return plainLine(marks.length > 0 ? `${line}  [${marks.join('; ')}]` : line);
+    });
+  });
+}
+
+export async function add(words: string[], flags: Flags): Promise<void> {
+  const fact = words.join(' ') === '-' ? await text(process.stdin) : words.join(' ');
+  const tags = (flags.tags as string | undefined)?.split(',').filter((tag) => tag.trim());
+  const args = { facts: [fact], tags, project: flags.project };
+  return run('memory_absorb', args, flags, ({ decisions: [decision], warnings }, project) => [
+    describeDecision(decision!, project),
+    ...(decision!.doubts ?? []).map(({ id, suspected, preview }) =>
+      plainLine(`Possible ${suspected} of #${id}, to settle under Review in the app: ${preview}`),
+    ),
+    ...(warnings ? [`Redacted: ${warnings.secrets_redacted.join(', ')}.`] : []),
+  ]);
+}
+
+export function show(id: string, flags: Flags): Promise<void> {
+  return run('memory_get', { memory_id: id, follow: 'all' }, flags, ({ memory }) => {
+    const links = memory.related?.filter(({ score }) => score === 1) ?? [];
+    const fields = {
+      Tags: memory.tags?.join(', '),
+      Note: marksOf(memory).join('; '),
+      Links: links.map((link) => `${link.edge_type} #${link.id}`).join(', '),
+      Metadata: memory.metadata && JSON.stringify(memory.metadata),
+    };
+    const by = memory.agent ? ` by ${memory.agent}` : '';
+    return [
+      plainLine(`#${memory.id} in ${memory.project}, written ${memory.created_at} UTC${by}`),
+      ...Object.entries(fields).flatMap(([label, value]) =>
+        value ? [plainLine(`${label.padEnd(9)} ${value}`)] : [],
+      ),
+      '',
+      plain(memory.content!),
+    ];
+  });
+}
+
+/** The arguments are as typed. The engine reads and checks them. */
+async function run<Name extends OperationName>(
+  tool: Name,
+  args: { [Key in keyof ArgumentsOf<Name>]?: unknown },
+  flags: Flags,
+  describe: (result: ResultOf<Name>, project: string) => string[],
+): Promise<void> {
+  try {
+    const config = readConfig();
+    openHome(config);
+    const project = projectOf(config.home);
+    const result = resultOf<ResultOf<Name>>(
+      await withHub(config, (client) =>
+        client.call({ tool, args, project, caller: 'script', agent: 'cli' }),
+      ),
+    );
+    // As when `head` has read enough.
+    process.stdout.on('error', () => process.exit(0));
+    if (flags.json) return console.log(JSON.stringify(result));
+    console.log(describe(result, String(flags.project ?? project).toLowerCase()).join('\n'));
+    const { warning } = result as { warning?: string };
+    if (warning) console.error(warning);
+  } catch (error) {
+    if (!flags.json || !(error instanceof MemoraError)) throw error;
+    console.log(JSON.stringify(toFailure(error)));
+    process.exitCode = 1;
+  }
+}
+
+function describeDecision(decision: DecisionReport, project: string): string {
+  const { action, memory_id, reason } = decision;
+  const other = decision.target_id ?? decision.match_id;
+  if (action === 'skipped')
+    return other ? `Known already as #${other}. Nothing was added.` : `Not added: ${reason}.`;
+  const relation = { superseded: 'replaces', contradicted: 'contradicts', linked: 'is linked to' }[
+    action
+  ];
+  return `Added #${memory_id} to ${project}.${relation ? ` It ${relation} #${other}.` : ''}`;
+}
+
+function marksOf(memory: Marks): string[] {
+  const named = (label: string, ids: number[] | undefined): string[] =>
+    ids ? [`${label} ${ids.map((id) => `#${id}`).join(', ')}`] : [];
+  return [
+    ...named('replaced by', memory.superseded_by),
+    ...named(
+      'contradicted by',
+      memory.contradicted_by?.map(({ id }) => id),
+    ),
+    ...named(
+      'possibly replaced by',
+      memory.possibly_replaced_by?.map(({ id }) => id),
+    ),
+    ...(memory.trashed_at ? ['in the trash'] : []),
+  ];
+}

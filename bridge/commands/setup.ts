@@ -1,0 +1,89 @@
+import { messageOf } from '../../src/lib/core/errors';
+import { commandLine } from '../../src/lib/ui/format';
+import { openHome, readConfig } from '../config';
+import { parseFeatures } from '../hook/features';
+import { claude } from '../setup/claude';
+import { codex } from '../setup/codex';
+import { cursor } from '../setup/cursor';
+import { launchOf } from '../setup/launch';
+import { findMemoryFiles } from '../setup/memory-files';
+import { fetchModels } from '../setup/models';
+import type { Client, Request } from '../setup/plan';
+import { confirm, plainLine, type Flags } from '../terminal';
+import { importPath } from './transfer';
+
+const CLIENTS: Record<string, Client> = { claude, codex, cursor };
+
+/** Shows every change first. At a terminal it then asks, unless told `--yes`. */
+export async function setup(named: string[], flags: Flags): Promise<void> {
+  const config = readConfig();
+  const names = clientsOf(named);
+  const request: Request = {
+    launch: launchOf(config),
+    remove: flags.remove === true,
+    force: flags.force === true,
+    hooks: typeof flags.hooks === 'string' ? parseFeatures(flags.hooks, '--hooks') : undefined,
+  };
+  const plans = names.map((name) => ({ ...CLIENTS[name]!, ...CLIENTS[name]!.plan(request) }));
+  for (const { title, steps, notes = [] } of plans) {
+    console.log(title);
+    if (steps.length === 0)
+      console.log(`  ${request.remove ? 'Nothing to remove.' : 'Up to date.'}`);
+    for (const { lines } of steps) console.log(`  ${lines.join('\n    ')}`);
+    for (const note of notes) console.log(`  ${note}`);
+    console.log();
+  }
+
+  const fetches = !request.remove && !flags['no-models'];
+  const found = request.remove ? [] : findMemoryFiles(names);
+  if (flags['dry-run']) {
+    if (fetches) console.log(`Models that are missing would be fetched to ${config.models}.`);
+    if (found.length > 0) listImports(found);
+    return console.log('This was a dry run. Nothing was changed.');
+  }
+
+  const asks = !flags.yes && process.stdin.isTTY;
+  const changed = plans.filter(({ steps }) => steps.length > 0);
+  if (changed.length > 0 && asks && !(await confirm('Make these changes?')))
+    return console.log('Nothing was changed.');
+  if (!request.remove) openHome(config);
+  for (const { title, steps } of changed) {
+    for (const step of steps) step.apply();
+    console.log(`${title} is ${request.remove ? 'disconnected' : 'set up'}, from its next start.`);
+  }
+  if (request.remove) return console.log(`Your memories stay in ${config.home}.`);
+
+  if (fetches) console.log((await fetchModels(config)).join('\n'));
+  if (found.length === 0) return;
+  listImports(found);
+  if (flags.yes || (asks && (await confirm('Import them now?')))) await importAll(found);
+}
+
+function clientsOf(named: string[]): string[] {
+  const known = Object.keys(CLIENTS);
+  const unknown = named.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new Error(`There is no client "${unknown}". Name one of ${known.join(', ')}.`);
+  const names = known.filter((name) =>
+    named.length > 0 ? named.includes(name) : CLIENTS[name]!.isInstalled(),
+  );
+  if (names.length > 0) return names;
+  throw new Error(
+    `No client was found. Name one of ${known.join(', ')}, or give yours the command \`memora mcp\`.`,
+  );
+}
+
+function listImports(paths: string[]): void {
+  console.log('\nThese MEMORY.md files can be imported, and stay as they are:');
+  for (const path of paths) console.log(plainLine(`  ${commandLine(['memora', 'import', path])}`));
+}
+
+async function importAll(paths: string[]): Promise<void> {
+  for (const path of paths) {
+    console.log(`\n${plainLine(path)}`);
+    await importPath(path, {}).catch((error: unknown) => {
+      console.error(messageOf(error));
+      process.exitCode = 1;
+    });
+  }
+}

@@ -1,0 +1,32 @@
+/** How to start this installation from a client that passes on no environment, not even a PATH. */
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { findBrowser } from '../browser/find';
+import type { Config } from '../config';
+import { ENTRY } from '../installation';
+
+export interface Launch {
+  node: string;
+  entry: string;
+  env: Record<string, string>;
+}
+
+/** These links outlast an upgrade of Node, which the versioned path behind them does not. */
+const STABLE_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/usr/bin/node'];
+const PASSED_ON = ['MEMORA_PORT', 'MEMORA_IDLE_SECONDS', 'HF_ENDPOINT'];
+
+/** Each set-up decides these anew. Other variables in an entry are the user's. */
+export const MANAGED = ['MEMORA_HOME', 'MEMORA_MODELS', 'MEMORA_BROWSER', ...PASSED_ON];
+
+export function launchOf(config: Config): Launch {
+  // The defaults depend on variables such as XDG_DATA_HOME, so both folders are always named.
+  const env: Launch['env'] = { MEMORA_HOME: config.home, MEMORA_MODELS: config.models };
+  for (const name of PASSED_ON) if (process.env[name]) env[name] = process.env[name];
+  const browser = findBrowser(config.browser);
+  if (browser && (config.browser || !findBrowser(undefined, {})))
+    env.MEMORA_BROWSER = resolve(browser);
+
+  const isThisNode = (path: string): boolean =>
+    existsSync(path) && realpathSync(path) === realpathSync(process.execPath);
+  return { node: STABLE_NODES.find(isThisNode) ?? process.execPath, entry: ENTRY, env };
+}

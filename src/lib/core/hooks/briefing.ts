@@ -1,0 +1,145 @@
+/** What an agent should know of a project before its first prompt. */
+import { discardedBy } from '../knowledge/gather';
+import { statesDecision } from '../knowledge/rejections';
+import { IS_SUMMARY, mostImportant, recentDiscards, summaryOf } from '../operations/context';
+import type { Call } from '../operations/operation';
+import { estimateTokens } from '../operations/paging';
+import { openItems } from '../operations/review';
+import { eligible } from '../search/follow';
+import { allOf, visibleTo, where } from '../state/filters';
+import { byUrgency, isOpen } from '../state/items';
+import type { Memory, Snapshot } from '../state/snapshot';
+import { framed, noteOf, quote, type Notes } from './notes';
+
+export const BRIEFING_TOKENS = 1_500;
+/** Decisions are looked for among so many of the most important and recent memories. */
+const CANDIDATES = 400;
+const MAX_LINES = 60;
+const CHARS = { summary: 700, note: 280, brief: 160 };
+
+interface Line {
+  text: string;
+  ids: number[];
+}
+
+interface Section {
+  heading: string;
+  /** How many lines it gets for each that a section with a share of 1 gets. */
+  share: number;
+  lines: Line[];
+  /** How many there are in all, where leaving some out would mislead. */
+  total?: number;
+}
+
+export function briefingOf(call: Call): Notes {
+  const sections = sectionsOf(call);
+  const taken = new Set<Line>();
+  const render = (): string =>
+    framed(
+      'memora-briefing',
+      `From the long-term memory of the project ${call.project}.`,
+      sections.flatMap(({ heading, lines, total = 0 }) => {
+        const kept = lines.filter((line) => taken.has(line)).map(({ text }) => `- ${text}`);
+        const part = kept.length < total ? ` (${kept.length} of ${total})` : '';
+        return kept.length > 0 ? [`${heading}${part}:`, ...kept] : [];
+      }),
+    );
+
+  // The sections take turns, so that a long one cannot crowd out the others.
+  const turns = sections
+    .flatMap(({ lines, share }) =>
+      lines.slice(0, MAX_LINES).map((line, index) => ({ line, lines, at: index / share })),
+    )
+    .sort((a, b) => a.at - b.at);
+  const full = new Set<Line[]>();
+  for (const { line, lines } of turns) {
+    if (full.has(lines)) continue;
+    taken.add(line);
+    if (estimateTokens(render()) <= BRIEFING_TOKENS) continue;
+    taken.delete(line);
+    full.add(lines);
+  }
+  return {
+    text: taken.size > 0 ? render() : '',
+    ids: [...new Set([...taken].flatMap(({ ids }) => ids))],
+  };
+}
+
+function sectionsOf(call: Call): Section[] {
+  const { present } = call.store;
+  const scope = allOf(visibleTo(call.project), where(`NOT ${IS_SUMMARY.sql}`));
+  const lineOf = (memory: Memory): Line => ({
+    text: noteOf(memory, CHARS.note),
+    ids: [memory.number],
+  });
+
+  const important = mostImportant(call, allOf(scope, eligible('active')), CANDIDATES).map(
+    ({ memory }) => memory,
+  );
+  const discarded = discardedBy(present, recentDiscards(present, scope));
+  const rejected = discarded.filter(({ superseded }) => !superseded);
+  const known = important.filter(({ uid }) => !rejected.some((other) => other.uid === uid));
+  const conflicts = openItems(present, call.project)
+    .filter(({ suspected }) => suspected !== 'duplicate')
+    .sort((a, b) => b.confidence - a.confidence);
+  const summary = summaryOf(call, undefined, 2 * CHARS.summary);
+
+  const work = (type: 'todo' | 'issue', heading: string, urgency: string): Section => {
+    const open = allOf(scope, eligible('active'), isOpen(type));
+    const lines = present.select(open, `${byUrgency(type)} LIMIT ${MAX_LINES}`).map((item) => {
+      const level = item.metadata[urgency];
+      const mark = typeof level === 'string' ? ` [${quote(level, 12)}]` : '';
+      return { text: noteOf(item, CHARS.brief) + mark, ids: [item.number] };
+    });
+    return { heading, share: 1.5, lines, total: present.count(open) };
+  };
+  return [
+    {
+      heading: 'Summary',
+      share: 1,
+      lines: summary
+        ? [{ text: `#${summary.id} ${quote(summary.content, CHARS.summary)}`, ids: [summary.id] }]
+        : [],
+    },
+    {
+      heading: 'Decisions and preferences',
+      share: 4,
+      lines: known.filter(statesDecision).map(lineOf),
+    },
+    { heading: 'Rejected before', share: 2, lines: rejected.map(lineOf) },
+    {
+      heading: 'Replaced, and no longer true',
+      share: 0.5,
+      lines: discarded.filter(({ superseded }) => superseded).map((old) => replaced(present, old)),
+    },
+    work('todo', 'Open TODOs', 'priority'),
+    work('issue', 'Open issues', 'severity'),
+    {
+      heading: 'Unsettled contradictions, for memory_review',
+      share: 0.75,
+      total: conflicts.length,
+      lines: conflicts.slice(0, MAX_LINES).map(({ newer, older, suspected }) => {
+        const pair = present.byUids([newer, older]);
+        const verb = suspected === 'update' ? 'may replace' : 'contradicts';
+        return {
+          text: pair.map((memory) => noteOf(memory, CHARS.brief)).join(` — ${verb} — `),
+          ids: pair.map(({ number }) => number),
+        };
+      }),
+    },
+    {
+      heading: 'Other important or recent facts',
+      share: 2,
+      lines: known.filter((memory) => !statesDecision(memory)).map(lineOf),
+    },
+  ];
+}
+
+/** The old text never stands alone, so that it cannot be taken for the present one. */
+function replaced(present: Snapshot, old: Memory): Line {
+  const heads = present.byUids(present.chains.heads(old.uid).slice(0, 1));
+  return {
+    text: [old, ...heads].map((memory) => noteOf(memory, CHARS.brief)).join(' — replaced by — '),
+    ids: [old, ...heads].map(({ number }) => number),
+  };
+}
