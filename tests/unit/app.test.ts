@@ -103,6 +103,29 @@ describe('the timeline', () => {
     ]);
   });
 
+  it('takes back tags, a closing and an unlinking, and leaves what came after them', async () => {
+    const { person, add, call } = createApp();
+    await call('create_todo', { content: 'Rotate the key' });
+    await add('Keys last a year');
+    await call('link', { from_id: 2, to_id: 1, edge_type: 'references' });
+    const before = await person('app_memory', { memory_id: 1 });
+    await call('unlink', { from_id: 1, to_id: 2 });
+    const metadata = { status: 'closed', closed_reason: 'complete' };
+    await call('update', { memory_id: 1, metadata, tags: ['auth'] });
+    await call('update', { memory_id: 1, tags: ['auth', 'later'] });
+
+    const [, closing, unlinking] = (await person('app_timeline')).events;
+    expect(closing.reason).toContain('status: closed');
+    for (const { undo } of [closing, unlinking]) await person(undo.tool, undo.args);
+    const after = await person('app_memory', { memory_id: 1 });
+    expect(after.tags.toSorted()).toEqual(['later', ...before.tags]);
+    expect(after.metadata).toEqual(before.metadata);
+    expect(after.links).toMatchObject([{ type: 'referenced_by', card: { id: 2 } }]);
+    const { events } = await person('app_timeline');
+    const again = events.filter(({ id }) => id === closing.id || id === unlinking.id);
+    expect(again.map(({ undo }) => undo)).toEqual([undefined, undefined]);
+  });
+
   it('shows a long document as one event, and nothing of what was purged', async () => {
     const { person, add, call } = createApp();
     await person('memory_purge', { memory_id: await add('The word is swordfish') });

@@ -3,6 +3,7 @@
   import X from '@lucide/svelte/icons/x';
   import type { Card } from '../../core/operations/app/cards';
   import type { MemoryDetail } from '../../core/operations/app/detail';
+  import { linkBetween } from '../../core/operations/app/relink';
   import { EDGE_TYPES, type EdgeType } from '../../core/state/edges';
   import { app } from '../app.svelte';
   import { words } from '../format';
@@ -29,9 +30,13 @@
     [adding, target] = [false, ''];
   }
 
-  async function remove(to_id: number): Promise<void> {
+  async function remove(to_id: number, seenAs: string): Promise<void> {
+    const again = linkBetween(memory.id, to_id, seenAs);
     if (await app.attempt('memory_unlink', { from_id: memory.id, to_id }))
-      toasts.say(`The link to #${to_id} is removed.`);
+      toasts.say(
+        `The link to #${to_id} is removed.`,
+        again && (() => app.attempt('memory_link', again)),
+      );
   }
 </script>
 
@@ -78,7 +83,7 @@
         <button
           class="button ghost slim"
           aria-label="Unlink #{card.id}"
-          onclick={() => remove(card.id)}
+          onclick={() => remove(card.id, type)}
         >
           <X size={13} />
         </button>

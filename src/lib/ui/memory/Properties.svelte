@@ -31,7 +31,9 @@
   <dd class="row"><KindIcon kind={memory.kind} />{KIND_NAMES[memory.kind]}</dd>
   {#if memory.work && !memory.trashed_at}<WorkFields card={memory} />{/if}
   <dt>Project</dt>
-  <dd><a class="link" href="/?project={memory.project}">{memory.project}</a></dd>
+  <dd>
+    <a class="link" href="/?project={encodeURIComponent(memory.project)}">{memory.project}</a>
+  </dd>
   <dt>Written by</dt>
   <dd>{author(memory.agent)}</dd>
   <dt>Created</dt>

@@ -5,6 +5,7 @@
   import { app } from '../app.svelte';
   import { author, dateTime, words } from '../format';
   import Diff from '../text/Diff.svelte';
+  import Inline from '../text/Inline.svelte';
   import { toasts } from '../toasts.svelte';
   import Choice from '../widgets/Choice.svelte';
 
@@ -49,9 +50,9 @@
           {/if}
         </div>
         {#if before && mode === 'changes'}
-          <Diff before={before.text} after={version.text} />
+          <Diff before={before.text} after={version.text} mentions={version.mentions} />
         {:else}
-          <p class="clamp" dir="auto">{version.text}</p>
+          <p class="clamp" dir="auto"><Inline text={version.text} mentions={version.mentions} /></p>
         {/if}
       </li>
     {/each}

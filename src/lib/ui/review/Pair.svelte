@@ -19,7 +19,12 @@
           <a class="link" href="/memory/{memory.id}">#{memory.id}</a>
           <span class="muted ellipsis">{author(memory.agent)} · {dateTime(memory.createdAt)}</span>
         </div>
-        <Diff before={before.value.text} after={after.value.text} {side} />
+        <Diff
+          before={before.value.text}
+          after={after.value.text}
+          {side}
+          mentions={memory.mentions}
+        />
       </article>
     {/each}
   {/if}

@@ -1,9 +1,17 @@
 import { messageOf } from '../../core/errors';
+import { LIMITS } from '../../core/limits';
+import type { Card, Kind } from '../../core/operations/app/cards';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';
 
 /** A project of its own keeps the story from every agent's searches. */
 export const SAMPLE_PROJECT = 'sample-shop';
+const project = SAMPLE_PROJECT;
+
+async function cardsOf(kinds: Kind[]): Promise<Card[]> {
+  const limit = LIMITS.entriesPerBatch;
+  return (await app.engine.call('app_list', { project, kinds, limit })).cards;
+}
 
 class Sample {
   /** From 0 to 1, while the story is being absorbed. */
@@ -13,11 +21,7 @@ class Sample {
     if (this.progress !== undefined) return;
     this.progress = 0;
     try {
-      const { FACTS } = await import('./story');
-      for (const [index, [fact, ...tags]] of FACTS.entries()) {
-        await app.engine.call('memory_absorb', { facts: [fact], tags, project: SAMPLE_PROJECT });
-        this.progress = (index + 1) / FACTS.length;
-      }
+      await this.#tell();
       toasts.say('The sample is in. Import and export has a button that removes it.');
     } catch (error) {
       toasts.fail(messageOf(error));
@@ -26,18 +30,36 @@ class Sample {
   }
 
   async remove(): Promise<void> {
-    const listed = await app.attempt('memory_list', {
-      project: SAMPLE_PROJECT,
-      follow: 'all',
-      limit: -1,
-      fields: ['project'],
-    });
-    // A project's list holds the global memories too.
-    const ids = listed?.memories
-      .filter(({ project }) => project === SAMPLE_PROJECT)
-      .map(({ id }) => id);
-    if (ids && (await app.attempt('memory_delete_batch', { ids })))
+    try {
+      for (const { document } of await cardsOf(['document']))
+        await app.engine.call('memory_delete_document', { document_key: document!, project });
+      // Deleting a memory makes the one that it replaced current again.
+      for (let left; (left = await cardsOf(['note', 'todo', 'issue'])).length > 0;)
+        await app.engine.call('memory_delete_batch', { ids: left.map(({ id }) => id) });
       toasts.say('The sample is in the trash.');
+    } catch (error) {
+      toasts.fail(messageOf(error));
+    }
+  }
+
+  async #tell(): Promise<void> {
+    const { DOCUMENT, FACTS, WORK } = await import('./story');
+    for (const [index, [fact, ...tags]] of FACTS.entries()) {
+      await app.engine.call('memory_absorb', { facts: [fact], tags, project });
+      this.progress = (index + 1) / (FACTS.length + 1);
+    }
+    const notes = await cardsOf(['note']);
+    for (const { tool, args, about } of WORK) {
+      const { memory } = await app.engine.call(tool, { ...args, project });
+      const to_id = notes.find(({ text }) => text.includes(about))?.id;
+      if (to_id)
+        await app.engine.call('memory_link', {
+          from_id: memory.id,
+          to_id,
+          edge_type: 'references',
+        });
+    }
+    await app.engine.call('memory_store_document', { ...DOCUMENT, project, skip_unchanged: true });
   }
 }
 

@@ -28,3 +28,46 @@ export const FACTS: [fact: string, ...tags: string[]][] = [
     'payments',
   ],
 ];
+
+/** Work that is left, each item with the words of the fact that it follows from. */
+export const WORK = [
+  {
+    tool: 'memory_create_todo',
+    args: { content: 'Shut down the Redis instance, now that no session is in it.' },
+    about: 'from Redis to Postgres',
+  },
+  {
+    tool: 'memory_create_todo',
+    args: { content: 'Restore a Postgres backup once, to see that it works.', priority: 'high' },
+    about: 'backed up every night',
+  },
+  {
+    tool: 'memory_create_issue',
+    args: { content: 'A refund webhook that arrives twice sends two emails.', severity: 'major' },
+    about: 'webhooks can arrive twice',
+  },
+] as const;
+
+export const DOCUMENT = {
+  document_key: 'design/checkout',
+  content: `# Checkout
+
+An order counts as paid when Stripe's webhook says so, never when the customer comes back.
+
+\`\`\`mermaid
+graph LR
+  Cart --> Checkout[Stripe Checkout] --> Webhook --> Paid[Order paid]
+\`\`\`
+
+## Plan
+
+1. Create the order as \`pending\` before the redirect.
+2. Record each event id, and mark the order paid in the same transaction.
+3. Expire pending orders after one hour.
+
+## Risks
+
+- A webhook may arrive before the order is committed.
+- Stock is not reserved while the customer pays.
+`,
+};

@@ -5,23 +5,38 @@
   import Choice from '../widgets/Choice.svelte';
   import Command from '../widgets/Command.svelte';
 
-  const CLIENTS = { claude: 'Claude Code', codex: 'Codex', other: 'Other' };
+  const CLIENTS = { claude: 'Claude Code', codex: 'Codex', cursor: 'Cursor', other: 'Other' };
   let client = $state<keyof typeof CLIENTS>('claude');
 
   const argv = $derived(app.state.hub?.mcpCommand ?? ['memora', 'mcp']);
-  const line = $derived(commandLine(argv, navigator.platform.startsWith('Win')));
-  const texts = $derived({
-    claude: `claude mcp add --scope user memora -- ${line}`,
-    codex: `codex mcp add memora -- ${line}`,
-    other: JSON.stringify(
-      { mcpServers: { memora: { command: argv[0], args: argv.slice(1) } } },
-      null,
-      2,
-    ),
-  });
+  const server = $derived({ command: argv[0], args: argv.slice(1) });
+  const inFull = $derived(
+    commandLine([...argv.slice(0, -1), 'setup', client], navigator.platform.startsWith('Win')),
+  );
 </script>
 
 <div>
   <Choice label="Agent" options={CLIENTS} value={client} onchange={(value) => (client = value)} />
 </div>
-<Command text={texts[client]} />
+{#if client === 'other'}
+  <Command text={JSON.stringify({ mcpServers: { memora: server } }, null, 2)} />
+{:else}
+  <Command text="memora setup {client}" />
+  {#if app.state.hub}
+    <details>
+      <summary class="muted small">If your shell does not find <code>memora</code></summary>
+      <Command text={inFull} />
+    </details>
+  {/if}
+{/if}
+
+<style>
+  summary {
+    width: fit-content;
+    cursor: pointer;
+  }
+
+  [open] summary {
+    margin-bottom: 8px;
+  }
+</style>

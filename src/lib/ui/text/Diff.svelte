@@ -1,18 +1,27 @@
 <!-- What changed from one text to the next, word by word: both sides in one, or one of them. -->
 <script lang="ts">
   import { diffArrays } from 'diff';
+  import type { Mentions } from './inline';
+  import Inline from './Inline.svelte';
 
   interface Props {
     before: string;
     after: string;
     side?: 'before' | 'after';
+    mentions?: Mentions;
   }
-  let { before, after, side }: Props = $props();
+  let { before, after, side, mentions = {} }: Props = $props();
 
   const TIMEOUT_MS = 200;
   // It knows the words of scripts that put no space between them.
   const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
-  const wordsOf = (text: string): string[] => Array.from(segmenter.segment(text), (s) => s.segment);
+  // `#42` is one word, so that it stays a link.
+  const wordsOf = (text: string): string[] =>
+    text
+      .split(/((?<![\w&])#\d+\b)/)
+      .flatMap((part, index) =>
+        index % 2 ? part : Array.from(segmenter.segment(part), ({ segment }) => segment),
+      );
 
   /** Runs of kept text and of changes. A lone space between two changes does not part them. */
   const runs = $derived.by(() => {
@@ -33,11 +42,13 @@
   });
 </script>
 
-<p>
+<p dir="auto">
   {#each runs as { removed, added, kept }, index (index)}
     {#if removed && side !== 'after'}<del class={{ side }}>
-        {removed}
-      </del>{/if}{#if added && side !== 'before'}<ins>{added}</ins>{/if}{kept}
+        <Inline text={removed} {mentions} />
+      </del>{/if}{#if added && side !== 'before'}<ins>
+        <Inline text={added} {mentions} />
+      </ins>{/if}<Inline text={kept} {mentions} />
   {/each}
 </p>
 

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import type { TimelineEvent, Undo } from '../../core/operations/app/timeline';
+  import type { TimelineEvent } from '../../core/operations/app/timeline';
+  import type { Undo } from '../../core/operations/app/timeline-details';
   import { app } from '../app.svelte';
   import { author, count, dateTime, percent } from '../format';
   import Diff from '../text/Diff.svelte';
@@ -44,7 +45,7 @@
       {#if event.action === 'purged'}
         <span class="muted">A memory was erased, with all that the log said of it.</span>
       {:else if event.before !== undefined}
-        <Diff before={event.before} after={event.text} />
+        <Diff before={event.before} after={event.text} mentions={memory?.mentions} />
       {:else}
         <Inline text={event.text} mentions={memory?.mentions ?? {}} />
       {/if}

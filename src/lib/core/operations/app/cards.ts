@@ -47,13 +47,18 @@ function textOf({ content, metadata }: Memory, kind: Kind): string {
   return kind === 'fragment' ? bodyOf(content) : content;
 }
 
+export function mentionsOf(snapshot: Snapshot, { mentions }: Memory): Card['mentions'] {
+  return Object.fromEntries(
+    Object.entries(mentions).flatMap(([digits, uid]) => {
+      const target = snapshot.byUid(uid);
+      return target ? [[digits, target.number] as const] : [];
+    }),
+  );
+}
+
 export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
   const { metadata } = memory;
   const kind = KIND_BY_TYPE.get(metadata.type) ?? 'note';
-  const mentions = Object.entries(memory.mentions).flatMap(([digits, uid]) => {
-    const target = snapshot.byUid(uid);
-    return target ? [[digits, target.number] as const] : [];
-  });
   return {
     id: memory.number,
     kind,
@@ -62,7 +67,7 @@ export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
     project: memory.project,
     createdAt: memory.createdAt,
     agent: memory.agent,
-    mentions: Object.fromEntries(mentions),
+    mentions: mentionsOf(snapshot, memory),
     ...flagsOf(snapshot, memory),
     ...((kind === 'todo' || kind === 'issue') && {
       work: {

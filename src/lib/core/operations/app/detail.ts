@@ -7,12 +7,13 @@ import { isCurrentMemory, type Memory } from '../../state/snapshot';
 import * as inputs from '../inputs';
 import { operation } from '../operation';
 import { relatedTo } from '../records';
-import { toCard, type Card } from './cards';
+import { mentionsOf, toCard, type Card } from './cards';
 
 /** One text of a chain: a memory as it stands, or as it stood before an edit. */
 export interface Version {
   id: number;
   text: string;
+  mentions: Card['mentions'];
   at: number;
   agent: string | null;
   state: 'current' | 'superseded' | 'edited' | 'trashed' | 'duplicate';
@@ -59,6 +60,7 @@ export const appMemory = operation({
         ({ content, at, agent }, index, all): Version => ({
           id: member.number,
           text: content,
+          mentions: mentionsOf(present, member),
           at,
           agent,
           state: index < all.length - 1 ? 'edited' : stateOf(member),

@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { FORMAT_VERSION } from '../../log/batch';
-import { entriesOf } from '../../log/entries';
 import type { Payload } from '../../log/payloads';
 import { LABELS } from '../../ports';
 import { allOf, where } from '../../state/filters';
-import { fold } from '../../state/fold';
-import type { Memory } from '../../state/snapshot';
 import type { Store } from '../../store';
 import { preview } from '../../text/preview';
 import { operation } from '../operation';
 import { toCard, type Card } from './cards';
+import { detailsOf, IS_FRAGMENT, TEXT_CHARS, type Details } from './timeline-details';
 
 /** The classes of an absorb, and then all else that a write can be. */
 export const ACTIONS = [
@@ -27,33 +25,17 @@ export const ACTIONS = [
 ] as const;
 export type Action = (typeof ACTIONS)[number];
 
-/** The call that takes an action back. */
-export type Undo =
-  | { tool: 'memory_review'; args: { undo: string } }
-  | { tool: 'memory_delete' | 'memory_restore'; args: { memory_id: number } }
-  | { tool: 'memory_update'; args: { memory_id: number; content: string } }
-  | { tool: 'memory_unlink'; args: { from_id: number; to_id: number } };
-
-export interface TimelineEvent {
+export interface TimelineEvent extends Details {
   id: number;
   at: number;
   agent: string | null;
   action: Action;
   /** Absent for a fact that was skipped, and for what was purged. */
   memory?: Card;
-  /** The text that was written then. */
   text: string;
-  /** The text that an edit replaced. */
-  before?: string;
   /** The memories that it acted on, each with the link that it made to it. */
   targets: { card: Card; link: string | null }[];
-  /** How many more memories the same write created. */
   others: number;
-  reason?: string;
-  confidence?: number;
-  judge?: string;
-  undone?: boolean;
-  undo?: Undo;
 }
 
 interface Lead {
@@ -66,7 +48,6 @@ interface Lead {
   payload: string | null;
 }
 
-const TEXT_CHARS = 400;
 const TARGET_CHARS = 160;
 
 /** SQL: of the changes of the batch `b`, the one that says most about it. */
@@ -74,9 +55,6 @@ const LEAD = `SELECT id FROM changes WHERE batch = b.id AND payload IS NOT NULL
   ORDER BY CASE coalesce(payload ->> 'field', payload ->> 'kind')
     WHEN 'undo' THEN 0 WHEN 'decision' THEN 1 WHEN 'create' THEN 2 WHEN 'trashed' THEN 3
     WHEN 'content' THEN 4 WHEN 'attachment' THEN 6 ELSE 5 END, id LIMIT 1`;
-
-/** A long document takes many writes, which are one event: that of its root. */
-const IS_FRAGMENT = `c.payload ->> '$.metadata.type' IS 'document_fragment'`;
 
 const ACTION = `CASE WHEN b.head ->> 'purges' IS NOT NULL THEN 'purged' ELSE
   CASE coalesce(c.payload ->> 'field', c.payload ->> 'kind')
@@ -131,7 +109,9 @@ function toEvent(store: Store, lead: Lead): TimelineEvent {
   const [uid, ...others] = JSON.parse(lead.uids!) as [string, ...string[]];
   const memory = present.byUid(uid);
   const card = memory && toCard(present, memory, TEXT_CHARS);
-  const { text = card?.text ?? '', ...details } = detailsOf(store, lead, memory, others[0]);
+  const payload = JSON.parse(lead.payload!) as Payload;
+  const write = { id, hlc: lead.hlc, payload, memory, other: others[0] };
+  const { text = card?.text ?? '', ...details } = detailsOf(store, write);
   return {
     ...event,
     memory: card,
@@ -141,7 +121,7 @@ function toEvent(store: Store, lead: Lead): TimelineEvent {
       link:
         db.value<string>(
           `SELECT payload ->> 'type' FROM changes
-   WHERE batch = ? AND uids = ? AND payload ->> 'kind' = 'link' ORDER BY id DESC`,
+           WHERE batch = ? AND uids = ? AND payload ->> 'kind' = 'link' ORDER BY id DESC`,
           id,
           JSON.stringify([uid, target.uid]),
         ) ?? null,
@@ -149,73 +129,5 @@ function toEvent(store: Store, lead: Lead): TimelineEvent {
     ...details,
     // A document changes only as a whole.
     ...(card?.document && { undo: undefined }),
-  };
-}
-
-/** An undo is offered only while what the write did still stands. */
-function detailsOf(
-  store: Store,
-  lead: Lead,
-  memory: Memory | undefined,
-  other: string | undefined,
-): Partial<TimelineEvent> {
-  const { db, present } = store;
-  const payload = JSON.parse(lead.payload!) as Payload;
-  const textAt = (hlc: number): string | undefined =>
-    memory &&
-    fold(entriesOf(db, memory.uid).filter((entry) => entry.hlc <= hlc)).memory?.revisions.at(-1)
-      ?.content;
-
-  if (payload.kind === 'decision') {
-    const { id, reason, confidence, judge, skipped } = payload.decision;
-    const undone = Boolean(db.value('SELECT undone FROM decisions WHERE id = ?', id));
-    const undo: Undo | undefined = undone
-      ? undefined
-      : { tool: 'memory_review', args: { undo: id } };
-    return { text: skipped?.content ?? textAt(lead.hlc), reason, confidence, judge, undone, undo };
-  }
-  if (!memory) return {};
-  const args = { memory_id: memory.number };
-  const live = memory.trashedAt === null && memory.sameAs === null;
-  const offer = (stands: boolean, undo: Undo): { undo?: Undo } => (stands ? { undo } : {});
-
-  if (payload.kind === 'create') {
-    const others = db.value<number>(
-      `SELECT count(*) - 1 FROM changes c
-       WHERE batch = ? AND payload ->> 'kind' = 'create' AND NOT (${IS_FRAGMENT})`,
-      lead.id,
-    )!;
-    const undo = offer(live && others === 0, { tool: 'memory_delete', args });
-    return { text: payload.content, others, ...undo };
-  }
-  if (payload.kind === 'link') {
-    const target = present.byUid(other!);
-    if (!payload.type || !target) return {};
-    const stands = live && present.relation(memory.uid, target.uid).forward === payload.type;
-    const ends = { from_id: memory.number, to_id: target.number };
-    return offer(stands, { tool: 'memory_unlink', args: ends });
-  }
-  if (payload.kind === 'tag')
-    return { reason: `${payload.present ? 'added' : 'removed'} the tag ${payload.tag}` };
-  if (payload.kind === 'meta' && payload.key === 'images') return { reason: 'changed its images' };
-  if (payload.kind === 'meta')
-    return { reason: preview(`${payload.key} is ${JSON.stringify(payload.value)}`, TARGET_CHARS) };
-  if (payload.kind !== 'set') return {};
-
-  if (payload.field === 'trashed') {
-    if (!payload.value) return offer(live, { tool: 'memory_delete', args });
-    const undo = offer(memory.trashedAt !== null, { tool: 'memory_restore', args });
-    return { reason: payload.value.reason ?? undefined, ...undo };
-  }
-  if (payload.field !== 'content') return { reason: `changed its ${payload.field}` };
-  const { text } = payload.value;
-  const content = textAt(lead.hlc - 1) ?? '';
-  return {
-    text,
-    before: preview(content, TEXT_CHARS),
-    ...offer(live && memory.content === text, {
-      tool: 'memory_update',
-      args: { ...args, content },
-    }),
   };
 }
