@@ -21,6 +21,38 @@ const COMMANDS: Record<string, Command> = {
     summary: 'Serve an agent over stdio',
     run: async () => (await import('./commands/mcp')).mcp(),
   },
+  setup: {
+    usage:
+      '[claude|codex|cursor] [--dry-run] [--remove] [--yes] [--hooks LIST] [--no-models] [--force]',
+    summary: 'Connect an agent’s client, or all that are installed',
+    flags: ['dry-run', 'remove', 'yes', 'no-models', 'force'],
+    options: ['hooks'],
+    takes: [0, 3],
+    run: async (clients, flags) => (await import('./commands/setup')).setup(clients, flags),
+  },
+  search: {
+    usage: 'QUERY [--limit N] [--project NAME] [--json]',
+    summary: 'Search this project’s memories, or with --project "*" all',
+    flags: ['json'],
+    options: ['limit', 'project'],
+    takes: [1, Infinity],
+    run: async (words, flags) => (await import('./commands/memories')).search(words, flags),
+  },
+  add: {
+    usage: 'TEXT|- [--tags A,B] [--project NAME] [--json]',
+    summary: 'Remember a fact, judged against what is known',
+    flags: ['json'],
+    options: ['tags', 'project'],
+    takes: [1, Infinity],
+    run: async (words, flags) => (await import('./commands/memories')).add(words, flags),
+  },
+  show: {
+    usage: 'ID [--json]',
+    summary: 'Show a memory with its links',
+    flags: ['json'],
+    takes: [1, 1],
+    run: async ([id], flags) => (await import('./commands/memories')).show(id!, flags),
+  },
   open: {
     usage: '[--print]',
     summary: 'Open the app and pair the browser, or print the link',
@@ -80,6 +112,11 @@ const COMMANDS: Record<string, Command> = {
     flags: ['repair'],
     run: async (_, { repair }) => (await import('./commands/doctor')).doctor(Boolean(repair)),
   },
+  hook: {
+    usage: '',
+    summary: 'Answer a Claude Code hook event from stdin',
+    run: async () => (await import('./commands/hook')).hook(),
+  },
   hub: {
     usage: '',
     summary: 'Run the hub in the foreground; other commands start it by themselves',
@@ -104,6 +141,7 @@ Environment:
   MEMORA_PORT              The hub's port (8765)
   MEMORA_PROJECT           The agent's project (the git repository's name)
   MEMORA_TOOLS             The tools that agents see: core or all (core)
+  MEMORA_HOOKS             The hooks that run: briefing,recall,reminder or none (all)
   MEMORA_BROWSER           The browser for the headless host
   MEMORA_MODELS            The model cache
   MEMORA_IDLE_SECONDS      How long the hub stays after the last agent (600)`;

@@ -14,6 +14,7 @@ import { exportMemories, importMemories } from './exchange';
 import { get } from './get';
 import { getAttachment, migrateImages, uploadImage } from './images';
 import { hierarchy } from './hierarchy';
+import { HOOK_OPERATIONS } from './hooks';
 import { insights } from './insights';
 import { createIssue, createSection, createTodo } from './items';
 import { link, related, unlink } from './links';
@@ -79,6 +80,7 @@ const DECLARED = [
   importMemories,
   ...TRANSFER_OPERATIONS,
   ...APP_OPERATIONS,
+  ...HOOK_OPERATIONS,
 ] as const;
 
 /** Every operation, in the order in which agents and the docs see them. */

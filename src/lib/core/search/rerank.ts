@@ -35,7 +35,7 @@ export async function rerank(
 }
 
 /** The model reads only so much, and a long memory's answer may be at its end. */
-function bestPassage(store: Store, { text, embedded }: Query, textId: number): string {
+export function bestPassage(store: Store, { text, embedded }: Query, textId: number): string {
   const content =
     store.db.value<string>('SELECT coalesce(gist, content) FROM texts WHERE id = ?', textId) ?? '';
   const parts = passages(content);

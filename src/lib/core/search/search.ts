@@ -61,7 +61,10 @@ export async function prepareQuery(
 }
 
 /** A typo breaks the embedding too, so the corrected query is embedded as well as the typed one. */
-async function prepareCorrected(store: Store, typed: string): ReturnType<typeof prepareQuery> {
+export async function prepareCorrected(
+  store: Store,
+  typed: string,
+): ReturnType<typeof prepareQuery> {
   const text = correctSpelling(store.db, typed);
   if (text === typed) return prepareQuery(store, text);
   // The word may be right, and only missing from the store.
