@@ -5,6 +5,7 @@ import { ChangeLog } from './log/change-log';
 import { Mutex } from './mutex';
 import type { Models, ModelStatus, Ports } from './ports';
 import { Embeddings } from './search/embeddings';
+import { readTextIds, ScopeCache } from './search/scope-cache';
 import { pastTables } from './state/past';
 import { Snapshot, type Where } from './state/snapshot';
 import { PRESENT } from './state/tables';
@@ -20,7 +21,7 @@ export class Store {
   /** Held from finding a fact's candidates to writing its decision. */
   readonly deciding = new Mutex();
 
-  #scopes = { generation: -1, textIds: new Map<string, number[]>() };
+  readonly #scopes: ScopeCache;
 
   constructor(readonly ports: Ports) {
     migrate(ports.db);
@@ -29,6 +30,7 @@ export class Store {
     this.log = new ChangeLog(ports);
     this.present = new Snapshot(ports.db);
     this.embeddings = new Embeddings(ports);
+    this.#scopes = new ScopeCache(ports.db);
     this.log.onCommit(({ erased }) => erased && this.embeddings.reset());
   }
 
@@ -42,21 +44,10 @@ export class Store {
   }
 
   /** The text ids of the memories that meet a condition, in the order of their writing. */
-  textIds({ tables }: Snapshot, { sql, values }: Where): number[] {
-    const read = (): number[] =>
-      this.db.json<number[]>(
-        `SELECT json_group_array(text_id)
-         FROM (SELECT text_id FROM ${tables.memories} m WHERE ${sql} ORDER BY created_at, number)`,
-        ...values,
-      );
-    if (tables !== PRESENT) return read();
-
-    if (this.#scopes.generation !== this.log.generation || this.#scopes.textIds.size > 20) {
-      this.#scopes = { generation: this.log.generation, textIds: new Map() };
-    }
-    const key = JSON.stringify([sql, values]);
-    if (!this.#scopes.textIds.has(key)) this.#scopes.textIds.set(key, read());
-    return this.#scopes.textIds.get(key)!;
+  textIds({ tables }: Snapshot, condition: Where): number[] {
+    return tables === PRESENT
+      ? this.#scopes.textIds(condition)
+      : readTextIds(this.db, tables, condition);
   }
 
   /** Why a model gave nothing, as the end of a sentence. */

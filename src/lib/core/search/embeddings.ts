@@ -10,10 +10,8 @@ export interface Embedded {
   vectors: Float32Array[];
 }
 
-/** Small, so that a search never waits long behind background work. */
-const PASSAGES_PER_RUN = 8;
-const CHARS_PER_RUN = 1_000;
 const TEXTS_PER_STEP = 32;
+const VECTORS_PER_READ = 4_000;
 
 /**
  * The vectors of all texts, by model. Searches use the active model. When the user chooses another,
@@ -103,8 +101,18 @@ export class Embeddings {
   }
 
   /** The uids of the memories with a text that `model` has yet to embed. */
-  missing(model: string): string[] {
-    return [...new Set(this.#missingTexts(model, -1).map(({ uid }) => uid))];
+  missing(model: string, limit = -1): string[] {
+    return [...new Set(this.#missingTexts(model, limit).map(({ uid }) => uid))];
+  }
+
+  /** How many texts `model` has yet to embed, without reading them. */
+  backlog(model: string): number {
+    return this.ports.db.value<number>(
+      `SELECT (SELECT count(*) FROM texts WHERE id > ?2)
+         - (SELECT count(*) FROM vectors WHERE model = ?1 AND text_id > ?2)`,
+      model,
+      this.#completeUpTo.get(model) ?? 0,
+    )!;
   }
 
   /** Does a little of the outstanding work. False when there is none, or none can be done now. */
@@ -114,7 +122,7 @@ export class Embeddings {
     if (await this.#embedSome(this.active)) return true;
     if (this.active === chosen) return false;
     if (await this.#embedSome(chosen)) return true;
-    if (this.missing(chosen).length > 0) return false;
+    if (this.backlog(chosen) > 0) return false;
     db.transaction(() => {
       db.setMeta('embedder', chosen);
       db.run('DELETE FROM vectors WHERE model <> ?', chosen);
@@ -162,13 +170,17 @@ export class Embeddings {
 
   #missingTexts(model: string, limit: number): { id: number; uid: string; hash: string }[] {
     const { db } = this.ports;
-    const texts = db.all<{ id: number; uid: string; hash: string }>(
-      `SELECT id, uid, hash FROM texts WHERE id > ?
+    // Counting is far quicker than probing for each text's vector, which matters at the start.
+    const texts =
+      !this.#completeUpTo.has(model) && this.backlog(model) === 0
+        ? []
+        : db.all<{ id: number; uid: string; hash: string }>(
+            `SELECT id, uid, hash FROM texts WHERE id > ?
        AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND text_id = texts.id) ORDER BY id LIMIT ?`,
-      this.#completeUpTo.get(model) ?? 0,
-      model,
-      limit,
-    );
+            this.#completeUpTo.get(model) ?? 0,
+            model,
+            limit,
+          );
     const complete = texts[0] ? texts[0].id - 1 : db.value<number>('SELECT max(id) FROM texts');
     this.#completeUpTo.set(model, complete ?? 0);
     return texts;
@@ -177,26 +189,30 @@ export class Embeddings {
   #indexOf(model: string): VectorIndex {
     if (this.#index?.model === model) return this.#index.vectors;
     const vectors = new VectorIndex(this.ports.scanKernel);
-    const rows = this.ports.db.all<{ id: number; data: Uint8Array }>(
-      'SELECT text_id AS id, data FROM vectors WHERE +model = ?',
-      model,
-    );
-    for (const { id, data } of rows) vectors.add(id, data);
+    // Joined in SQL, since every value that crosses to JavaScript costs more than its bytes.
+    for (let after: number | null = 0; after !== null;) {
+      const read: { last: number | null; sizes: string; data: Uint8Array } = this.ports.db.get(
+        `SELECT max(rowid) AS last, json_group_array(json_array(text_id, length(data))) AS sizes,
+           CAST(group_concat(data, '') AS BLOB) AS data
+         FROM (SELECT rowid, text_id, data FROM vectors WHERE rowid > ? AND +model = ? LIMIT ?)`,
+        after,
+        model,
+        VECTORS_PER_READ,
+      )!;
+      let start = 0;
+      for (const [textId, size] of JSON.parse(read.sizes) as [number, number][])
+        vectors.add(textId, read.data.subarray(start, (start += size)));
+      after = read.last;
+    }
     this.#index = { model, vectors };
     return vectors;
   }
 }
 
-/** Embeds texts of like length together, since a run is padded to its longest. */
+/** One passage at a time, so that a search never waits behind more than one. */
 async function embedAll(embedder: Embedder, texts: string[]): Promise<Float32Array[]> {
-  const order = texts.map((_, index) => index).sort((a, b) => texts[a]!.length - texts[b]!.length);
   const vectors: Float32Array[] = [];
-  while (order.length > 0) {
-    const longest = texts[order.slice(0, PASSAGES_PER_RUN).at(-1)!]!.length;
-    const run = order.splice(0, Math.min(PASSAGES_PER_RUN, Math.ceil(CHARS_PER_RUN / longest)));
-    const made = await embedder.embed(run.map((index) => texts[index]!));
-    run.forEach((index, place) => (vectors[index] = made[place]!));
-  }
+  for (const text of texts) vectors.push(...(await embedder.embed([text])));
   return vectors;
 }
 

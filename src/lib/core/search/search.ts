@@ -33,7 +33,8 @@ export interface SearchResult {
 const WAIT_FOR_TEXTS = 64;
 
 /** The first and the last fragments of a long document are few too, but must not hold searches up. */
-function isWorthWaitingFor({ db }: Store, uids: string[]): boolean {
+function isWorthWaitingFor({ db, embeddings }: Store, model: string): boolean {
+  const uids = embeddings.missing(model, WAIT_FOR_TEXTS + 1);
   const few = uids.length > 0 && uids.length <= WAIT_FOR_TEXTS;
   return few && !anyOfLongDocument(db, uids, WAIT_FOR_TEXTS);
 }
@@ -48,11 +49,8 @@ export async function prepareQuery(
   if (!embedded)
     return { text, embedded, warnings: [`Keyword search only: ${store.whyMissing('embedder')}`] };
 
-  let waiting = embeddings.missing(embedded.model);
-  while (isWorthWaitingFor(store, waiting) && (await embeddings.step())) {
-    waiting = embeddings.missing(embedded.model);
-  }
-  const missing = waiting.length;
+  while (isWorthWaitingFor(store, embedded.model) && (await embeddings.step()));
+  const missing = embeddings.backlog(embedded.model);
   // The store changed its embedder meanwhile, and has dropped the old one's vectors.
   if (embedded.model !== embeddings.active) return prepareQuery(store, text);
   const warnings =
