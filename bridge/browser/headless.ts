@@ -5,6 +5,20 @@ import type { Readable, Writable } from 'node:stream';
 import { readIfThere } from '../files';
 import { commandLineOf, isAlive, killGroup, waitForExit } from '../processes';
 
+const UNUSED_FEATURES = [
+  'Translate',
+  'MediaRouter',
+  'OptimizationHints',
+  'SpareRendererForSitePerProcess',
+  // Even a headless window loads its address bar, in a renderer of 50 MB.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIReloadButton',
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+];
+
 const FLAGS = [
   '--headless',
   // A pipe opens no port, keeps the pairing link out of the process list, and ends the browser with the hub.
@@ -13,6 +27,11 @@ const FLAGS = [
   '--no-first-run',
   '--no-default-browser-check',
   '--disable-gpu',
+  '--disable-software-rasterizer',
+  // Each of these would be a process of its own, which costs 20 MB and slows the start.
+  '--in-process-gpu',
+  '--enable-features=NetworkServiceInProcess2',
+  '--window-size=200,200',
   '--disable-extensions',
   '--disable-component-extensions-with-background-pages',
   '--disable-default-apps',
@@ -26,7 +45,7 @@ const FLAGS = [
   '--disable-background-timer-throttling',
   '--disable-renderer-backgrounding',
   '--disable-backgrounding-occluded-windows',
-  '--disable-features=Translate,MediaRouter,OptimizationHints,SpareRendererForSitePerProcess',
+  `--disable-features=${UNUSED_FEATURES.join()}`,
   // Nothing may leave the machine, whatever the browser would like to fetch.
   '--no-proxy-server',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost',
