@@ -50,11 +50,14 @@ export class Agent {
 
   /** Waits until the models are there and nothing is pending. */
   async settle(): Promise<void> {
-    for (const deadline = Date.now() + CALL_MS; ; await sleep(250)) {
+    for (let least = Infinity, deadline = 0; ;) {
       const { ready, pending, models } = await this.call('memory_stats', {});
       if (ready && pending === 0) return;
+      if (pending < least) [least, deadline] = [pending, Date.now() + CALL_MS];
       if (Date.now() > deadline)
         throw new Error(`Still not ready: ${JSON.stringify({ pending, models })}`);
+      // Asking often would slow a large backlog down.
+      await sleep(Math.max(250, 2 * pending));
     }
   }
 
