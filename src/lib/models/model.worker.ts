@@ -15,6 +15,12 @@ import { Runner, type Device } from './runner';
 
 const MAX_THREADS = 4;
 
+/** The runtime's threads spin while they wait for each other, so they must leave cores to spare. */
+function threads(): number {
+  const half = Math.floor(navigator.hardwareConcurrency / 2);
+  return crossOriginIsolated ? Math.max(1, Math.min(MAX_THREADS, half)) : 1;
+}
+
 let runner: Runner;
 
 const api = {
@@ -24,9 +30,7 @@ const api = {
       device === 'webgpu'
         ? { mjs: gpuScript, wasm: gpuBinary }
         : { mjs: cpuScript, wasm: cpuBinary };
-    wasm.numThreads = crossOriginIsolated
-      ? Math.min(MAX_THREADS, navigator.hardwareConcurrency)
-      : 1;
+    wasm.numThreads = threads();
     // Its cache would run the script from a blob, which the Content-Security-Policy forbids.
     env.useWasmCache = false;
     runner = await Runner.load(spec, device, async (path) => {
