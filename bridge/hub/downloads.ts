@@ -37,6 +37,24 @@ export async function damagedFiles(dir: string, spec: ModelSpec): Promise<string
   return damaged;
 }
 
+/** Fetches the files of a model that the cache lacks. */
+export async function fetchModel(
+  dir: string,
+  spec: ModelSpec,
+  onProgress: (bytes: number) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  const endpoint = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+  let done = 0;
+  for (const file of spec.files) {
+    if (!hasFile(dir, spec, file)) {
+      const [url, path] = [`${endpoint}/${pathOf(spec, file)}`, modelFilePath(dir, spec, file)];
+      await fetchFile(url, path, file, (bytes) => onProgress(done + bytes), signal);
+    }
+    done += file.bytes;
+  }
+}
+
 /** Fetches models into the cache, one at a time in the order asked for, and keeps trying. */
 export class Downloads {
   readonly states: Record<string, Download> = {};
@@ -53,7 +71,7 @@ export class Downloads {
   }
 
   want(id: string): void {
-    const spec = specOf(id);
+    const spec = CATALOG.find((candidate) => candidate.id === id);
     const { state, received = 0 } = this.states[id] ?? {};
     const retry = this.#retries.get(id);
     if (!spec || state === 'ready' || state === 'downloading') return;
@@ -82,20 +100,8 @@ export class Downloads {
   }
 
   async #fetch(spec: ModelSpec): Promise<void> {
-    const endpoint = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
-    let done = 0;
     try {
-      for (const file of spec.files) {
-        if (!hasFile(this.dir, spec, file)) {
-          await fetchFile(
-            `${endpoint}/${pathOf(spec, file)}`,
-            modelFilePath(this.dir, spec, file),
-            file,
-            (bytes) => this.#progress(spec.id, done + bytes),
-          );
-        }
-        done += file.bytes;
-      }
+      await fetchModel(this.dir, spec, (bytes) => this.#progress(spec.id, bytes));
       this.#retries.delete(spec.id);
       this.#look(spec);
     } catch (error) {

@@ -21,10 +21,11 @@ export async function fetchFile(
   path: string,
   expected: Pick<ModelFile, 'bytes' | 'sha256'>,
   onProgress: (bytes: number) => void,
+  signal?: AbortSignal,
 ): Promise<void> {
   const part = await claimPart(path);
   const held = (await stat(part).catch(() => undefined))?.size ?? 0;
-  if (held < expected.bytes) await transfer(url, part, held, expected.bytes, onProgress);
+  if (held < expected.bytes) await transfer(url, part, held, expected.bytes, onProgress, signal);
   if ((await sha256Of(part)) !== expected.sha256) {
     await rm(part);
     throw new Error(`${basename(path)} from ${new URL(url).host} has the wrong checksum`);
@@ -51,13 +52,14 @@ async function transfer(
   held: number,
   total: number,
   onProgress: (bytes: number) => void,
+  signal: AbortSignal | undefined,
 ): Promise<void> {
   // Node's own fetch ignores the proxy variables.
   const { fetch, EnvHttpProxyAgent } = await import('./undici');
   const dispatcher = new EnvHttpProxyAgent({ headersTimeout: 5 * STALL_MS, bodyTimeout: STALL_MS });
   try {
     const headers = { 'accept-encoding': 'identity', ...(held > 0 && { range: `bytes=${held}-` }) };
-    const response = await fetch(url, { dispatcher, headers });
+    const response = await fetch(url, { dispatcher, headers, signal });
     if (!response.ok || !response.body) throw new Error(`status ${response.status}`);
     // A server may ignore the range and start again.
     let received = response.status === 206 ? held : 0;

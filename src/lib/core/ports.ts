@@ -42,9 +42,53 @@ export interface Reranker {
   score(query: string, passages: string[]): Promise<number[]>;
 }
 
+export interface ChatMessage {
+  role: 'system' | 'user' | 'assistant';
+  content: string;
+}
+
+/** The part of JSON Schema that every back end can hold a reply to. All properties are required. */
+export interface ReplySchema {
+  type?: string;
+  enum?: string[];
+  anyOf?: ReplySchema[];
+  items?: ReplySchema;
+  properties?: Record<string, ReplySchema>;
+  required?: string[];
+  additionalProperties?: false;
+}
+
+export interface Prompt {
+  messages: ChatMessage[];
+  /** The most tokens of the reply. */
+  maxTokens: number;
+  /** With it, the reply is JSON of this form. */
+  schema?: ReplySchema;
+}
+
+export interface Listening {
+  signal?: AbortSignal;
+  /** Gets the whole reply so far. */
+  onText?: (text: string) => void;
+}
+
+export interface LanguageModel {
+  readonly name: string;
+  /** The most tokens of a prompt and its reply. */
+  readonly context: number;
+  /** Rejects when it is stopped, and with `context_exceeded` for a prompt that does not fit. */
+  complete(prompt: Prompt, listening?: Listening): Promise<string>;
+}
+
+/** A language model that is lent to the engine. */
+export interface Adviser extends LanguageModel {
+  /** Whether it may decide what the judge doubts. Otherwise it only writes. */
+  readonly decides: boolean;
+}
+
 export interface ModelStatus {
   id: string;
-  role: 'embedder' | 'judge' | 'reranker';
+  role: 'embedder' | 'judge' | 'reranker' | 'language';
   /** `ready` is downloaded and usable, whether or not it is loaded. */
   state: 'absent' | 'downloading' | 'ready' | 'failed';
   loaded: boolean;
@@ -61,6 +105,8 @@ export interface Models {
   embedder(id: string): Promise<Embedder | null>;
   judge(): Promise<Judge | null>;
   reranker(): Promise<Reranker | null>;
+  /** The language model, if one is loaded now. This never loads one. */
+  adviser?(): Promise<Adviser | null>;
   status(): ModelStatus[];
 }
 

@@ -151,13 +151,60 @@ export const CATALOG: ModelSpec[] = [
   },
 ];
 
+const SMOLLM_TOKENIZER = [
+  file(
+    'tokenizer.json',
+    2104556,
+    '9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c',
+  ),
+  file(
+    'tokenizer_config.json',
+    3764,
+    '4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df',
+  ),
+];
+
+/** The chat models that run on WASM. Only a person's consent fetches one, and no engine loads one. */
+export const LANGUAGE_CATALOG: ModelSpec[] = [
+  {
+    id: 'smollm2-360m',
+    role: 'language',
+    repo: 'HuggingFaceTB/SmolLM2-360M-Instruct',
+    revision: 'a10cc1512eabd3dde888204e902eca88bddb4951',
+    graph: '/graphs/smollm2-360m.onnx',
+    files: [
+      ...SMOLLM_TOKENIZER,
+      file(
+        'model.safetensors',
+        723674912,
+        'e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e',
+      ),
+    ],
+  },
+  {
+    id: 'smollm2-135m',
+    role: 'language',
+    repo: 'HuggingFaceTB/SmolLM2-135M-Instruct',
+    revision: '12fd25f77366fa6b3b4b768ec3050bf629380bac',
+    graph: '/graphs/smollm2-135m.onnx',
+    files: [
+      ...SMOLLM_TOKENIZER,
+      file(
+        'model.safetensors',
+        269060552,
+        '5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c',
+      ),
+    ],
+  },
+];
+
 /** The embedders that a user can choose. */
 export const EMBEDDERS = CATALOG.filter(({ role, formOf }) => role === 'embedder' && !formOf).map(
   ({ id }) => id,
 );
 
 export function specOf(id: string): ModelSpec | undefined {
-  return CATALOG.find((spec) => spec.id === id);
+  return [...CATALOG, ...LANGUAGE_CATALOG].find((spec) => spec.id === id);
 }
 
 export function sizeOf(spec: ModelSpec): number {

@@ -1,12 +1,20 @@
-import type { Judge, Pair, Verdict } from '../ports';
+import type { Judge, Label, Pair, Verdict } from '../ports';
 import { passages } from '../text/passages';
 import { queryTerms } from '../text/terms';
 import type { Candidate } from './candidates';
+
+/** What the second judge says of a pair. */
+export interface Opinion {
+  label: Label;
+  reason: string;
+  judge: string;
+}
 
 export interface Comparison extends Verdict {
   match: Candidate;
   /** What the judge read: the two texts, or their matching passages. */
   pair: Pair;
+  opinion?: Opinion;
 }
 
 /** Characters. Two passages of this size fit the judge's window. */

@@ -1,3 +1,5 @@
+import { Counsel } from '../chat/counsel';
+import { withSecondOpinions } from '../chat/second-opinion';
 import type { Draft } from '../log/payloads';
 import type { Query } from '../search/rank';
 import { isCurrentMemory, type Memory } from '../state/snapshot';
@@ -9,6 +11,8 @@ import { planDeferred, planEqual, planJudged, type Plan } from './plan';
 export interface Circumstances {
   /** The fact's own memory, when it is judged late. */
   stored?: Memory;
+  /** The second judge, where several facts share its time. */
+  counsel?: Counsel;
   /** Changes the candidates, as a dry run must for the facts that it has not stored. */
   adjust?: (found: Candidate[], kind: 'equal' | 'near') => Candidate[];
 }
@@ -22,7 +26,7 @@ export function decide<T>(
   store: Store,
   fact: Draft,
   query: Query,
-  { stored, adjust = (found) => found }: Circumstances,
+  { stored, counsel = new Counsel(store.models), adjust = (found) => found }: Circumstances,
   act: (plan: Plan) => T,
 ): Promise<T> {
   return store.deciding.run(async () => {
@@ -38,8 +42,9 @@ export function decide<T>(
       if (!judge) return act(planDeferred());
 
       // A judge that fails now must not cost the fact. It is loaded anew for the late judging.
-      const comparisons = await compare(judge, fact.content, candidates).catch(() => null);
-      if (!comparisons) return act(planDeferred());
+      const first = await compare(judge, fact.content, candidates).catch(() => null);
+      if (!first) return act(planDeferred());
+      const comparisons = await withSecondOpinions(counsel, fact, first, judge.card);
       if (found.every((candidate) => isUnchanged(store, candidate))) {
         return act(planJudged(fact, comparisons, judge.card));
       }

@@ -13,6 +13,8 @@ export interface Step {
   confidence: number;
   reason: string;
   doubt?: Doubt;
+  /** The second judge, where it decided. */
+  judge?: string;
 }
 
 export interface Plan {
@@ -82,13 +84,13 @@ export function planTold(fact: Draft, replaced: Candidate[]): Plan {
 
 export function planJudged(fact: Draft, comparisons: Comparison[], card: JudgeCard): Plan {
   const all = comparisons
-    .flatMap((comparison) => stepFor(fact, comparison, card) ?? [])
+    .flatMap((comparison) => decidedStep(fact, comparison, card) ?? [])
     .sort((a, b) => b.confidence - a.confidence);
 
   const skip = all.find(({ act }) => act === 'skip');
   if (skip) {
     const outdated = all.filter(({ act }) => act === 'supersede');
-    return { judge: card.name, steps: [skip], confidence: skip.confidence, outdated };
+    return { judge: skip.judge ?? card.name, steps: [skip], confidence: skip.confidence, outdated };
   }
 
   const steps = [
@@ -100,7 +102,36 @@ export function planJudged(fact: Draft, comparisons: Comparison[], card: JudgeCa
       .slice(0, MAX_PLAIN_LINKS),
   ].sort((a, b) => PRECEDENCE.indexOf(a.act) - PRECEDENCE.indexOf(b.act));
   const novelty = Math.min(1, ...comparisons.map(({ probabilities }) => probabilities.new));
-  return { judge: card.name, steps, confidence: steps[0]?.confidence ?? novelty };
+  const cleared = comparisons.find(({ opinion }) => opinion?.label === 'new')?.opinion;
+  const judge = (steps[0] ?? cleared)?.judge ?? card.name;
+  return { judge, steps, confidence: steps[0]?.confidence ?? novelty };
+}
+
+/** Whether the judge doubts a pair that it is trusted with. The second judge gets no other. */
+export function isOpenToOpinion(fact: Draft, comparison: Comparison, card: JudgeCard): boolean {
+  const step = stepFor(fact, comparison, card);
+  const doubted = step?.act === 'link' && step.doubt !== undefined;
+  return doubted && !distrust(fact, comparison.match, card, comparison.whole);
+}
+
+/**
+ * A text can talk a language model into anything, and the first judge into nothing. So a fact is
+ * skipped or superseded only if the first judge suspects the same, and no guard objects.
+ */
+function decidedStep(fact: Draft, comparison: Comparison, card: JudgeCard): Step | undefined {
+  const { match, opinion, probabilities } = comparison;
+  const first = stepFor(fact, comparison, card);
+  if (!opinion || !isOpenToOpinion(fact, comparison, card)) return first;
+  const { label, reason, judge } = opinion;
+  const confidence = probabilities[label];
+  const decided = { match, confidence, reason, judge };
+  if (label === 'new') return undefined;
+  if (label === 'related') return { ...decided, act: 'link' };
+  if (label === 'contradiction')
+    return { ...decided, act: 'contradict', doubt: { suspected: label, confidence, reason } };
+  const guard = label === 'duplicate' ? againstSkipping : againstSuperseding;
+  if (confidence < card.gates.doubt || guard(match.content, fact.content)) return first;
+  return { ...decided, act: label === 'duplicate' ? 'skip' : 'supersede' };
 }
 
 function stepFor(fact: Draft, comparison: Comparison, card: JudgeCard): Step | undefined {

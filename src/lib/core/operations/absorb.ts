@@ -4,6 +4,7 @@ import { decide } from '../absorb/decide';
 import { enact } from '../absorb/enact';
 import { NO_JUDGE, outcomeOf, planTold, reasonOf, type Plan } from '../absorb/plan';
 import { Rehearsal } from '../absorb/rehearsal';
+import { counselOf } from '../chat/counsel';
 import { assertNotDocumentPart } from '../documents/guard';
 import { invalid } from '../errors';
 import { LIMITS } from '../limits';
@@ -112,6 +113,7 @@ export const absorb = operation({
       tombstoned: 0,
     };
     for (const { label } of decisions) counts[COUNTERS[label ?? 'duplicate']] += 1;
+    const { problem } = counselOf(call);
     return {
       decisions: fits(call, decisions) ? decisions : decisions.map(inBrief),
       ...counts,
@@ -120,9 +122,10 @@ export const absorb = operation({
       ...(!fits(call, decisions) && {
         more: 'Shortened to fit. memory_review has the reasons and the doubts.',
       }),
-      ...warningOf(
-        decisions.some(({ judge }) => judge === NO_JUDGE) ? [unjudgedWarning(call.store)] : [],
-      ),
+      ...warningOf([
+        ...(decisions.some(({ judge }) => judge === NO_JUDGE) ? [unjudgedWarning(call.store)] : []),
+        ...(problem ? [`Doubts may have gone without the second judge, as ${problem}`] : []),
+      ]),
     };
   },
 });
@@ -164,8 +167,9 @@ export async function absorbOne(
     return decided;
   };
 
+  const rehearsed = rehearsal?.circumstances(fact, query.embedded);
   if (supersedes.length === 0)
-    return decide(store, fact, query, rehearsal?.circumstances(fact, query.embedded) ?? {}, act);
+    return decide(store, fact, query, { ...rehearsed, counsel: counselOf(call) }, act);
   return store.deciding.run(() =>
     Promise.resolve(act(planTold(fact, replacedBy(store, fact, supersedes)))),
   );

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { counselOf } from '../chat/counsel';
+import { cautionOf, sourceOf } from '../chat/sources';
+import { synthesise } from '../chat/writing';
 import { isDocumentPart } from '../documents/guard';
 import { about, currentAbout, discardedBy, foldDuplicates } from '../knowledge/gather';
 import { linksFrom, unfolded, type FoldedHit } from '../knowledge/gather';
@@ -35,6 +38,7 @@ export interface LineageChain {
   memories: DigestEntry[];
 }
 
+const SYNTHESIS_CHARS = 1_600;
 const MAX_HOPS = 3;
 const MAX_EDGES = 200;
 const CHAIN_VERSIONS = 5;
@@ -56,7 +60,10 @@ export const digest = operation({
     include_todos: z.boolean().default(true),
     include_related_hops: z.int().min(0).default(1),
     seed_ids: z.array(inputs.id).max(100).optional().describe('Always included.'),
-    synthesize: z.boolean().default(false).describe('Has no effect.'),
+    synthesize: z
+      .boolean()
+      .default(false)
+      .describe('Adds a cited summary, if a language model is loaded.'),
     debug: z.boolean().default(false),
     ...inputs.filters,
   },
@@ -69,7 +76,6 @@ export const digest = operation({
     const filter = inputs.filterOf(args, call);
     const query = await prepareQuery(store, args.topic);
     const { warnings } = query;
-    if (args.synthesize) warnings.push('synthesize has no effect: a digest only quotes memories.');
 
     const found = currentAbout(store, query, filter, k);
     const folded = await foldDuplicates(store, found, () => store.models.judge());
@@ -116,6 +122,18 @@ export const digest = operation({
       related_edges: 1,
       lineage_chains: 0.5,
     };
+    const counsel = counselOf(call);
+    const quotes = args.synthesize
+      ? [...memories, ...discardedBy(present, memories)].map((memory) =>
+          sourceOf(memory, cautionOf(present, memory), args.topic),
+        )
+      : [];
+    const room = Math.min(SYNTHESIS_CHARS, Math.floor(budget_chars / 5));
+    const synthesis =
+      quotes.length > 0 ? await synthesise(counsel, args.topic, quotes, room) : undefined;
+    if (args.synthesize && !synthesis)
+      warnings.push(`synthesize had no effect: ${counsel.problem ?? 'nothing is known of this.'}`);
+
     return withinBudget(call, budget_chars, lists, shares, (kept) => {
       const { rejected, contradictions, ...rest } = kept;
       const memory_ids = kept.memories.map(({ id }) => id);
@@ -127,6 +145,7 @@ export const digest = operation({
       return {
         topic: preview(args.topic, chars),
         ...noticeOf(kept),
+        ...(synthesis && { synthesis }),
         rejected,
         contradictions,
         ...rest,

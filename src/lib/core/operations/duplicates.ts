@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { checkSupersedes } from '../absorb/settle';
+import { counselOf } from '../chat/counsel';
 import { assertNotDocumentPart } from '../documents/guard';
 import { invalid } from '../errors';
 import { equalLikeness, judgeLikeness, type Likeness } from '../knowledge/likeness';
@@ -27,6 +28,10 @@ export interface DuplicatePair {
   llm_verdict?: Likeness['verdict'];
   llm_confidence?: number;
   llm_reasoning?: string;
+  /** Who gave the verdict: `exact`, the judge or the language model. */
+  judge?: string;
+  /** The language model, where it wrote `llm_reasoning`. */
+  reasoned_by?: string;
   suggested_action?: Likeness['action'];
   merge_suggestion?: string;
   /** The arguments of the suggested `memory_merge`. */
@@ -61,10 +66,13 @@ export const findDuplicates = operation({
     const judge = use_llm && shown.length > 0 ? await store.models.judge() : null;
     if (use_llm && shown.length > 0 && !judge)
       warnings.push(`Only equal texts have a verdict: ${store.whyMissing('judge')}`);
+    const counsel = counselOf(call);
     const pairs: DuplicatePair[] = [];
     for (const { ends, similarity } of shown) {
       call.checkCancelled();
-      const likeness = judge ? await judgeLikeness(judge, ...ends) : equalLikeness(...ends);
+      const likeness = judge
+        ? await judgeLikeness(judge, ...ends, counsel)
+        : equalLikeness(...ends);
       pairs.push({
         memory_a: sideOf(ends[0]),
         memory_b: sideOf(ends[1]),
@@ -76,6 +84,8 @@ export const findDuplicates = operation({
       if (page(call, pairs, offset, (pair) => pair).items.length < pairs.length) break;
     }
 
+    if (counsel.problem)
+      warnings.push(`The judge alone spoke on some pairs, as ${counsel.problem}`);
     const rest = found.length > offset + pairs.length;
     const { items, paging } = page(call, pairs, offset, (pair) => pair, rest);
     return {
@@ -101,6 +111,8 @@ function verdictOf({ fold, ...likeness }: Likeness): Partial<DuplicatePair> {
     llm_verdict: likeness.verdict,
     llm_confidence: round(likeness.confidence, 2),
     llm_reasoning: likeness.reasoning,
+    judge: likeness.judge,
+    reasoned_by: likeness.reasonedBy,
     suggested_action: likeness.action,
     ...(fold && {
       merge_suggestion: `Merge #${fold.drop.number} into #${fold.keep.number}, and keep the text of the latter.`,

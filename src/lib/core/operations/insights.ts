@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { counselOf } from '../chat/counsel';
+import { cautionOf, sourceOf } from '../chat/sources';
+import { analyse } from '../chat/writing';
 import { allOf, visibleTo, where } from '../state/filters';
 import { byUrgency, isOpen } from '../state/items';
 import { isCurrent, isLive } from '../state/tables';
@@ -28,7 +31,7 @@ export const insights = operation({
   audience: 'all',
   input: {
     period: z.string().default('7d').describe('An age such as 7d, 3m or 1y, or a start date.'),
-    include_llm_analysis: z.boolean().default(true).describe('Has no effect.'),
+    include_llm_analysis: z.boolean().default(true).describe('Needs a loaded language model.'),
     project: inputs.readProject,
   },
   async run({ period, ...args }, call) {
@@ -39,6 +42,18 @@ export const insights = operation({
     const warnings = await store.pairs.catchUp(call.checkCancelled);
 
     const recent = allOf(visibleTo(project), where(`${isLive('m')} AND m.created_at >= ?`, from));
+    const counsel = counselOf(call);
+    const quotes = (
+      args.include_llm_analysis && (await counsel.adviser())
+        ? present.select(
+            allOf(recent, where(isCurrent('m'))),
+            `ORDER BY m.created_at DESC LIMIT ${SHOWN}`,
+          )
+        : []
+    ).map((memory) => sourceOf(memory, cautionOf(present, memory)));
+    const analysis = quotes.length > 0 ? await analyse(counsel, quotes) : undefined;
+    if (counsel.problem) warnings.push(`There is no llm_analysis, as ${counsel.problem}`);
+
     const countBy = (key: string, join = ''): Record<string, number> =>
       db.json(
         `SELECT json_group_object(name, n) FROM (SELECT substr(${key}, 1, 100) AS name, count(*) AS n
@@ -95,8 +110,7 @@ export const insights = operation({
         })),
         ...(pairs.length > SHOWN && { more: 'memory_find_duplicates has them all.' }),
       },
-      // The judge classifies pairs, and writes no prose.
-      llm_analysis: null,
+      llm_analysis: analysis ?? null,
       ...warningOf(warnings),
     };
   },
