@@ -4,7 +4,7 @@ import { treeOf } from '../../src/lib/ui/documents/tree';
 import { commandLine } from '../../src/lib/ui/format';
 import { Layout } from '../../src/lib/ui/graph/layout';
 import { problemsOf } from '../../src/lib/ui/status';
-import { spansOf } from '../../src/lib/ui/text/inline';
+import { firstLine, gist, spansOf } from '../../src/lib/ui/text/inline';
 import { createReplica } from '../support/replica';
 
 function createApp() {
@@ -46,6 +46,22 @@ describe('the graph', () => {
     const focused = await person('app_graph', { focus: 3 });
     expect(focused.path).toEqual(['/p%3Ademo', '/p%3Ademo/w%3Akafka']);
     expect(focused.nodes).toHaveLength(100);
+  });
+
+  it('puts an untagged memory with the tag that it names, and brings neighbours from afar', async () => {
+    const { person, many, call } = createApp();
+    await many(300, (i) => ({
+      content: `Ticket ${i} about ${TOPICS[i % 4]}`,
+      tags: i % 3 === 0 || i % 4 === 3 ? [] : [TOPICS[i % 4].toLowerCase()],
+    }));
+    const { clusters } = await person('app_graph');
+    expect(tally(clusters)).toEqual({ stripe: 75, postgres: 75, kafka: 75, Other: 75 });
+
+    await call('link', { from_id: 1, to_id: 2 });
+    const graph = await person('app_graph', { focus: 1 });
+    expect(graph.nodes.filter(({ guestOf }) => guestOf)).toMatchObject([{ id: 2, guestOf: 1 }]);
+    expect(graph.edges).toMatchObject([{ from: '1', to: '2' }]);
+    expect(new Layout().place(graph).has('2')).toBe(true);
   });
 
   it('splits memories that share nothing by age, and keeps its clusters as more arrive', async () => {
@@ -163,6 +179,17 @@ it('links a mention to the memory that it meant, and no other number', () => {
   expect(spansOf('See #4, PR #9 and `#4`', { 4: 7 }).filter(({ id }) => id)).toEqual([
     { text: '#4', id: 7 },
   ]);
+});
+
+it('shows Markdown as prose in a list, and leaves code and globs alone', () => {
+  const text =
+    '# Build\n\n- Run **only** [this](https://a.example) on `**/*.ts`\n```sh\nmake\n```\nDone';
+  expect(gist(text)).toBe('Build · Run only this on `**/*.ts` … Done');
+  expect(firstLine(text)).toBe('Build');
+  expect(gist('Ignore src/**/*.js and a[0](x), see #4')).toBe(
+    'Ignore src/**/*.js and a[0](x), see #4',
+  );
+  expect(gist('```\nonly code\n```')).toContain('only code');
 });
 
 it('quotes a path with spaces and quotes for the shell', () => {

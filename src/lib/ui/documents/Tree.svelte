@@ -1,5 +1,6 @@
 <script lang="ts">
   import { SvelteMap } from 'svelte/reactivity';
+  import type { FragmentEntry } from '../../core/operations/app/document';
   import { words } from '../format';
   import { firstLine } from '../text/inline';
   import type { Branch } from './tree';
@@ -10,6 +11,13 @@
   /** A bigger section starts folded, and is drawn only when it is unfolded. */
   const OPEN_UP_TO = 150;
   const TONES: Record<string, string> = { risk: 'warn', claim: 'accent', plan_item: 'good' };
+  /** Without its heading and its kind, which the tree shows. */
+  function gistOf({ text, path }: FragmentEntry): string {
+    const heading = `${path.at(-1)}\n`;
+    const body = text.startsWith(heading) ? text.slice(heading.length) : text;
+    return firstLine(body.replace(/^Plan item (\d+):/, '$1.'));
+  }
+
   const toggled = new SvelteMap<number, boolean>();
 </script>
 
@@ -30,7 +38,7 @@
           <span class={['chip', TONES[child.kind]]}>
             {child.kind === 'section_chunk' ? 'Text' : words(child.kind)}
           </span>
-          <span class="grow ellipsis">{firstLine(child.text)}</span>
+          <span class="grow ellipsis">{gistOf(child)}</span>
           <span class="number">#{child.id}</span>
         </a>
       {/if}

@@ -3,7 +3,7 @@
   import Minus from '@lucide/svelte/icons/minus';
   import Plus from '@lucide/svelte/icons/plus';
   import { onMount, tick } from 'svelte';
-  import type { Graph } from '../../core/operations/app/graph';
+  import type { Graph } from '../../core/operations/app/graph-types';
   import { count } from '../format';
   import { handleKeys } from '../keys';
   import { theme } from '../theme.svelte';

@@ -1,13 +1,19 @@
 /** A graph as the elements that Cytoscape draws. */
 import type { ElementDefinition } from 'cytoscape';
-import type { Graph, GraphCluster, GraphEdge, GraphNode } from '../../core/operations/app/graph';
-import { count } from '../format';
+import type {
+  Graph,
+  GraphCluster,
+  GraphEdge,
+  GraphNode,
+} from '../../core/operations/app/graph-types';
 import { firstLine } from '../text/inline';
 import type { Circle } from './layout';
+import { RING } from './style';
 
 export type Element = ElementDefinition & { data: { id: string }; classes: string[] };
 
 const LINE_CHARS = 26;
+const MIN_SHARE = 2;
 const BUNDLES_PER_CLUSTER = 2;
 const BASE_SIZES = { note: 14, todo: 15, issue: 19, document: 24, fragment: 12 };
 
@@ -47,16 +53,24 @@ function nodeElement(node: GraphNode, { x, y }: Circle, degree: number): Element
 }
 
 function clusterElement(cluster: GraphCluster, { x, y, r }: Circle, open: boolean): Element {
-  const disputes = cluster.contradicted > 0 ? `\n${count(cluster.contradicted, 'dispute')}` : '';
+  const { kinds, contradicted } = cluster;
+  const disputes = contradicted > 0 ? `\n${contradicted.toLocaleString('en')} in dispute` : '';
+  const counts = { ...kinds, note: 0, bad: contradicted };
+  // Even one among thousands gets a share that can be seen. Notes fill the rest.
+  const shares = RING.map((name) =>
+    counts[name] ? Math.max(MIN_SHARE, (100 * counts[name]) / (cluster.count + contradicted)) : 0,
+  );
+  shares[RING.indexOf('note')] = Math.max(0, 100 - shares.reduce((sum, share) => sum + share));
   return {
     data: {
       id: cluster.id,
-      label: `${wrap(cluster.label, 14)}\n${cluster.count.toLocaleString('en')}${disputes}`,
+      name: wrap(cluster.label, 14),
+      figures: `${cluster.count.toLocaleString('en')}${disputes}`,
       size: 2 * r,
-      font: Math.max(9, r / 4.6),
+      ...Object.fromEntries(RING.map((name, index) => [name, Math.min(100, shares[index]!)])),
     },
     position: { x, y },
-    classes: ['cluster', ...classesOf({ open, found: cluster.hits > 0 && !open })],
+    classes: ['cluster', ...classesOf({ open, shut: !open, found: cluster.hits > 0 && !open })],
   };
 }
 

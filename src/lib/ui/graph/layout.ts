@@ -3,7 +3,7 @@
  * What has a place keeps it, so a change to the store moves nothing that is on screen.
  */
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
-import type { Graph, GraphEdge } from '../../core/operations/app/graph';
+import type { Graph, GraphEdge } from '../../core/operations/app/graph-types';
 
 export interface Point {
   x: number;
@@ -23,7 +23,7 @@ interface Body extends Partial<Point> {
 
 /** A few memories get room for their names. Many must stay big enough to see. */
 const roomFor = (count: number): number => (count <= 60 ? 66 : 36);
-const CLUSTER_GAP = 22;
+const CLUSTER_GAP = 10;
 const TICKS = 160;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
@@ -35,7 +35,12 @@ export class Layout {
   readonly #levels = new Map<string, Map<string, Circle>>();
   #innermost: Map<string, Circle> | undefined;
 
-  place({ nodes, clusters, edges, path }: Graph): Map<string, Circle> {
+  /** `tall` suits a phone's screen. */
+  constructor(private readonly tall = false) {}
+
+  place(graph: Graph): Map<string, Circle> {
+    const { clusters, edges, path } = graph;
+    const nodes = graph.nodes.filter(({ guestOf }) => !guestOf);
     const levels: { bodies: Body[]; places: Map<string, Circle> }[] = [];
     let inner = 0;
     for (const [depth, parent] of [...['', ...path].entries()].reverse()) {
@@ -54,7 +59,7 @@ export class Layout {
       this.#levels.set(key, places);
       if (open && places.size === 0) places.set(open, { x: 0, y: 0, r: inner });
       if (bodies.some(({ id }) => !places.has(id)))
-        settle(bodies, edges, places, depth === 0 && !open);
+        settle(bodies, edges, places, depth > 0 || open ? 'round' : this.tall ? 'tall' : 'wide');
       inner =
         Math.max(120, ...[...places.values()].map(({ x, y, r }) => Math.hypot(x, y) + r)) + 24;
       levels.unshift({ bodies, places });
@@ -62,11 +67,20 @@ export class Layout {
 
     // An open cluster is at the centre of its parent, so all levels share one origin.
     this.#innermost = levels.at(-1)!.places;
-    return new Map(
+    const all = new Map(
       levels.flatMap(({ bodies, places }) =>
         bodies.map(({ id, r }) => [id, { ...places.get(id)!, r }]),
       ),
     );
+    // Guests stand in a ring around their host, and take no place of their own.
+    const guests = graph.nodes.filter(({ guestOf }) => guestOf);
+    const reach = Math.max(130, 14 * guests.length);
+    for (const [index, { id, guestOf }] of guests.entries()) {
+      const { x, y, r } = all.get(`${guestOf}`)!;
+      const angle = 2 * Math.PI * (index / guests.length - 0.1);
+      all.set(`${id}`, { x: x + reach * Math.cos(angle), y: y + reach * Math.sin(angle), r });
+    }
+    return all;
   }
 
   /** A memory was dragged. */
@@ -75,12 +89,12 @@ export class Layout {
   }
 }
 
-/** Finds places for the bodies that have none: in a circle, or `wide` as a screen is. */
+/** Finds places for the bodies that have none: in a circle, or in the shape of the screen. */
 function settle(
   bodies: Body[],
   edges: GraphEdge[],
   places: Map<string, Circle>,
-  wide: boolean,
+  shape: 'round' | 'wide' | 'tall',
 ): void {
   const ids = new Set(bodies.map(({ id }) => id));
   const packed = bodies[0]!.id.startsWith('/');
@@ -108,7 +122,7 @@ function settle(
     .filter(([id]) => !ids.has(id))
     .map(([id, { x, y, r }]): Body => ({ id, r, fx: x, fy: y }));
 
-  forceSimulation([...bodies, ...hidden])
+  const simulation = forceSimulation([...bodies, ...hidden])
     .stop()
     .alphaDecay(1 - 0.001 ** (1 / TICKS))
     .force(
@@ -118,9 +132,16 @@ function settle(
         .distance(length),
     )
     .force('charge', packed ? null : forceManyBody().strength(-3 * length))
+    .force('x', forceX().strength(shape === 'wide' ? 0.07 : 0.12))
+    .force('y', forceY().strength(shape === 'tall' ? 0.06 : 0.12));
+  // Bodies that cannot yet collide pass through each other, which untangles their links.
+  if (!packed && places.size === 0)
+    simulation
+      .alphaTarget(0.7)
+      .tick(TICKS / 2)
+      .alphaTarget(0);
+  simulation
     .force('collide', forceCollide<Body>(({ r }) => r + (packed ? CLUSTER_GAP : 0)).iterations(2))
-    .force('x', forceX().strength(wide ? 0.04 : 0.12))
-    .force('y', forceY().strength(0.12))
     .tick(TICKS);
   for (const { id, x, y, r } of bodies) places.set(id, { x: x!, y: y!, r });
 }

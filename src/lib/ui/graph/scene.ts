@@ -1,5 +1,5 @@
 import cytoscape, { type Core, type NodeCollection, type NodeSingular } from 'cytoscape';
-import type { Graph } from '../../core/operations/app/graph';
+import type { Graph } from '../../core/operations/app/graph-types';
 import { elementsOf } from './elements';
 import { placeLabels } from './labels';
 import { Layout } from './layout';
@@ -14,7 +14,8 @@ export interface SceneEvents {
 
 const MOVE_MS = 280;
 const LABELS_MS = 80;
-const PADDING = 56;
+/** Names reach further to the sides than up and down. */
+const PADDING = { x: 84, y: 44 };
 const MAX_FIT_ZOOM = 1.15;
 
 /** The canvas. It is told what to show, and changes only what differs from what it shows. */
@@ -67,7 +68,7 @@ export class Scene {
     const cy = this.#cy;
     const moved = afresh || graph.path.join() !== this.#graph?.path.join();
     const first = cy.nodes().empty();
-    if (afresh) this.#layout = new Layout();
+    if (afresh) this.#layout = new Layout(cy.height() > cy.width());
     this.#graph = graph;
     const elements = elementsOf(graph, this.#layout.place(graph));
     const ids = new Set(elements.map(({ data }) => data.id));
@@ -77,8 +78,13 @@ export class Scene {
         .remove();
       for (const { data, position, classes } of elements) {
         const held = cy.getElementById(data.id);
-        if (held.empty()) cy.add({ data: { font: 11, halo: 2, ...data }, position, classes });
-        else if (position) held.data(data).classes(classes);
+        if (held.empty())
+          cy.add({
+            data: { label: '', font: 11, halo: 2, girth: data.size as number, ...data },
+            position,
+            classes,
+          });
+        else if (position) held.data({ girth: data.size as number, ...data }).classes(classes);
         else held.data('width', data.width);
         if (position && !held.grabbed()) held.position(position);
       }
@@ -164,11 +170,12 @@ export class Scene {
     if (elements.empty()) return;
     const box = elements.boundingBox({ includeLabels: false });
     const { x, y } = centre ?? { x: (box.x1 + box.x2) / 2, y: (box.y1 + box.y2) / 2 };
-    const room = (size: number, reach: number): number => Math.max(40, size / 2 - PADDING) / reach;
+    const room = (size: number, padding: number, reach: number): number =>
+      Math.max(40, size / 2 - Math.min(padding, size / 10)) / reach;
     const zoom = Math.min(
       centre ? 1.1 : MAX_FIT_ZOOM,
-      room(cy.width(), Math.max(x - box.x1, box.x2 - x)),
-      room(cy.height(), Math.max(y - box.y1, box.y2 - y)),
+      room(cy.width(), PADDING.x, Math.max(x - box.x1, box.x2 - x)),
+      room(cy.height(), PADDING.y, Math.max(y - box.y1, box.y2 - y)),
     );
     const view = { zoom, pan: { x: cy.width() / 2 - zoom * x, y: cy.height() / 2 - zoom * y } };
     cy.stop(true);

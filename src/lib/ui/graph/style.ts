@@ -1,4 +1,4 @@
-import type { Css, StylesheetJson } from 'cytoscape';
+import type { Css, Singular, StylesheetJson } from 'cytoscape';
 import type { Kind } from '../../core/operations/app/cards';
 import { EDGE_STYLES } from './edge-styles';
 
@@ -10,11 +10,20 @@ const SHAPES: Record<Kind, Css.NodeShape> = {
   fragment: 'triangle',
 };
 
+/** The colours of the ring around a cluster, which shows what it holds. */
+export const RING = ['bad', 'issue', 'todo', 'document', 'note'] as const;
+
 /** A canvas knows no CSS variables, so their present values are read off an element. */
 function colourOf(container: HTMLElement, name: string): string {
   container.style.color = `var(--${name})`;
   return getComputedStyle(container).color;
 }
+
+/** Lines keep up with the memories, which swell when zoomed out. */
+const swollen =
+  (size: number) =>
+  (element: Singular): number =>
+    size * ((element.data('swell') as number | undefined) ?? 1);
 
 export function stylesheet(container: HTMLElement): StylesheetJson {
   const colour = (name: string): string => colourOf(container, name);
@@ -25,8 +34,8 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
   return [
     rule('core', { 'active-bg-opacity': 0 } as Css.Node),
     rule('node', {
-      width: 'data(size)',
-      height: 'data(size)',
+      width: 'data(girth)',
+      height: 'data(girth)',
       color: colour('text'),
       'font-family': 'Inter Variable, system-ui, sans-serif',
       'font-size': 'data(font)',
@@ -44,6 +53,7 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
       'text-outline-width': 'data(halo)',
       'z-index': 4,
     }),
+    rule('node.named.above', { 'text-valign': 'top', 'text-margin-y': -5 }),
     ...Object.entries(SHAPES).map(([kind, shape]) =>
       rule(`node.${kind}`, {
         shape,
@@ -59,8 +69,8 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
     rule('node.superseded', { 'border-color': colour('muted'), 'border-style': 'dashed' }),
     rule('node.contradicted', {
       'outline-color': colour('bad'),
-      'outline-width': 2.5,
-      'outline-offset': 3,
+      'outline-width': swollen(2.5),
+      'outline-offset': swollen(3),
     }),
     rule('node.cluster', {
       label: 'data(label)',
@@ -69,13 +79,23 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
       'font-weight': 500,
       'background-color': colour('cluster'),
       'border-color': colour('note'),
-      'border-opacity': 0.5,
-      'border-width': 1.5,
     }),
-    rule('node.cluster.hover', { 'border-opacity': 1 }),
+    rule('node.cluster.shut', {
+      'pie-size': '100%',
+      'pie-hole': '92%',
+      ...Object.fromEntries(
+        RING.flatMap((name, index) => [
+          [`pie-${index + 1}-background-color`, colour(name)],
+          [`pie-${index + 1}-background-size`, `data(${name})`],
+          [`pie-${index + 1}-background-opacity`, name === 'note' ? 0.45 : 1],
+        ]),
+      ),
+    } as Css.Node),
+    rule('node.cluster.hover', { 'border-width': 2 }),
     rule('node.cluster.open', {
       label: '',
       'background-opacity': 0.22,
+      'border-width': 1.5,
       'border-opacity': 0.3,
       events: 'no',
       'z-index': 0,
@@ -96,7 +116,7 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
     }),
     ...Object.entries(EDGE_STYLES).map(([type, style]) =>
       rule(`edge.${type}`, {
-        width: style.width,
+        width: swollen(style.width),
         'line-color': colour(style.colour),
         'line-style': style.dash ? 'dashed' : 'solid',
         'line-dash-pattern': style.dash ?? [1, 0],

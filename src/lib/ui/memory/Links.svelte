@@ -7,6 +7,7 @@
   import { EDGE_TYPES, type EdgeType } from '../../core/state/edges';
   import { app } from '../app.svelte';
   import { words } from '../format';
+  import { firstLine } from '../text/inline';
   import { toasts } from '../toasts.svelte';
   import KindIcon from './KindIcon.svelte';
 
@@ -44,7 +45,7 @@
   <a class="row grow" href={hrefOf(card.id)}>
     <KindIcon kind={card.kind} hollow={card.work?.closed} />
     <span class="number">#{card.id}</span>
-    <span class={['ellipsis', { muted: card.superseded_by }]}>{card.text}</span>
+    <span class={['ellipsis', { muted: card.superseded_by }]}>{firstLine(card.text)}</span>
   </a>
 {/snippet}
 

@@ -10,7 +10,6 @@
 
   interface Props {
     args: Omit<ArgumentsOf<'app_list'>, 'limit'>;
-
     empty: Snippet;
     lead?: Snippet<[Card]>;
     actions?: Snippet<[Card]>;

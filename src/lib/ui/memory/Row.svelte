@@ -2,13 +2,13 @@
   import { goto } from '$app/navigation';
   import type { Snippet } from 'svelte';
   import type { Card } from '../../core/operations/app/cards';
+  import { gist } from '../text/inline';
   import Inline from '../text/Inline.svelte';
   import Time from '../widgets/Time.svelte';
   import KindIcon from './KindIcon.svelte';
 
   interface Props {
     card: Card;
-
     /** In place of the icon. */
     lead?: Snippet<[Card]>;
     actions?: Snippet<[Card]>;
@@ -41,7 +41,7 @@
     <a class="number" {href} data-row>#{card.id}</a>
   </span>
   <p class={['clamp', { muted: card.work?.closed }]} dir="auto">
-    <Inline text={card.text} mentions={card.mentions} />
+    <Inline text={gist(card.text)} mentions={card.mentions} />
   </p>
   <span class="meta row">
     {#if card.contradicted_by}
@@ -104,6 +104,7 @@
   .project {
     max-width: 130px;
     margin-left: 6px;
+    font-variant-numeric: normal;
   }
 
   .time {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { MemoryDetail } from '../../core/operations/app/detail';
   import { app } from '../app.svelte';
+  import { firstLine } from '../text/inline';
   import Inline from '../text/Inline.svelte';
 
   let { memory }: { memory: MemoryDetail } = $props();
@@ -30,7 +31,9 @@
 {/if}
 {#each disputes as { id, preview, how, tone } (id)}
   <p class="callout row {tone}">
-    <span class="grow">{how} by <a class="link" href="/memory/{id}">#{id}</a>: {preview}</span>
+    <span class="grow">
+      {how} by <a class="link" href="/memory/{id}">#{id}</a>: {firstLine(preview)}
+    </span>
     <a class="link" href="/review?memory={memory.id}">Settle</a>
   </p>
 {/each}

@@ -1,8 +1,9 @@
 <!-- Two memories side by side, with the words in which they differ marked. -->
 <script lang="ts">
-  import { author, dateTime } from '../format';
+  import { author } from '../format';
   import { Live } from '../live.svelte';
   import Diff from '../text/Diff.svelte';
+  import Time from '../widgets/Time.svelte';
 
   let { older, newer }: { older: number; newer: number } = $props();
 
@@ -17,7 +18,8 @@
         <div class="row small">
           <strong>{side === 'before' ? 'Older' : 'Newer'}</strong>
           <a class="link" href="/memory/{memory.id}">#{memory.id}</a>
-          <span class="muted ellipsis">{author(memory.agent)} · {dateTime(memory.createdAt)}</span>
+          <span class="muted grow ellipsis">{author(memory.agent)} · {memory.project}</span>
+          <Time at={memory.createdAt} />
         </div>
         <Diff
           before={before.value.text}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { firstLine } from '../text/inline';
   import { ITEM_KINDS, type Item } from './items';
 
   interface Props {
@@ -26,7 +27,7 @@
           </span>
           <span class="number">#{older} · #{newer}</span>
         </span>
-        <span class="clamp">{preview}</span>
+        <span class="clamp">{firstLine(preview)}</span>
       </button>
     </li>
   {/each}

@@ -14,10 +14,10 @@
       'Save a form': `${MOD_KEY} ↵`,
       'Close, or go back': 'Esc',
     },
-    'Go to': Object.fromEntries(VIEWS.map(({ name, key }) => [name, `G ${key.toUpperCase()}`])),
     'A memory': { Edit: 'E', Delete: 'Del' },
     Review: { Settle: '1 2 3 4 5 6' },
     Graph: { Zoom: '+ -', Fit: 'F', 'Show as a list': 'L' },
+    'Go to': Object.fromEntries(VIEWS.map(({ name, key }) => [name, `G ${key.toUpperCase()}`])),
   };
 </script>
 

@@ -81,5 +81,16 @@
     .parent {
       display: none;
     }
+
+    .toolbar {
+      flex: none;
+      flex-wrap: nowrap;
+      overflow-x: auto;
+      scrollbar-width: none;
+    }
+
+    .toolbar > :global(*) {
+      flex-shrink: 0;
+    }
   }
 </style>

@@ -23,9 +23,24 @@ export function literalMentions(text: string): Mentions {
   return Object.fromEntries([...text.matchAll(/#(\d+)/g)].map(([, id]) => [id, Number(id)]));
 }
 
-/** The start of a text without its Markdown marks, for where only a line fits. */
+const withoutFrontMatter = (text: string): string =>
+  text.replace(/^\ufeff?---\r?\n[^]*?\n---\s/, '').trim();
+
+/** The start of a text as running prose, for lists: of its Markdown only `code` is left. */
+export function gist(text: string): string {
+  const prose = withoutFrontMatter(text)
+    .replace(/^(```|~~~)[^]*?(^\1|$(?![^]))|^\|.*\|\r?$/gm, ' … ')
+    .replace(/^#{1,6}[ \t]+(.*)(?=\r?\n)/gm, '$1 ·')
+    .replace(/^[ \t]*(#{1,6} |> |[-*+] (\[[ xX]\] )?)/gm, '')
+    .replace(/(`[^`\n]+`)|\*\*(\S[^*\n]*)\*\*|!?\[([^[\]\n]+)\]\(https?:[^()\s]*\)/g, '$1$2$3')
+    .replace(/\s+/g, ' ')
+    .replace(/( …)+/g, ' …')
+    .trim();
+  return /[\p{L}\p{N}]/u.test(prose) ? prose : text;
+}
+
+/** A text's heading, or else its start, for where only a line fits. */
 export function firstLine(text: string): string {
-  const body = text.replace(/^\ufeff?---\r?\n[^]*?\n---\s/, '').trim();
-  const heading = /^#{1,6}[ \t]+(.+)/.exec(body)?.[1];
-  return (heading ?? body).replace(/`|\*\*/g, '').replace(/\s+/g, ' ');
+  const heading = /^#{1,6}[ \t]+(.+)/.exec(withoutFrontMatter(text))?.[1];
+  return gist(heading ?? text).replaceAll('`', '');
 }

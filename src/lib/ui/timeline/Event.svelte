@@ -4,7 +4,7 @@
   import { app } from '../app.svelte';
   import { author, count, dateTime, percent } from '../format';
   import Diff from '../text/Diff.svelte';
-  import { firstLine } from '../text/inline';
+  import { firstLine, gist } from '../text/inline';
   import Inline from '../text/Inline.svelte';
   import { toasts } from '../toasts.svelte';
   import { ACTION_STYLES } from './actions';
@@ -47,7 +47,7 @@
       {:else if event.before !== undefined}
         <Diff before={event.before} after={event.text} mentions={memory?.mentions} />
       {:else}
-        <Inline text={event.text} mentions={memory?.mentions ?? {}} />
+        <Inline text={gist(event.text)} mentions={memory?.mentions ?? {}} />
       {/if}
     </div>
     {#each event.targets as { card: target, link } (target.id)}

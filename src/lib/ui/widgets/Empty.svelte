@@ -24,6 +24,7 @@
     margin: 0 auto;
     padding: 16vh var(--gutter) 40px;
     text-align: center;
+    text-wrap: balance;
   }
 
   .icon {

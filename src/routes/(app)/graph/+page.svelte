@@ -136,7 +136,7 @@
           </div>
         {/if}
       </div>
-      <Legend {hidden} ontoggle={toggleEdges} />
+      {#if graph?.since !== null}<Legend {hidden} ontoggle={toggleEdges} />{/if}
       {#if graph?.since}<TimeSlider since={graph.since} />{/if}
     </div>
     {#if chosen}

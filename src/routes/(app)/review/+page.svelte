@@ -113,7 +113,7 @@
         </div>
         <h2>{question}</h2>
         <Pair older={item.older} newer={item.newer} />
-        <p class="muted small">{item.reason}</p>
+        {#if item.reason}<p class="muted small">Why it asks: {item.reason}</p>{/if}
         <div class="card verdicts">
           {#each VERDICTS as verdict, place (verdict.verdict)}
             <button

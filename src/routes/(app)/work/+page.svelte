@@ -68,4 +68,10 @@
     margin: 0 2px 0 0;
     cursor: pointer;
   }
+
+  input:not(:checked) {
+    border: 1.5px solid color-mix(in srgb, var(--muted) 70%, transparent);
+    border-radius: 4px;
+    appearance: none;
+  }
 </style>

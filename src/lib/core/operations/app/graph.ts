@@ -1,60 +1,17 @@
 import { z } from 'zod';
 import type { Database } from '../../db/database';
-import { EDGE_TYPES, type EdgeType } from '../../state/edges';
+import { EDGE_TYPES } from '../../state/edges';
 import * as inputs from '../inputs';
 import { operation } from '../operation';
 import { scope, toCard, type Kind } from './cards';
 import { readLinks, readRows, type Link, type Row } from './graph-rows';
+import type { Graph, GraphCluster, GraphEdge } from './graph-types';
 import { groupsFor } from './grouping';
-
-export interface GraphNode {
-  id: number;
-  /** The open cluster that it is in, or '' at the top. */
-  parent: string;
-  kind: Kind;
-  text: string;
-  superseded: boolean;
-  closed: boolean;
-  contradicted: boolean;
-  /** For a document: how many fragments it has. */
-  fragments?: number;
-}
-
-export interface GraphCluster {
-  /** Its path: the parent's id, a slash and its own key. */
-  id: string;
-  parent: string;
-  label: string;
-  count: number;
-  /** How many of its memories are contradicted, and how many are among `hits`. */
-  contradicted: number;
-  hits: number;
-}
-
-/** Between memories, named by their numbers, or closed clusters. */
-export interface GraphEdge {
-  from: string;
-  to: string;
-  type: EdgeType;
-  count: number;
-}
-
-export interface Graph {
-  nodes: GraphNode[];
-  clusters: GraphCluster[];
-  edges: GraphEdge[];
-  /** The open clusters, outermost first. */
-  path: string[];
-  total: number;
-  /** Pass it on later calls, and the clusters stay as they are while memories arrive. */
-  horizon: number;
-  /** When the first memory was written. */
-  since: number | null;
-}
 
 /** The most memories shown without clusters, and in one cluster. */
 const [FLAT_SIZE, LEAF_SIZE] = [250, 120];
 const MAX_FRAGMENTS = 150;
+const MAX_GUESTS = 24;
 const LABEL_CHARS = 120;
 
 export const appGraph = operation({
@@ -110,6 +67,13 @@ export const appGraph = operation({
         )
         .flatMap(({ from, to }) => [from, to]),
     );
+    const drawn = links.filter(({ type }) => !args.without_edges.includes(type));
+    const host = nodes.find((row) => row === focus);
+    const guests = drawn
+      .flatMap(({ from, to }) => (from === host ? [to] : to === host ? [from] : []))
+      .filter((row) => row.kind !== 'fragment' && !nodes.includes(row))
+      .slice(0, MAX_GUESTS);
+    nodes.push(...new Set(guests));
     // Inner clusters come later, so each memory ends up under the innermost.
     const places = new Map<Row, string>();
     for (const { id, held } of clusters) for (const row of held) places.set(row, id);
@@ -127,19 +91,18 @@ export const appGraph = operation({
           superseded: row.superseded,
           closed: card.work?.closed ?? false,
           contradicted: contradicted.has(row),
-          ...(row.kind === 'document' && { fragments: fragments.get(row)!.length }),
+          ...(row.kind === 'document' && { fragments: fragments.get(row)?.length }),
+          ...(guests.includes(row) && { guestOf: args.focus }),
         };
       }),
       clusters: clusters.map(({ held, ...cluster }) => ({
         ...cluster,
         count: held.length,
+        kinds: tally(held),
         contradicted: held.filter((row) => contradicted.has(row)).length,
         hits: held.filter((row) => hits.has(row)).length,
       })),
-      edges: bundle(
-        links.filter(({ type }) => !args.without_edges.includes(type)),
-        (row) => places.get(row) ?? places.get(rootOf(row)),
-      ),
+      edges: bundle(drawn, (row) => places.get(row) ?? places.get(rootOf(row))),
       path,
       total: members.length,
       horizon,
@@ -147,6 +110,12 @@ export const appGraph = operation({
     };
   },
 });
+
+function tally(rows: Row[]): Partial<Record<Kind, number>> {
+  const counts: Partial<Record<Kind, number>> = {};
+  for (const { kind } of rows) counts[kind] = (counts[kind] ?? 0) + 1;
+  return counts;
+}
 
 type Cluster = Pick<GraphCluster, 'id' | 'parent' | 'label'> & { held: Row[] };
 

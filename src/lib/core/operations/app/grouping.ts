@@ -49,17 +49,13 @@ export function groupsFor(db: Database, basis: Member[]): Group[] {
   const outside = (groups: Group[]): Member[] =>
     sample.filter((member) => !groups.some((group) => group.has(member)));
   const tags = sample.map((member) => new Map(member.tags.map((tag) => [tag, 1])));
-  const groups = cover(tags, sample.length, wanted).map((tag): Group => ({
-    key: `t:${tag}`,
-    label: tag,
-    has: (member) => member.tags.includes(tag),
-  }));
+  const splits = (group: Group): boolean => !basis.every(group.has);
+  const groups = byTags(db, cover(tags, sample.length, wanted)).filter(splits);
   const untagged = outside(groups);
   if (groups.length < wanted && (untagged.length * basis.length) / sample.length > GROUP_SIZE)
-    groups.push(...byWords(db, untagged, sample.length, wanted - groups.length));
+    groups.push(...byWords(db, untagged, sample.length, wanted - groups.length).filter(splits));
   const covered = 1 - outside(groups).length / sample.length;
-  const splits = groups.every((group) => !basis.every(group.has));
-  return covered >= MIN_COVER && splits ? [...groups, REST] : byAge(basis, wanted);
+  return covered >= MIN_COVER ? [...groups, REST] : byAge(basis, wanted);
 }
 
 /** Greedily, the terms that cover most of the sets. Each set gives its terms their weights. */
@@ -76,7 +72,7 @@ function cover(sets: Map<string, number>[], total: number, limit: number): strin
     }
     let best = { term: '', score: 0 };
     for (const [term, { count, score }] of tally) {
-      if (count > MAX_SHARE * total) common.add(term);
+      if (count > MAX_SHARE * sets.length) common.add(term);
       if (!common.has(term) && count >= Math.max(3, MIN_SHARE * total) && score > best.score)
         best = { term, score };
     }
@@ -85,6 +81,21 @@ function cover(sets: Map<string, number>[], total: number, limit: number): strin
     left = left.filter((set) => !set.has(best.term));
   }
   return chosen;
+}
+
+function textsWith(db: Database, word: string): Set<number> {
+  return new Set(db.json<number[]>('SELECT json_group_array(rowid) FROM words(?)', `"${word}"`));
+}
+
+/** A memory with none of the tags goes with one that its text names. */
+function byTags(db: Database, tags: string[]): Group[] {
+  return tags.map((tag) => {
+    const naming = /^\p{L}+$/u.test(tag) ? textsWith(db, tag) : new Set<number>();
+    const has: Group['has'] = (member) =>
+      member.tags.includes(tag) ||
+      (naming.has(member.textId) && !member.tags.some((other) => tags.includes(other)));
+    return { key: `t:${tag}`, label: tag, has };
+  });
 }
 
 /** Only the sample's texts are read. The keyword index knows which others hold a word. */
@@ -108,9 +119,7 @@ function byWords(db: Database, sample: Member[], total: number, limit: number): 
     return weights;
   });
   return cover(sets, total, limit).map((term) => {
-    const textIds = new Set(
-      db.json<number[]>('SELECT json_group_array(rowid) FROM words(?)', `"${term}"`),
-    );
+    const textIds = textsWith(db, term);
     const label = `“${spellings.get(term) ?? term}”`;
     return { key: `w:${term}`, label, has: ({ textId }) => textIds.has(textId) };
   });

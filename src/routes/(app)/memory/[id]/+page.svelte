@@ -10,6 +10,7 @@
   import Empty from '$lib/ui/widgets/Empty.svelte';
   import Problem from '$lib/ui/widgets/Problem.svelte';
   import SearchX from '@lucide/svelte/icons/search-x';
+  import Waypoints from '@lucide/svelte/icons/waypoints';
 
   const id = $derived(/^[1-9]\d{0,14}$/.test(page.params.id!) ? Number(page.params.id) : undefined);
   const detail = new Live('app_memory', () => (id ? { memory_id: id } : null));
@@ -46,6 +47,16 @@
       {:else if changeable}
         <button class="button ghost" onclick={() => trash(memory.id)}>Delete</button>
         <button class="button" onclick={() => (editing = true)}>Edit</button>
+      {/if}
+      {#if !memory.trashed_at && !memory.sameAs}
+        <a
+          class="button icon"
+          href="/graph?node={memory.id}{memory.superseded_by ? '&superseded=1' : ''}"
+          aria-label="Show in the graph"
+          title="Show in the graph"
+        >
+          <Waypoints size={15} />
+        </a>
       {/if}
     {/if}
   {/snippet}
