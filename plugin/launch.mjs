@@ -40,7 +40,7 @@ function isRegisteredAlready() {
 
 /** The installation that `memora setup` last named, or else the one on the PATH. */
 function findMemora() {
-  const { version, entry, env } = readJson(join(folder, 'memora-plugin.json'));
+  const { version, entry, env } = readJson(join(folder, 'memora.json'));
   if (version === 1) Object.assign(process.env, env);
   if (version === 1 && existsSync(entry)) return entry;
   // On Windows npm puts a batch file on the PATH, beside the package.

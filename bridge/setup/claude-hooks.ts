@@ -1,7 +1,7 @@
 /** Memora's hooks in Claude Code's `settings.json`, among the user's own. */
 import { isDeepStrictEqual } from 'node:util';
 import { commandLine } from '../../src/lib/ui/format';
-import { EVENTS, parseFeatures, type Feature } from '../hook/features';
+import { EVENTS, type Feature } from '../hook/features';
 import { isObject, type JsonFile, type Path } from './json-file';
 import type { Launch } from './launch';
 import type { Step } from './plan';
@@ -17,13 +17,6 @@ const EVENT_NAMES = Object.values(EVENTS);
 interface Found {
   path: Path;
   command: string;
-}
-
-/** The list that an earlier set-up wrote into the command, if any. */
-export function chosenFeatures(settings: JsonFile): Feature[] | undefined {
-  const [found] = EVENT_NAMES.flatMap((event) => findOurs(settings, event));
-  const list = found && /\bMEMORA_HOOKS=([\w,]+)/.exec(found.command)?.[1];
-  return list ? parseFeatures(list, 'MEMORA_HOOKS') : undefined;
 }
 
 /** No variable stands for all, so that the user's own MEMORA_HOOKS still counts. */

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseObject } from '../../src/lib/protocol/handshake';
 import { parseFeatures } from '../hook/features';
-import { chosenFeatures, planHooks, variableFor } from './claude-hooks';
+import { planHooks, variableFor } from './claude-hooks';
 import { JsonFile } from './json-file';
 import type { Launch } from './launch';
 import type { Client } from './plan';
@@ -11,8 +11,8 @@ import { findProgram } from './programs';
 import { jsonRegistry, planServer } from './server';
 import { UserFile } from './user-file';
 
-/** Tells `plugin/launch.mjs` which installation to run, and with which variables. */
-const POINTER = { file: 'memora-plugin.json', version: 1 };
+/** Keeps the choice of hooks, and tells `plugin/launch.mjs` which installation to run. */
+const RECORD = { file: 'memora.json', version: 1 };
 
 export const claudeFolder = (): string =>
   resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
@@ -23,12 +23,9 @@ export const claude: Client = {
   plan(request) {
     const { launch, remove } = request;
     const settings = new JsonFile(join(claudeFolder(), 'settings.json'));
-    const pointer = new UserFile(join(claudeFolder(), POINTER.file));
-    const pointed = parseObject(pointer.text) as Partial<Launch> | undefined;
-    const features =
-      request.hooks ??
-      chosenFeatures(settings) ??
-      parseFeatures(pointed?.env?.MEMORA_HOOKS, 'MEMORA_HOOKS');
+    const record = new UserFile(join(claudeFolder(), RECORD.file));
+    const recorded = parseObject(record.text) as Partial<Launch> | undefined;
+    const features = request.hooks ?? parseFeatures(recorded?.env?.MEMORA_HOOKS, 'MEMORA_HOOKS');
 
     const plugins = (settings.get(['enabledPlugins'], 'object') ?? {}) as Record<string, unknown>;
     const plugin = plugins['memora@memora-pwa'] === true;
@@ -37,7 +34,7 @@ export const claude: Client = {
       join(process.env.CLAUDE_CONFIG_DIR ? claudeFolder() : homedir(), '.claude.json'),
     );
     const target = {
-      version: POINTER.version,
+      version: RECORD.version,
       entry: launch.entry,
       env: { ...launch.env, ...variableFor(features) },
     };
@@ -53,9 +50,9 @@ export const claude: Client = {
         },
       ),
       ...planHooks(settings, launch, direct ? features : []),
-      ...(plugin && !remove
-        ? pointer.change(`${JSON.stringify(target, null, 2)}\n`, 'Point the plugin at this Memora')
-        : pointer.change('', 'Remove the plugin’s pointer')),
+      ...(!remove
+        ? record.change(`${JSON.stringify(target, null, 2)}\n`, 'Record this installation')
+        : record.change('', 'Remove the record')),
     ];
     const notes = [
       plugin && !remove && 'The Memora plugin is enabled, and brings the server and the hooks.',

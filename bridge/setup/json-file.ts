@@ -84,7 +84,7 @@ function without(text: string, path: Path): string {
   const end = node.offset + node.length;
   const head = text.slice(0, node.offset).trimEnd();
   // A line comment needs the line break that follows it.
-  const keepsBreak = /\/\/[^\n"]*$/.test(head) && !/^,?[ \t]*\r?\n/.test(text.slice(end));
+  const keepsBreak = /\/\/[^\n]*$/.test(head) && !/^,?[ \t]*\r?\n/.test(text.slice(end));
   const start = keepsBreak ? node.offset : head.length;
   const edits = [{ offset: start, length: end - start, content: '' }];
   if (comma !== undefined) edits.push({ offset: comma, length: 1, content: '' });

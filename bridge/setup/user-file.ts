@@ -1,4 +1,4 @@
-/** A configuration file of the user's. What Memora does not change in it stays byte for byte. */
+/** A configuration file of the user's. It is replaced whole or not at all, and keeps its mode. */
 import { chmodSync, mkdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { accessSync, constants, lstatSync, rmSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';

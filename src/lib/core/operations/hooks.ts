@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { briefingOf } from '../hooks/briefing';
 import { framed, noteOf, quote, type Notes } from '../hooks/notes';
-import { relevantTexts } from '../hooks/relevance';
+import { MAX_RECALLED, relevantTexts } from '../hooks/relevance';
 import { eligible, followChains, newerFirst } from '../search/follow';
 import type { Query } from '../search/rank';
 import { bestPassage } from '../search/rerank';
@@ -15,7 +15,6 @@ import * as inputs from './inputs';
 import { operation } from './operation';
 import { flagsOf } from './records';
 
-const MAX_RECALLED = 5;
 const NOTE_CHARS = 600;
 
 const SAYS_SOMETHING = where(`m.metadata ->> 'type' IS NOT 'section'`);
