@@ -11,11 +11,12 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import sirv from 'sirv';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { CATALOG, pathOf } from '../../src/lib/models/catalog';
+import { CATALOG, LANGUAGE_CATALOG, pathOf } from '../../src/lib/models/catalog';
 import { MAX_MESSAGE_BYTES, MODELS_PATH, SOCKET_PATH } from '../../src/lib/protocol/messages';
 import type { Config } from '../config';
 import { codeOf } from '../files';
 import { APP_DIR } from '../installation';
+import { chatRoutes, widenForWebLlm } from './chat-routes';
 import { hasFile, modelFilePath } from './downloads';
 import type { Gate } from './gate';
 
@@ -82,10 +83,13 @@ function requestListener(config: Config, gate: Gate): RequestListener {
       ),
   });
 
+  const chat = chatRoutes(config, gate);
+
   return (request, response) => {
     const path = request.url?.split('?')[0] ?? '/';
     if (isForeign(request, config))
       return say(response, 403, `Memora answers only at ${config.url}.`);
+    if (chat(path, request, response)) return;
     if (request.method !== 'GET' && request.method !== 'HEAD')
       return say(response, 405, 'Only GET and HEAD.');
     if (!request.headers.host?.toLowerCase().startsWith('localhost:')) {
@@ -95,6 +99,7 @@ function requestListener(config: Config, gate: Gate): RequestListener {
         .end();
     }
     response.setHeaders(headers);
+    widenForWebLlm(path, response);
     if (path.startsWith(MODELS_PATH)) {
       if (!gate.admitsRequest(request.headers.authorization))
         return say(response, 401, 'This route needs the token.');
@@ -113,7 +118,7 @@ function requestListener(config: Config, gate: Gate): RequestListener {
 
 /** Serves only the files that the catalog names. */
 function sendModelFile(path: string, { models }: Config, response: ServerResponse): void {
-  for (const spec of CATALOG) {
+  for (const spec of [...CATALOG, ...LANGUAGE_CATALOG]) {
     const file = spec.files.find((candidate) => pathOf(spec, candidate) === path);
     if (!file || !hasFile(models, spec, file)) continue;
     response.writeHead(200, {

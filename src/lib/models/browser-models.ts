@@ -1,5 +1,6 @@
 import { messageOf } from '../core/errors';
 import type { Embedder, Judge, JudgeCard, Models, ModelStatus, Reranker } from '../core/ports';
+import { findAdviser } from '../llm/lending';
 import type { Download } from '../protocol/messages';
 import { CATALOG, JUDGE, JUDGE_CARD_PATH, RERANKER, sizeOf, specOf } from './catalog';
 import { DirectDownloads } from './direct-downloads';
@@ -105,6 +106,8 @@ export class BrowserModels implements Models {
     const model = await this.#loaded(RERANKER);
     return model && { score: (query, passages) => model.use((api) => api.score(query, passages)) };
   }
+
+  adviser = (): ReturnType<typeof findAdviser> => findAdviser(this.#bearer);
 
   status(): ModelStatus[] {
     return CATALOG.filter(({ formOf }) => !formOf).flatMap((spec) => {

@@ -21,6 +21,7 @@ export const MODEL_NAMES: Record<ModelStatus['role'], string> = {
   embedder: 'Embedder',
   judge: 'Judge',
   reranker: 'Reranker',
+  language: 'Language model',
 };
 
 /** Everything that is wrong, each with what to do about it. */

@@ -1,3 +1,4 @@
+import { eraseFromConversations } from '../chat/conversations';
 import type { Database } from '../db/database';
 import type { Ports } from '../ports';
 import { Projection } from '../state/projection';
@@ -267,6 +268,7 @@ export class ChangeLog {
     for (const other of new Set(touched)) this.#projection.refresh(other);
     // Any reply may quote the memory.
     this.#db.run('DELETE FROM replies');
+    eraseFromConversations(this.#db, uid);
     this.#db.setMeta('scrub', 'due');
   }
 

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { CHAT_OPERATIONS } from '../chat/operations';
 import { absorb } from './absorb';
 import { APP_OPERATIONS } from './app';
 import { clusters } from './clusters';
@@ -81,6 +82,7 @@ const DECLARED = [
   ...TRANSFER_OPERATIONS,
   ...APP_OPERATIONS,
   ...HOOK_OPERATIONS,
+  ...CHAT_OPERATIONS,
 ] as const;
 
 /** Every operation, in the order in which agents and the docs see them. */

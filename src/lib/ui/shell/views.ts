@@ -5,6 +5,7 @@ import History from '@lucide/svelte/icons/history';
 import Inbox from '@lucide/svelte/icons/inbox';
 import Layers from '@lucide/svelte/icons/layers';
 import ListTodo from '@lucide/svelte/icons/list-todo';
+import MessageSquare from '@lucide/svelte/icons/message-square';
 import Settings from '@lucide/svelte/icons/settings';
 import Trash from '@lucide/svelte/icons/trash-2';
 import Waypoints from '@lucide/svelte/icons/waypoints';
@@ -24,6 +25,7 @@ export interface View {
 export const VIEWS: View[] = [
   { href: '/', name: 'Memories', icon: Layers, key: 'm', count: 'memories' },
   { href: '/graph', name: 'Graph', icon: Waypoints, key: 'g' },
+  { href: '/chat', name: 'Chat', icon: MessageSquare, key: 'a' },
   { href: '/timeline', name: 'Timeline', icon: History, key: 't' },
   { href: '/review', name: 'Review', icon: Inbox, key: 'r', count: 'review' },
   { href: '/work', name: 'TODOs and issues', icon: ListTodo, key: 'w', count: 'work' },

@@ -1,5 +1,7 @@
 <script lang="ts">
   import { EDGE_TYPES, type EdgeType } from '$lib/core/state/edges';
+  import ChatPanel from '$lib/ui/chat/ChatPanel.svelte';
+  import ChatToggle from '$lib/ui/chat/ChatToggle.svelte';
   import { count } from '$lib/ui/format';
   import Canvas from '$lib/ui/graph/Canvas.svelte';
   import Legend from '$lib/ui/graph/Legend.svelte';
@@ -91,6 +93,7 @@
     >
       <List size={15} />
     </button>
+    <ChatToggle />
   {/snippet}
   {#snippet toolbar()}
     <SearchBox label="Find in the graph" resets={['node', 'open']} />
@@ -143,6 +146,7 @@
       {const fragments = $derived(graph?.nodes.find(({ id }) => id === chosen)?.fragments)}
       <Panel id={chosen} {fragments} unfolded={unfolded.includes(chosen)} {events} />
     {/if}
+    <ChatPanel />
   </div>
 </View>
 

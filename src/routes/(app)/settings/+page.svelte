@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ChatSettings from '$lib/ui/chat/ChatSettings.svelte';
   import { preferences } from '$lib/ui/preferences.svelte';
   import Bridge from '$lib/ui/settings/Bridge.svelte';
   import Models from '$lib/ui/settings/Models.svelte';
@@ -13,6 +14,7 @@
   <div class="column">
     <Bridge />
     <Models />
+    <ChatSettings />
     <Storage />
     <Section title="Appearance">
       <Setting name="Theme">
