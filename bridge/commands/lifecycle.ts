@@ -9,6 +9,7 @@ import { readState } from '../files';
 import { commandLineOf, waitForExit } from '../processes';
 import { findHub, stopHub } from '../connect';
 import { readSettings } from '../hub/settings';
+import { describeSync, readSyncStatus } from '../sync/files';
 import { MemoraError, toFailure, type Failure } from '../../src/lib/core/errors';
 
 export async function open(print: boolean): Promise<void> {
@@ -31,7 +32,8 @@ export async function status(json: boolean): Promise<void> {
   } catch (error) {
     problem = toFailure(error);
   }
-  const report = { hub: null, engine: null, problem, ...running, home: config.home };
+  const sync = readSyncStatus(config.home);
+  const report = { hub: null, engine: null, problem, ...running, sync, home: config.home };
   if (json) return console.log(JSON.stringify(report));
 
   const { hub, engine } = report;
@@ -57,6 +59,7 @@ export async function status(json: boolean): Promise<void> {
     ...Object.entries(running?.models ?? {})
       .filter(([, { state }]) => state !== 'absent')
       .map(([id, download]) => ['Model', `${id}: ${describeDownload(id, download)}`]),
+    ['Sync', describeSync(sync)],
     ['Home', config.home],
     ...(report.problem ? [['Problem', report.problem.message]] : []),
   ];

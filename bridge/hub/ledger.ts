@@ -191,7 +191,7 @@ export class Ledger {
       if (this.#journal.erasureDue) {
         this.vectors.erase((uid) => this.#journal.isPurged(uid));
         rmSync(unreadableFile(this.home), { force: true });
-        this.onPurge();
+        if (this.#journal.heldPurged) this.onPurge();
       }
       this.#journal.tidy();
     } catch (error) {

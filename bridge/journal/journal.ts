@@ -95,6 +95,16 @@ export class Journal {
     return this.#purged.size > this.#header.purged.length;
   }
 
+  /** False if the purges still to be erased came from other devices, and their texts never did. */
+  get heldPurged(): boolean {
+    const erased = new Set(this.#header.purged);
+    const isDue = (uid: string): boolean => this.#purged.has(uid) && !erased.has(uid);
+    if (this.#batches.some(({ purges, local }) => !local?.received && purges?.some(isDue)))
+      return true;
+    for (const batch of this.after({})) if (erase(batch, isDue) !== batch) return true;
+    return false;
+  }
+
   /** Whether someone has deleted or replaced the file under the open descriptor. */
   get isGone(): boolean {
     return fstatSync(this.#fd).nlink === 0 || !existsSync(join(this.dir, ACTIVE_FILE));

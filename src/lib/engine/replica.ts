@@ -3,12 +3,16 @@ import type { VectorRecord, VersionVector } from '../core/log/batch';
 import type { Memora, Request } from '../core/memora';
 import { batchSize, inChunks, vectorSize } from '../protocol/messages';
 import type { EngineKind, FromEngine, ToEngine } from '../protocol/messages';
+import type { HubSync } from '../sync/hub-sync';
 import type { WorkerState } from './state';
 
 /** An engine's side of the hub protocol. It knows nothing of sockets or workers. */
 export class Replica {
   role: WorkerState['role'] = 'alone';
   rejection: Failure | null = null;
+
+  /** Told of everything that the hub says, and of its going. */
+  sync: HubSync | undefined;
 
   #send: ((message: FromEngine) => void) | undefined;
   #calls = new Map<string, AbortController>();
@@ -20,9 +24,10 @@ export class Replica {
   ) {
     const { log, embeddings } = memora.store;
     this.#stepDown();
-    log.onCommit(
-      ({ written }) => written && this.#sendIfSynced({ type: 'append', batches: [written] }),
-    );
+    log.onCommit(({ written, merged = [] }) => {
+      for (const batches of inChunks(written ? [written] : merged, batchSize))
+        this.#sendIfSynced({ type: 'append', batches });
+    });
     embeddings.onVectors = (records) => this.#sendVectors(records);
   }
 
@@ -31,6 +36,7 @@ export class Replica {
     this.#send = send;
     this.role = 'syncing';
     this.rejection = null;
+    this.sync?.connect(send);
     send({
       type: 'join',
       ...this.identity,
@@ -44,6 +50,7 @@ export class Replica {
     this.#send = undefined;
     this.role = 'alone';
     this.#stepDown();
+    this.sync?.disconnect();
   }
 
   /** Stops serving, and tells the hub why, so that another engine takes the open calls. */
@@ -95,6 +102,7 @@ export class Replica {
       case 'cancel':
         this.#calls.get(message.id)?.abort();
     }
+    this.sync?.receive(message);
   }
 
   async #answer(request: Request, epoch: string): Promise<void> {

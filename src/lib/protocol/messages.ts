@@ -4,6 +4,7 @@
  * An engine joins:  join → batches…, vectors…, synced ← append…, ready →
  * It is elected:    ← offer, accept →, ← serve
  * It answers:       ← call, append →, result →
+ * It syncs:         ← sync, ask →, ← answer, append →, report →
  *
  * The hub handles a socket's messages in order and flushes each `append` before it goes on. So a
  * `result` never overtakes its write, and by `serve` the engine knows the fate of all that it sent.
@@ -11,6 +12,7 @@
 import type { Failure } from '../core/errors';
 import type { Batch, VectorRecord, VersionVector } from '../core/log/batch';
 import type { Outcome, Request } from '../core/memora';
+import type { SyncChange, SyncStatus } from '../core/sync/control';
 
 export const SOCKET_PATH = '/ws';
 export const MODELS_PATH = '/models/';
@@ -53,6 +55,13 @@ export interface HubStatus {
 
 export type Receipt = Pick<Batch, 'replica' | 'seq' | 'voided'>;
 
+/** What an engine asks of the hub about sync. The hub alone talks to the endpoint. */
+export type Question =
+  | { about: 'shelf'; vault: string; method: string; args: string }
+  | { about: 'change'; change: SyncChange }
+  | { about: 'round'; repair: boolean }
+  | { about: 'invitation' };
+
 export type FromEngine =
   | {
       type: 'join';
@@ -71,6 +80,8 @@ export type FromEngine =
   | { type: 'want'; model: string; verify?: boolean }
   | { type: 'configure'; settings: Partial<Settings> }
   | { type: 'broken'; kind: EngineKind; failure: Failure }
+  | { type: 'ask'; id: number; question: Question }
+  | { type: 'report'; vault: string; status: SyncStatus }
   | { type: 'pong' };
 
 export type ToEngine =
@@ -91,6 +102,9 @@ export type ToEngine =
   | { type: 'call'; epoch: string; request: Request }
   | { type: 'cancel'; id: string }
   | { type: 'status'; status: HubStatus }
+  /** `vault` names the endpoint, credentials and secret together. Null while sync is off. */
+  | { type: 'sync'; setup: { vault: string; secret: string; status: SyncStatus } | null }
+  | { type: 'answer'; id: number; outcome: Outcome }
   | { type: 'ping' };
 
 export interface Repair {
@@ -104,6 +118,7 @@ export interface Commands {
   status: { args: undefined; result: HubStatus };
   pair: { args: undefined; result: { link: string } };
   configure: { args: Partial<Settings>; result: Settings };
+  sync: { args: SyncChange; result: SyncStatus | null };
   /** Waits until the journal has been refilled and what was purged has been erased. */
   settled: { args: undefined; result: { repair?: Repair } };
   stop: { args: undefined; result: { pids: number[] } };

@@ -104,22 +104,29 @@ export class BatchTable {
     return { ...head, replica: row.replica, seq: row.seq, changes, local };
   }
 
+  /** Hops from replica to replica in the index, so its time does not grow with the log. */
+  vector(): VersionVector {
+    return this.db.json<VersionVector>(
+      `WITH RECURSIVE names (name) AS (
+         SELECT min(replica) FROM batches UNION ALL
+         SELECT (SELECT min(replica) FROM batches WHERE replica > name) FROM names WHERE name NOT NULL)
+       SELECT json_group_object(name, (SELECT max(seq) FROM batches WHERE replica = name))
+       FROM names WHERE name NOT NULL`,
+    );
+  }
+
   /** What this replica knows the journal to hold. */
   journalledVector(): VersionVector {
-    const vector = this.db.json<VersionVector>(
-      `SELECT json_group_object(replica, seq)
-       FROM (SELECT replica, max(seq) AS seq FROM batches GROUP BY replica)`,
-    );
+    const vector = this.vector();
     const waiting = this.db.all<{ replica: string; seq: number }>(
-      'SELECT replica, seq FROM batches WHERE NOT journalled',
+      'SELECT replica, min(seq) AS seq FROM batches WHERE NOT journalled GROUP BY +replica',
     );
     for (const { replica, seq } of waiting) vector[replica] = Math.min(vector[replica]!, seq - 1);
     return vector;
   }
 
   idsAfter(vector: VersionVector): number[] {
-    return this.db
-      .column<string>('SELECT DISTINCT replica FROM batches')
+    return Object.keys(this.vector())
       .flatMap((replica) =>
         this.db.column<number>(
           'SELECT id FROM batches WHERE replica = ? AND seq > ?',

@@ -21,6 +21,10 @@ export interface LocalPart {
   numbers?: [uid: string, number: number][];
   /** The call's result as JSON, for a retry. */
   reply?: string;
+  /** Set on a batch that came from another device. */
+  received?: true;
+  /** Set on the first batch of a copy's history. See `sync/forks.ts`. */
+  fork?: { replica: string; seq: number; ours: string };
 }
 
 export interface Batch {

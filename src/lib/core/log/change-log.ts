@@ -23,9 +23,14 @@ export interface Origin {
 export interface Commit {
   /** The batch, when this replica wrote it. */
   written?: Batch;
+  /** Batches from other devices, which the journal does not have yet. */
+  merged?: Batch[];
   /** Whether texts left the store, so that their vectors must too. */
   erased: boolean;
 }
+
+/** A clock set past this year would leave the hybrid clock no whole numbers to count on with. */
+const LAST_HLC = Date.UTC(2200, 0) * 1000;
 
 /** The one write path. Local and received changes are appended and applied by the same code. */
 export class ChangeLog {
@@ -66,7 +71,7 @@ export class ChangeLog {
 
   join(store: string, numberFloor: number): void {
     if (this.#db.meta('store') !== store) this.#db.setMeta('store', store);
-    this.#commit(undefined, () => this.numbers.raiseFloor(numberFloor));
+    this.#commit({}, () => this.numbers.raiseFloor(numberFloor));
   }
 
   onCommit(listener: (commit: Commit) => void): void {
@@ -79,7 +84,7 @@ export class ChangeLog {
     const at = origin.at ?? this.ports.now();
     const replica = this.replica;
     const seq = this.#table.lastSeq(replica) + 1;
-    const hlc = origin.hlc ?? Math.max(at * 1000, this.#hlc + 1);
+    const hlc = origin.hlc ?? Math.max(Math.min(at * 1000, LAST_HLC), this.#hlc + 1);
     const batch: Batch = {
       v: FORMAT_VERSION,
       replica,
@@ -92,7 +97,7 @@ export class ChangeLog {
       changes: [],
     };
 
-    return this.#commit(batch, () => {
+    return this.#commit({ written: batch }, () => {
       const id = this.#table.open(batch, false);
       const numbers: [string, number][] = [];
       const claim = (): void => {
@@ -118,6 +123,7 @@ export class ChangeLog {
           purge: (uid) => {
             (batch.purges ??= []).push(uid);
             this.#purge(uid);
+            this.#forgetErased();
           },
         }),
       );
@@ -146,7 +152,8 @@ export class ChangeLog {
    * Returns true if this replica had to change its id, so that it has batches to send again.
    */
   receive(batches: Batch[]): boolean {
-    return this.#commit(undefined, () => {
+    return this.#commit({}, () => {
+      const stale = new Set<string>();
       let renamed = false;
       for (const batch of batches) {
         const held = this.#table.find(batch.replica, batch.seq);
@@ -158,9 +165,24 @@ export class ChangeLog {
           this.#takeNewId(batch.seq);
           renamed = true;
         }
-        this.#insert(erase(batch, (uid) => this.isPurged(uid)));
+        this.#insert(batch, true, stale);
       }
+      for (const uid of stale) this.#projection.refresh(uid);
       return renamed;
+    });
+  }
+
+  /** Takes the next batches of other devices' replicas. */
+  merge(batches: Batch[]): void {
+    const merged: Batch[] = [];
+    this.#commit({ merged }, () => {
+      const stale = new Set<string>();
+      const own = this.replica;
+      // Another device writes under this id, so one of the two is a copy.
+      if (batches.some(({ replica, local }) => replica === own || local?.fork))
+        this.#db.setMeta('replica', this.ports.randomId());
+      for (const batch of batches) merged.push(this.#insert(batch, false, stale));
+      for (const uid of stale) this.#projection.refresh(uid);
     });
   }
 
@@ -172,7 +194,7 @@ export class ChangeLog {
         if (held) this.#confirm(held.id, voided === true);
       }
     };
-    if (receipts.some(({ voided }) => voided)) this.#commit(undefined, confirmAll);
+    if (receipts.some(({ voided }) => voided)) this.#commit({}, confirmAll);
     else this.#db.transaction(confirmAll);
   }
 
@@ -188,7 +210,7 @@ export class ChangeLog {
     return this.#db.value('SELECT 1 FROM purged WHERE uid = ?', uid) !== undefined;
   }
 
-  #commit<T>(written: Batch | undefined, body: () => T): T {
+  #commit<T>(batches: Omit<Commit, 'erased'>, body: () => T): T {
     const removedBefore = this.#projection.removedTexts;
     let result: T;
     try {
@@ -197,19 +219,22 @@ export class ChangeLog {
       this.generation += 1;
     }
     const erased = this.#projection.removedTexts > removedBefore;
-    for (const listener of this.#listeners) listener({ written, erased });
+    for (const listener of this.#listeners) listener({ ...batches, erased });
     this.#scrubIfDue();
     return result;
   }
 
-  #insert(batch: Batch): void {
-    const id = this.#table.open(batch, true);
+  /** Adds the memories that it is about to `stale`, so that a run of batches folds each only once. */
+  #insert(given: Batch, journalled: boolean, stale: Set<string>): Batch {
+    const batch = erase(given, (uid) => this.isPurged(uid));
+    const id = this.#table.open(batch, journalled);
     for (const change of batch.changes) this.#table.addChange(id, change);
     if (batch.local?.numbers?.length) this.#releaseUnjournalledClaims();
     for (const [uid, number] of batch.local?.numbers ?? []) this.numbers.claim(uid, number, id);
     this.#finish(batch);
-    this.#refresh(batch);
-    for (const uid of batch.purges ?? []) this.#purge(uid);
+    for (const { uids } of batch.changes) if (uids[0] !== undefined) stale.add(uids[0]);
+    for (const uid of batch.purges ?? []) if (this.#purge(uid)) this.#forgetErased();
+    return batch;
   }
 
   #finish(batch: Batch): void {
@@ -240,9 +265,10 @@ export class ChangeLog {
 
   /** Whatever the journal sends precedes, in its order, what it has not yet taken from here. */
   #releaseUnjournalledClaims(): void {
-    for (const id of this.#db.column<number>('SELECT id FROM batches WHERE NOT journalled')) {
-      this.numbers.release(id);
-    }
+    const claiming = this.#db.column<number>(
+      `SELECT id FROM batches WHERE NOT journalled AND head -> '$.local.numbers' NOT NULL`,
+    );
+    for (const id of claiming) this.numbers.release(id);
   }
 
   /** Someone else writes under this id: the profile was copied, or restored from a backup. */
@@ -258,14 +284,20 @@ export class ChangeLog {
     this.#db.setMeta('replica', fresh);
   }
 
-  #purge(uid: string): void {
+  /** False if this replica never held anything of the memory. */
+  #purge(uid: string): boolean {
     this.#db.run('INSERT OR IGNORE INTO purged VALUES (?)', uid);
     const touched = this.#db.column<string>(
       `UPDATE changes SET payload = NULL
-       WHERE id IN (SELECT change FROM change_uids WHERE uid = ?) RETURNING uids ->> 0`,
+       WHERE id IN (SELECT change FROM change_uids WHERE uid = ?) AND payload NOT NULL
+       RETURNING uids ->> 0`,
       uid,
     );
     for (const other of new Set(touched)) this.#projection.refresh(other);
+    return touched.length > 0;
+  }
+
+  #forgetErased(): void {
     // Any reply may quote the memory.
     this.#db.run('DELETE FROM replies');
     eraseFromConversations(this.#db, uid);

@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto';
+import { MemoraError, toFailure } from '../../src/lib/core/errors';
+import type { Outcome } from '../../src/lib/core/memora';
+import { Mutex } from '../../src/lib/core/mutex';
+import type { Moved, SyncChange, SyncStatus } from '../../src/lib/core/sync/control';
+import type { Question, ToEngine } from '../../src/lib/protocol/messages';
+import { answerFor } from '../../src/lib/sync/relay';
+import { invitationTo, nameOf, syncIsOff, type Setup } from '../../src/lib/sync/setup';
+import type { Shelf } from '../../src/lib/sync/shelf';
+import { resultOf } from '../client';
+import type { Hub } from '../hub/hub';
+import { log } from '../hub/log';
+import { readSetup, readSyncStatus, writeSetup, writeSyncStatus } from './files';
+import { fetchAsConfigured } from './network';
+
+/** The hub's part in sync: it keeps the set-up and the status, and carries ciphertext to one endpoint. */
+export class SyncDesk {
+  #setup: Setup | null = null;
+  #status: SyncStatus | null;
+  /** One for each engine, under the signal that ends its requests. */
+  #shelves = new WeakMap<AbortSignal, Shelf>();
+  readonly #changes = new Mutex();
+
+  constructor(
+    private readonly home: string,
+    private readonly hub: Hub,
+  ) {
+    this.#status = readSyncStatus(home);
+    try {
+      this.#setup = readSetup(home);
+    } catch (error) {
+      log('sync stays off', error);
+    }
+  }
+
+  announcement(): ToEngine {
+    const [setup, status] = [this.#setup, this.#status];
+    return {
+      type: 'sync',
+      setup: setup && status && { vault: nameOf(setup), secret: setup.secret, status },
+    };
+  }
+
+  change(change: SyncChange): Promise<SyncStatus | null> {
+    return this.#changes.run(async () => {
+      const { enrol } = await import('../../src/lib/sync/enrol');
+      let kept: Setup | null | undefined;
+      try {
+        await enrol(change, this.#setup, { fetch: fetchAsConfigured }, (setup) => {
+          writeSetup(this.home, setup);
+          kept = setup;
+        });
+      } finally {
+        if (kept !== undefined) this.#use(kept);
+      }
+      return this.#status;
+    });
+  }
+
+  report(vault: string, status: SyncStatus): void {
+    if (!this.#setup || vault !== nameOf(this.#setup)) return;
+    this.#status = status;
+    this.#announce();
+    try {
+      writeSyncStatus(this.home, status);
+    } catch (error) {
+      log('the status of sync was not saved', error);
+    }
+  }
+
+  /** Has a round run, starting an engine if there is none. A failure shows in the status. */
+  demandRound(): void {
+    if (this.#setup) this.#round(false).catch(() => undefined);
+  }
+
+  answer(question: Question, gone: AbortSignal): Promise<Outcome> {
+    return this.#find(question, gone).then(
+      (result) => ({ result }),
+      (error: unknown) => ({ failure: toFailure(error) }),
+    );
+  }
+
+  async #find(question: Question, signal: AbortSignal): Promise<unknown> {
+    if (question.about === 'change') return this.change(question.change);
+    const { openShelf } = await import('../../src/lib/sync/enrol');
+    const setup = this.#setup;
+    if (!setup) throw syncIsOff();
+    if (question.about === 'invitation') return invitationTo(setup);
+    if (question.about === 'round') return this.#round(question.repair);
+    if (question.vault !== nameOf(setup)) throw new MemoraError('cancelled', 'Sync was stopped.');
+    const shelf =
+      this.#shelves.get(signal) ??
+      openShelf(setup.target, {
+        signal,
+        // A watch on a bucket asks again and again, and must end when sync is turned off.
+        fetch: (url, init) =>
+          setup === this.#setup ? fetchAsConfigured(url, init) : Promise.reject(syncIsOff()),
+      });
+    this.#shelves.set(signal, shelf);
+    return answerFor(shelf, question.method, question.args);
+  }
+
+  async #round(repair: boolean): Promise<Moved> {
+    const outcome = await new Promise<Outcome>((resolve) =>
+      this.hub.submit(
+        { id: randomUUID(), tool: 'app_sync', args: { repair }, project: '*', caller: 'person' },
+        (reply) => reply.type === 'result' && resolve(reply.outcome),
+      ),
+    );
+    return resultOf<{ moved: Moved }>(outcome).moved;
+  }
+
+  #use(setup: Setup | null): void {
+    if (!setup || !this.#setup || nameOf(setup) !== nameOf(this.#setup)) {
+      this.#setup = setup;
+      this.#shelves = new WeakMap();
+    }
+    this.#status = readSyncStatus(this.home);
+    this.#announce();
+  }
+
+  #announce(): void {
+    for (const engine of this.hub.dispatcher.engines) engine.send(this.announcement());
+  }
+}

@@ -1,0 +1,81 @@
+/** What a device needs in order to sync, and the join code that carries it to another. */
+import { z } from 'zod';
+import { invalid, MemoraError } from '../core/errors';
+import { TARGET, type Invitation, type SyncStatus, type Target } from '../core/sync/control';
+import { digest } from '../core/text/digest';
+import { fromBase64, toBase64 } from '../core/transfer/base64';
+import { parseSecret } from './secret';
+
+export const SETUP = z.object({ v: z.literal(1), target: TARGET, secret: z.string() });
+export type Setup = z.infer<typeof SETUP>;
+
+export const JOIN_PATH = '/join';
+const CODE_PREFIX = 'memora1_';
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+/** The target with its address in one form. Throws if it is not one that may be used. */
+export function checkTarget(target: Target): Target {
+  const given = target.url.trim();
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw invalid('url', 'must be an address that starts with https://.');
+  if (url.protocol === 'http:' && !isLoopback(url))
+    throw invalid('url', 'must start with https://. Plain http is allowed on loopback only.');
+  if (url.username || url.password || url.search || url.hash)
+    throw invalid('url', 'must hold no user name, password, query or fragment.');
+  const clean = { ...target, url: url.origin + url.pathname.replace(/\/+$/, '') };
+  for (const [name, value] of Object.entries(clean)) {
+    // They go into headers, and an error about a header would quote them.
+    if (value && !/^[ -~]+$/.test(value.trim())) throw invalid(name, 'must be one line of ASCII.');
+    Object.assign(clean, { [name]: value?.trim() });
+  }
+  if (clean.kind === 's3' && !(clean.accessKeyId && clean.secretAccessKey && clean.region))
+    throw invalid('credentials', 'a bucket needs an access key id, a secret key and a region.');
+  return clean;
+}
+
+/** Differs whenever anything in the set-up does. */
+export function nameOf(setup: Setup): string {
+  return digest(JSON.stringify(setup));
+}
+
+export function initialStatus({ target: { kind, url } }: Setup): SyncStatus {
+  return { kind, url, state: 'waiting', lastSync: null, unsent: 0 };
+}
+
+export function invitationTo({ target, secret }: Setup): Invitation {
+  const json = new TextEncoder().encode(JSON.stringify({ ...target, secret }));
+  const body = toBase64(json).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+  const code = CODE_PREFIX + body;
+  // A browser sends the fragment to no server.
+  const link = target.kind === 'worker' ? `${target.url}${JOIN_PATH}#${code}` : undefined;
+  return { code, secret, link };
+}
+
+/** Reads a join code, or a link that ends in one. */
+export function parseCode(given: string): Setup {
+  const code = given.replace(/\s/g, '').replace(/^.*#/, '');
+  let fields: { target: Target; secret: string };
+  try {
+    if (!code.startsWith(CODE_PREFIX)) throw new Error('no prefix');
+    const body = code.slice(CODE_PREFIX.length).replaceAll('-', '+').replaceAll('_', '/');
+    const json: unknown = JSON.parse(new TextDecoder().decode(fromBase64(body)));
+    fields = { target: TARGET.parse(json), ...z.object({ secret: z.string() }).parse(json) };
+  } catch {
+    throw new MemoraError(
+      'invalid_input',
+      `That is not a whole join code. One starts with ${CODE_PREFIX}, and \`memora sync invite\` prints it on a device that syncs.`,
+    );
+  }
+  return { v: 1, target: checkTarget(fields.target), secret: parseSecret(fields.secret) };
+}
+
+export function syncIsOff(): MemoraError {
+  return new MemoraError(
+    'sync_off',
+    'Sync is off. Turn it on with `memora sync deploy`, `memora sync setup --worker URL`, `memora sync setup --s3 BUCKET_URL` or `memora sync join CODE`.',
+  );
+}
