@@ -48,7 +48,8 @@
   );
   const accepted = $derived(app.state.role === 'standby' || app.state.role === 'serving');
   $effect(() => {
-    if (outdated) void updates.followServer();
+    // A download of the new build that failed at first may succeed on a later visit.
+    if (outdated) void (updates.waiting ? updates.apply() : updates.followServer());
     else if (accepted) updates.agreed();
   });
 </script>
