@@ -13,7 +13,7 @@ import type { Store } from '../store';
 type Pair = [theirs: string, ours: string];
 
 const CURSOR = 'sync-compared';
-const RECEIVED = `head ->> '$.local.received'`;
+export const RECEIVED = `head ->> '$.local.received'`;
 
 const SAME_FACT: Doubt = {
   suspected: 'duplicate',
@@ -33,6 +33,27 @@ function madeHere(uid: string, condition: string): string {
     WHERE u.uid = ${uid} AND own.uids ->> 0 = ${uid} AND ob.${RECEIVED} IS NULL AND ${condition})`;
 }
 
+const CREATES = `own.payload ->> 'kind' = 'create'`;
+
+export function isOwn(db: Database, uid: string): boolean {
+  return Boolean(db.value(`SELECT ${madeHere('?1', CREATES)}`, uid));
+}
+
+/** The older first, in the same order on every device, so that two which ask put the same question. */
+export function inOrder(a: Memory, b: Memory): [Memory, Memory] {
+  return a.hlc < b.hlc || (a.hlc === b.hlc && a.uid < b.uid) ? [a, b] : [b, a];
+}
+
+/** Whether any link, doubt or decision ever named both. */
+export function wereCompared(db: Database, a: string, b: string): boolean {
+  const found = db.value(
+    'SELECT 1 FROM change_uids a JOIN change_uids b ON b.uid = ?2 AND b.change = a.change WHERE a.uid = ?1',
+    a,
+    b,
+  );
+  return found !== undefined;
+}
+
 const ARRIVED = `batches b CROSS JOIN changes c ON c.batch = b.id AND b.id > ? AND b.${RECEIVED}`;
 
 function sameTexts(db: Database, after: number): Pair[] {
@@ -45,7 +66,7 @@ function sameTexts(db: Database, after: number): Pair[] {
        WHERE c.payload ->> 'kind' = 'create' AND o.project = m.project
          AND o.metadata ->> 'type' IS m.metadata ->> 'type' AND m.metadata ->> 'type' IS NOT 'section'
          AND ${isCurrent('m')} AND ${isCurrent('o')}
-         AND ${madeHere('o.uid', `own.payload ->> 'kind' = 'create'`)}
+         AND ${madeHere('o.uid', CREATES)}
        GROUP BY m.uid)`,
     after,
   );
@@ -87,9 +108,7 @@ export function raiseConflicts(store: Store, origin: Origin): boolean {
 
   const found = new Map<string, { newer: string; older: string; doubt: Doubt }>();
   const note = (pair: Pair, doubt: Doubt): void => {
-    const [older, newer] = present
-      .byUids(pair)
-      .sort((a, b) => a.hlc - b.hlc || (a.uid < b.uid ? -1 : 1)) as [Memory, Memory];
+    const [older, newer] = inOrder(...(present.byUids(pair) as [Memory, Memory]));
     if (isDocumentPart(older) || isDocumentPart(newer) || wereAsked(db, pair)) return;
     found.set(newer.uid + older.uid, { newer: newer.uid, older: older.uid, doubt });
   };

@@ -5,12 +5,14 @@
 import { batchSize, inChunks } from '../../protocol/messages';
 import { MemoraError } from '../errors';
 import type { Batch, VersionVector } from '../log/batch';
+import type { Origin } from '../log/change-log';
 import type { Memora } from '../memora';
 import { DAMAGED, type Backend, type Snapshot } from './backend';
 import { raiseConflicts } from './conflicts';
 import type { Moved } from './control';
 import { OutwardLog } from './outward-log';
 import { ahead, Progress, total } from './progress';
+import { raiseReworded } from './reworded';
 import { isSnapshotDue, snapshotParts, snapshotSize } from './snapshots';
 
 export interface SyncerOptions {
@@ -51,7 +53,7 @@ export class Syncer {
   async round(known?: VersionVector): Promise<Moved> {
     const { agreed } = this.#progress;
     const moved = (this.#moved = { sent: 0, received: 0 });
-    let damage: MemoraError | undefined;
+    let judged = false;
     if (known && (this.unsent > 0 || ahead(agreed, known) > 0)) known = undefined;
 
     for (let pass = 0; pass < MAX_PASSES; pass++, known = undefined) {
@@ -59,13 +61,17 @@ export class Syncer {
       // What the cloud has lost is uploaded again.
       for (const [replica, seq] of Object.entries(agreed))
         agreed[replica] = Math.min(seq, remote[replica] ?? 0);
-      damage = await this.#pull(remote);
+      const damage = await this.#pull(remote);
       // The next pass sends the doubts, once the journal has taken them.
-      if (this.#raiseConflicts()) continue;
+      if (raiseConflicts(this.memora.store, this.#origin())) continue;
       // Erasing frees space, so a full quota must not keep it from running.
       const pushed = await this.#push(remote).finally(() => this.#sweep());
       if (!pushed) continue;
       if (damage) throw damage;
+      if (!judged) {
+        judged = true;
+        if (await raiseReworded(this.memora.store, () => this.#origin())) continue;
+      }
       await this.#renewSnapshot();
       return moved;
     }
@@ -147,16 +153,15 @@ export class Syncer {
       if (payload !== null) for (const uid of uids) swept.delete(uid);
     this.#progress.save();
     this.#moved.received += this.#log.take(batches);
+    this.memora.fixNumbers();
     for (const { replica, seq } of batches) agreed[replica] = Math.max(seq, agreed[replica] ?? 0);
     this.#progress.save();
   }
 
-  #raiseConflicts(): boolean {
+  #origin(): Origin {
     this.#checkDuty();
     const { store, duty } = this.memora;
-    this.memora.fixNumbers();
-    const origin = { request: store.ports.randomId(), tool: 'sync', lease: duty?.lease };
-    return raiseConflicts(store, origin);
+    return { request: store.ports.randomId(), tool: 'sync', lease: duty?.lease };
   }
 
   /** False if a place was taken. */

@@ -1,0 +1,24 @@
+import type { SyncStatus } from '../../core/sync/control';
+import type { EngineState } from '../../engine/state';
+import type { Status } from '../status';
+
+const STATES: Record<SyncStatus['state'], Status> = {
+  waiting: { tone: 'busy', text: 'Starting' },
+  syncing: { tone: 'busy', text: 'Syncing' },
+  synced: { tone: 'good', text: 'Up to date' },
+  failed: { tone: 'bad', text: 'Needs attention' },
+};
+
+/** These pass by themselves. */
+const PASSING: Record<string, Status> = {
+  sync_offline: { tone: 'quiet', text: 'Offline' },
+  sync_throttled: { tone: 'busy', text: 'Retrying' },
+  sync_unavailable: { tone: 'busy', text: 'Retrying' },
+  sync_busy: { tone: 'busy', text: 'Retrying' },
+};
+
+export function syncStatus({ sync, standalone, hub }: EngineState): Status {
+  if (!standalone && !hub) return { tone: 'quiet', text: 'Waits for the hub' };
+  if (!sync) return { tone: 'quiet', text: 'Off' };
+  return PASSING[sync.problem?.error ?? ''] ?? STATES[sync.state];
+}
