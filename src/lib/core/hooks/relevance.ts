@@ -16,7 +16,7 @@ export const MAX_RECALLED = 5;
 
 const WEIGHTS = { nearest: 19, tenthNearest: 8, rareWords: 1.6, identifier: 5, foreign: -3.3 };
 /** The more memories there are, the better the best chance match is. */
-const BAR = { base: 7.5, perLogSize: 1.15, fromSize: 64, toSize: 5_000 };
+const BAR = { base: 7.4, perLogSize: 1.15, fromSize: 64, toSize: 5_000 };
 /** Without an embedder, a hit must hold much of the prompt, and more than one word of it. */
 const BY_KEYWORDS = { score: 0.3, rareWords: 1.2 };
 /** A hit that scores less than this share of the best one is left out. */
