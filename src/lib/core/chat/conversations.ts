@@ -75,12 +75,7 @@ export function saveTurn(db: Database, id: string, turn: Turn, at: number): void
   const turns = readConversation(db, id)?.turns ?? [];
   const place = turns.findIndex((held) => held.id === turn.id);
   // The purge may have come while the answer was being written.
-  const purged =
-    turns[place]?.erased ||
-    db.value(
-      'SELECT 1 FROM purged WHERE uid IN (SELECT value FROM json_each(?))',
-      JSON.stringify(turn.uids),
-    );
+  const purged = turns[place]?.erased || holdsPurged(db, turn);
   turns[place < 0 ? turns.length : place] = purged ? erased(turn) : turn;
   write(db, { id, at, turns });
 }
@@ -90,10 +85,16 @@ export function deleteConversation(db: Database, id: string): void {
 }
 
 /** Part of the transaction that purges a memory. */
-export function eraseFromConversations(db: Database, uid: string): void {
-  for (const json of db.column<string>(`SELECT value ${ALL} AND instr(value, ?)`, uid)) {
+export function eraseFromConversations(db: Database): void {
+  for (const json of db.column<string>(`SELECT value ${ALL}`)) {
     const conversation = JSON.parse(json) as Conversation;
-    const turns = conversation.turns.map((turn) => (turn.uids.includes(uid) ? erased(turn) : turn));
-    write(db, { ...conversation, turns });
+    const turns = conversation.turns.map((turn) => (holdsPurged(db, turn) ? erased(turn) : turn));
+    if (turns.some((turn, place) => turn !== conversation.turns[place]))
+      write(db, { ...conversation, turns });
   }
+}
+
+function holdsPurged(db: Database, { uids }: Turn): boolean {
+  const sql = 'SELECT 1 FROM purged WHERE uid IN (SELECT value FROM json_each(?))';
+  return db.value(sql, JSON.stringify(uids)) !== undefined;
 }

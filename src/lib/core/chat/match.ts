@@ -99,7 +99,10 @@ async function matchNumbered({ body, typed }: Wording, embedder: Embedder | null
   const cuedIn = (text: string): FunctionName[] =>
     CUES.filter(([, cue]) => cue.test(text)).map(([name]) => name);
   const others = clauses.filter((clause) => !NEGATION.test(clause));
-  const cued = [order, ...others, ...(parts.text?.includes(' ') ? [] : [body])].flatMap(cuedIn);
+  // After a mere "in" or "to", the order may go on. After a colon or in quotes comes only text.
+  const goesOn =
+    !/[:"“„]/u.test(body) && !NEGATION.test(body) && (parts.text ?? '').split(' ').length <= 2;
+  const cued = [order, ...others, ...(goesOn ? [body] : [])].flatMap(cuedIn);
   const name = /^#\d+\W*$/.test(body)
     ? 'get'
     : (cued.find(mayMean) ??

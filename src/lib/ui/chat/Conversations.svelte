@@ -56,6 +56,6 @@
 
 <style>
   select.field {
-    max-width: min(220px, 42vw);
+    max-width: min(220px, 30vw);
   }
 </style>
