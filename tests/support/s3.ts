@@ -27,8 +27,6 @@ export async function newBucket() {
       AWS_REGION: '',
       AWS_DEFAULT_REGION: '',
     },
-    remove: (key: string) =>
-      client.fetch(`${bucket}/${prefix}/memora/${key}`, { method: 'DELETE' }),
     /** Every key and object, as the bucket's owner sees them. */
     async dump() {
       const listing = await (await client.fetch(`${bucket}?list-type=2&prefix=${prefix}`)).text();

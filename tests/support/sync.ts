@@ -46,13 +46,17 @@ export class MemoryShelf implements Shelf {
   }
 }
 
-/** A replica without a journal that syncs when told to. */
-export function createDevice(shelf: Shelf, cipher: Cipher, options = {}) {
+/** A replica that syncs when told to. */
+export function createDevice(
+  shelf: Shelf,
+  cipher: Cipher,
+  { hasJournal = false, ...options } = {},
+) {
   const replica = createReplica(options);
   const start = () =>
     new Syncer(replica.memora, new Vault(shelf, cipher), {
       vault: 'vault',
-      hasJournal: false,
+      hasJournal,
       signal: { aborted: false },
     });
   const device = {
@@ -60,12 +64,6 @@ export function createDevice(shelf: Shelf, cipher: Cipher, options = {}) {
     syncer: start(),
     sync: () => device.syncer.round(),
     restart: () => void (device.syncer = start()),
-    /** The number that a text has on this device. */
-    idOf: (text: string) =>
-      replica.db.value<number>(
-        'SELECT number FROM memories JOIN texts t ON t.id = text_id WHERE instr(content, ?)',
-        text,
-      ),
   };
   return device;
 }

@@ -294,13 +294,13 @@ export class ChangeLog {
       uid,
     );
     for (const other of new Set(touched)) this.#projection.refresh(other);
+    eraseFromConversations(this.#db, uid);
     return touched.length > 0;
   }
 
   #forgetErased(): void {
     // Any reply may quote the memory.
     this.#db.run('DELETE FROM replies');
-    eraseFromConversations(this.#db, uid);
     this.#db.setMeta('scrub', 'due');
   }
 
