@@ -294,7 +294,7 @@ export class ChangeLog {
       uid,
     );
     for (const other of new Set(touched)) this.#projection.refresh(other);
-    eraseFromConversations(this.#db, uid);
+    eraseFromConversations(this.#db);
     return touched.length > 0;
   }
 
