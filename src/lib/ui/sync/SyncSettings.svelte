@@ -58,7 +58,7 @@
       about="It keeps your devices alike through your own Cloudflare Worker or S3 bucket, which sees only ciphertext."
     >
       <button class="button" disabled={!usable} onclick={() => (dialog = 'join')}>Join</button>
-      <button class="button" disabled={!usable} onclick={() => (dialog = 'setup')}>Set up</button>
+      <button class="button" disabled={!usable} onclick={() => (dialog = 'setup')}>Turn on</button>
     </Setting>
   {/if}
 </Section>
