@@ -100,6 +100,15 @@ const COMMANDS: Record<string, Command> = {
     takes: [1, 1],
     run: async ([id], { yes }) => (await import('./commands/call')).purge(id!, Boolean(yes)),
   },
+  sync: {
+    usage:
+      '[deploy | setup --worker URL | setup --s3 URL | invite | join CODE | secret | repair | off]',
+    summary: 'Sync with your other devices now, or set that up',
+    flags: ['qr'],
+    options: ['worker', 's3', 'name'],
+    takes: [0, 2],
+    run: async (args, flags) => (await import('./commands/sync')).sync(args, flags),
+  },
   config: {
     usage: '[NAME VALUE]',
     summary: 'Show or change a setting, as in: config embedder multilingual',

@@ -62,6 +62,8 @@ export class ClientSession {
         return { link: hub.gate.pairingLink() };
       case 'configure':
         return hub.configure(command.args);
+      case 'sync':
+        return hub.sync.change(command.args);
       case 'settled':
         return hub.settled();
       case 'stop':

@@ -17,6 +17,8 @@ const callOf = (request: string): string => request.split('/')[0]!;
 /** The hub's side of one engine's socket. */
 export class EngineSession {
   #peer: EnginePeer | undefined;
+  /** Ends the requests that the hub is making for this engine. */
+  readonly #gone = new AbortController();
 
   constructor(
     private readonly hub: Hub,
@@ -64,10 +66,17 @@ export class EngineSession {
           : downloads.want(message.model);
       case 'configure':
         return void hub.configure(message.settings);
+      case 'ask':
+        return void hub.sync
+          .answer(message.question, this.#gone.signal)
+          .then((outcome) => this.send({ type: 'answer', id: message.id, outcome }));
+      case 'report':
+        return hub.sync.report(message.vault, message.status);
     }
   }
 
   closed(): void {
+    this.#gone.abort();
     // A headless page that loses its socket has crashed, and only a new browser brings it back.
     if (this.#peer?.kind === 'headless') this.hub.host.kill();
     if (this.#peer?.kind === 'tab') this.hub.touch();
@@ -96,6 +105,7 @@ export class EngineSession {
       ledger.welcome(store);
       hub.wantModels();
       send({ type: 'status', status: hub.status() });
+      send(hub.sync.announcement());
       for (const batches of inChunks(ledger.after(vector), batchSize))
         send({ type: 'batches', batches });
 
@@ -139,6 +149,8 @@ export class EngineSession {
     }
     for (const { request, failure } of undone)
       if (failure) dispatcher.fail(callOf(request), failure);
+    // A purge ends the headless browser, and must not wait for the next agent to reach the cloud.
+    if (stored.some(({ purges }) => purges)) this.hub.sync.demandRound();
     // Other calls may have read what does not stand, so they start again.
     if (undone.length > 0) dispatcher.elect(true);
   }

@@ -16,6 +16,7 @@ import type {
 import { hasProfile } from '../browser/headless';
 import type { Config } from '../config';
 import { ENTRY, readBuild } from '../installation';
+import { SyncDesk } from '../sync/desk';
 import { ClientSession } from './client-session';
 import { Dispatcher } from './dispatcher';
 import { Downloads } from './downloads';
@@ -32,6 +33,7 @@ export class Hub {
   readonly dispatcher: Dispatcher;
   readonly downloads: Downloads;
   readonly host: Host;
+  readonly sync: SyncDesk;
 
   #ledger: Ledger | undefined;
   #settings: Settings;
@@ -46,6 +48,7 @@ export class Hub {
     private readonly onStopped: () => void,
   ) {
     this.#settings = readSettings(config.home);
+    this.sync = new SyncDesk(config.home, this);
     this.downloads = new Downloads(config.models, () => this.changed());
     this.dispatcher = new Dispatcher({
       newEpoch: () => this.ledger().newEpoch(),

@@ -9,6 +9,7 @@ import { readTextIds, ScopeCache } from './search/scope-cache';
 import { pastTables } from './state/past';
 import { Snapshot, type Where } from './state/snapshot';
 import { PRESENT } from './state/tables';
+import type { SyncControl } from './sync/control';
 
 /** One replica's parts, as operations see them. */
 export class Store {
@@ -20,6 +21,8 @@ export class Store {
   readonly pairs = new Pairs(this);
   /** Held from finding a fact's candidates to writing its decision. */
   readonly deciding = new Mutex();
+  /** Set by whoever runs this replica and can reach a network. */
+  sync: SyncControl | undefined;
 
   readonly #scopes: ScopeCache;
 

@@ -6,6 +6,8 @@ import scanKernel from '../core/search/scan.wat';
 import { BrowserModels, type ModelAction } from '../models/browser-models';
 import { randomSecret } from '../protocol/handshake';
 import type { EngineKind, FromEngine, HubStatus, Settings, ToEngine } from '../protocol/messages';
+import { DeviceSync } from '../sync/device-sync';
+import { HubSync } from '../sync/hub-sync';
 import { IdleWork } from './idle-work';
 import { openDatabase } from './open-database';
 import { Replica } from './replica';
@@ -51,6 +53,9 @@ export class Engine {
       models.fetchDirectly();
       this.configure(options.settings);
     }
+    memora.store.sync = options.standalone
+      ? new DeviceSync(memora, () => this.#changed())
+      : (this.#replica.sync = new HubSync(memora));
     memora.store.log.onCommit(() => this.#changed());
     this.#changed();
   }
@@ -164,6 +169,7 @@ export class Engine {
       pending: readiness(store).pending,
       unsent: store.db.value<number>('SELECT count(*) FROM batches WHERE NOT journalled')!,
       hub: this.#hub,
+      sync: store.sync?.status ?? null,
     };
   }
 }

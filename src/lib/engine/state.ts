@@ -1,5 +1,6 @@
 import type { Failure } from '../core/errors';
 import type { ModelStatus } from '../core/ports';
+import type { SyncStatus } from '../core/sync/control';
 import type { HubStatus } from '../protocol/messages';
 
 /** What the engine worker reports about itself. */
@@ -20,6 +21,8 @@ export interface WorkerState {
   /** Edits made here that the journal does not have yet. */
   unsent: number;
   hub: HubStatus | null;
+  /** Null while sync is off. */
+  sync: SyncStatus | null;
   /** Why the hub turned this replica away. It still works by itself. */
   rejection: Failure | null;
 }
@@ -46,5 +49,6 @@ export const INITIAL_STATE: EngineState = {
   pending: 0,
   unsent: 0,
   hub: null,
+  sync: null,
   rejection: null,
 };

@@ -7,6 +7,7 @@
   import { bytes } from '../format';
   import { MOD_KEY } from '../keys';
   import { bridgeStatus, modelsStatus, type Status } from '../status';
+  import { syncStatus } from '../sync/status';
   import Dot from '../widgets/Dot.svelte';
   import { VIEWS } from './views';
 
@@ -14,6 +15,7 @@
   const usage = $derived(device.estimate?.usage);
   const statuses = $derived<Record<string, Status>>({
     Bridge: bridgeStatus(app.state),
+    ...(app.state.sync && { Sync: syncStatus(app.state) }),
     Models: modelsStatus(app.state),
     Storage: {
       tone: device.persistent ? 'good' : 'quiet',

@@ -7,12 +7,14 @@
   import Setting from '$lib/ui/settings/Setting.svelte';
   import Storage from '$lib/ui/settings/Storage.svelte';
   import View from '$lib/ui/shell/View.svelte';
+  import SyncSettings from '$lib/ui/sync/SyncSettings.svelte';
   import Choice from '$lib/ui/widgets/Choice.svelte';
 </script>
 
 <View title="Settings">
   <div class="column">
     <Bridge />
+    <SyncSettings />
     <Models />
     <ChatSettings />
     <Storage />

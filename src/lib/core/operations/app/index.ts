@@ -1,3 +1,4 @@
+import { appSync } from '../../sync/operation';
 import { appMemory } from './detail';
 import { appDocument } from './document';
 import { appGraph } from './graph';
@@ -14,4 +15,5 @@ export const APP_OPERATIONS = [
   appGraph,
   appTimeline,
   appStatistics,
+  appSync,
 ] as const;
