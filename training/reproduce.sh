@@ -10,6 +10,6 @@ stage() {
 }
 
 stage first --files '[a-h]-*' --epochs 2 --rate 3e-3
-stage second --start runs/first/adapter.safetensors --epochs 2 --rate 2.5e-3 --seed 1
-stage judge --start runs/second/adapter.safetensors --focus --epochs 2 --rate 2e-3 --seed 2
+stage second --files '[a-m]*' --start runs/first/adapter.safetensors --epochs 2 --rate 2.5e-3 --seed 1
+stage judge --start runs/second/adapter.safetensors --focus --epochs 3 --rate 2e-3 --seed 2
 python -m judge.export runs/judge/adapter.safetensors
