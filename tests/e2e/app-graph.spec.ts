@@ -1,5 +1,5 @@
 import { MadeUpStore } from '../../bench/made-up-store';
-import { button, clickNode, drawn, expectAccessible, openView } from '../support/app';
+import { button, clickNode, drawn, expectAccessible, openView, rows } from '../support/app';
 import { expect, test } from '../support/fixtures';
 
 test('the graph shows, finds, unfolds, goes back in time and holds still', async ({
@@ -46,6 +46,13 @@ test('the graph shows, finds, unfolds, goes back in time and holds still', async
   await page.getByRole('slider', { name: 'Time' }).press('Home');
   await expect.poll(ids).toEqual(['1', '2', '3']);
 
+  await page.getByTitle('Back to now').click();
+  await page.getByLabel('Filter by type').selectOption('TODOs');
+  await expect.poll(ids).toEqual(['4']);
+  await page.goBack();
+  await agent.call('memory_link', { from_id: 3, to_id: 2, edge_type: 'contradicts' });
+  await expect.poll(async () => (await drawn(page))['3']?.classes).toContain('contradicted');
+
   await test.step('a large store opens as clusters', async () => {
     await new MadeUpStore().grow(agent, 300, 0);
     await openView(page, 'Memories');
@@ -75,6 +82,9 @@ test('the sample data is really absorbed', async ({ openTab }) => {
   await expect(page.getByRole('main').getByRole('listitem').last()).toContainText(
     /supersedes #\d+.*% sure/,
   );
+
+  await openView(page, 'TODOs and issues');
+  await expect(rows(page)).toHaveCount(3);
 
   await openView(page, 'Import and export');
   await button(page, 'Move to the trash').click();

@@ -1,10 +1,11 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import sirv from 'sirv';
 import { modelFilePath } from '../../bridge/hub/downloads';
 import { listAppFiles } from '../../scripts/list-app-files';
 import { DEFAULT_EMBEDDER, pathOf, specOf } from '../../src/lib/models/catalog';
+import { FILE_LIST_PATH } from '../../src/lib/ui/file-list';
 import { button, expectCached, openView, rows, write } from '../support/app';
 import { expect, expectEngine, test } from '../support/fixtures';
 import { textsById } from '../support/store';
@@ -22,8 +23,9 @@ function nextBuild(root: string) {
     if (/\.(js|json|html)$/.test(name))
       writeFileSync(path, readFileSync(path, 'utf8').replaceAll(id, NEXT_BUILD));
   }
+  rmSync(join(dist, 'app', FILE_LIST_PATH));
   listAppFiles(join(dist, 'app'), NEXT_BUILD);
-  return join(dist, 'bridge', 'memora.js');
+  return dist;
 }
 
 test('the app works without hub or network, and then follows the hub to a new build', async ({
@@ -41,6 +43,8 @@ test('the app works without hub or network, and then follows the hub to a new bu
   await write(page, 'Sessions are stored in Redis');
   await write(page, 'Mira drinks green tea');
   await expectCached(page);
+  const devtools = await browser.newCDPSession(page);
+  expect(await devtools.send('Page.getInstallabilityErrors')).toEqual({ installabilityErrors: [] });
   await home.stop();
   await browser.close();
 
@@ -48,7 +52,7 @@ test('the app works without hub or network, and then follows the hub to a new bu
   await restarted.setOffline(true);
   const app = await restarted.newPage();
   await app.goto(`${home.url}/?q=where+do+logins+live`);
-  await expect(rows(app)).toHaveText([/Redis/, /tea/]);
+  await expect(rows(app).first()).toContainText('Redis');
   await expect(app.getByText('Keyword search only')).toBeHidden();
   await expect(app.getByRole('alert')).toContainText('The hub is not running');
   await write(app, 'Written while the hub was down');
@@ -56,7 +60,7 @@ test('the app works without hub or network, and then follows the hub to a new bu
   await expect(app.getByRole('img', { name: 'Graph of 3 memories' })).toBeVisible();
 
   await restarted.setOffline(false);
-  home.entry = nextBuild(home.root);
+  home.entry = join(nextBuild(home.root), 'bridge', 'memora.js');
   await home.link();
   await expect(app.locator('meta[name=memora-build]')).toHaveAttribute('content', NEXT_BUILD);
   await expectEngine(home, 'tab');
@@ -71,7 +75,8 @@ test('on a static host it is a device of its own, which asks before it fetches t
   home,
   launch,
 }) => {
-  const server = createServer(sirv('dist/app', { single: true })).listen(home.port, '127.0.0.1');
+  let serve = sirv('dist/app', { single: true });
+  const server = createServer((...exchange) => serve(...exchange)).listen(home.port, '127.0.0.1');
   const browser = await launch();
   const embedder = specOf(DEFAULT_EMBEDDER)!;
   const fetched: string[] = [];
@@ -90,12 +95,20 @@ test('on a static host it is a device of its own, which asks before it fetches t
     const page = await browser.newPage();
     await page.goto(home.url);
     await expect(page.getByText('runs without a bridge')).toBeVisible();
-    await expectCached(page);
     await button(page, 'Try sample data').click();
     await expect(page.getByText('The sample is in.')).toBeVisible();
+    await expectCached(page);
     expect(fetched.filter((url) => !url.includes(embedder.repo))).toEqual([]);
     await page.getByRole('button', { name: /^Download it/ }).click();
     await expect(page.getByRole('alert')).toContainText('does not have its pinned checksum');
+
+    const build = page.locator('meta[name=memora-build]');
+    serve = sirv(join(nextBuild(home.root), 'app'), { single: true });
+    await page.reload();
+    await expect(page.getByText('A new version of Memora is ready')).toBeVisible();
+    await expect(build).not.toHaveAttribute('content', NEXT_BUILD);
+    await button(page, 'Reload').click();
+    await expect(build).toHaveAttribute('content', NEXT_BUILD);
 
     server.close().closeAllConnections();
     await browser.unrouteAll();

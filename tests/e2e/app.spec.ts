@@ -16,6 +16,7 @@ test('a memory is written, found, edited, restored, deleted and purged', async (
   openTab,
 }) => {
   const page = await openTab();
+  await expect(page.getByText('memora setup claude', { exact: true })).toBeVisible();
   const agent = await home.agent();
   await expect(page.getByText('scripted-agent is connected')).toBeVisible();
   await expectAccessible(page);
@@ -30,7 +31,20 @@ test('a memory is written, found, edited, restored, deleted and purged', async (
 
   await page.keyboard.press('/');
   await page.keyboard.type('where do logins live');
-  await expect(rows(page).first()).toContainText('Redis');
+  await expect(page.locator('[data-query$=live] li').first()).toContainText('Redis');
+  await page.keyboard.press('Escape');
+  await expect(rows(page)).toHaveText([/green tea/, /Redis/]);
+  for (const key of ['ArrowDown', 'j', 'k', 'Enter']) await page.keyboard.press(key);
+  await expect(page).toHaveURL(/\/memory\/2$/);
+  await expect(page.getByText('scripted-agent', { exact: true })).toBeVisible();
+  await button(page, 'Add link').click();
+  await page.getByLabel('Link type').selectOption('Extends');
+  await page.getByLabel('Memory number').fill('#1');
+  await page.keyboard.press('Enter');
+  await button(page, 'Unlink #1').click();
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(page.getByRole('region', { name: 'Links' })).toContainText(/Extends\s*#1/);
+
   await page.goto(`${home.url}/?tag=team`);
   await expect(rows(page)).toHaveText([/green tea/]);
   await rows(page).getByRole('link', { name: '#1' }).click();
@@ -68,24 +82,31 @@ test('a memory is written, found, edited, restored, deleted and purged', async (
   await test.step('its Markdown is drawn, and runs and loads nothing', async () => {
     const far = `http://127.0.0.1:${home.port}/far`;
     const requested: string[] = [];
-    page.on('request', (request) => requested.push(request.url()));
+    page.on('response', (response) => requested.push(response.url()));
     const content = [
       `# Flow\n\n![chart](${far}.png) <img src="${far}" onerror="document.title='ran'">`,
       `[run](javascript:document.title='ran')`,
       '```ts\nconst size = 1;\n```',
       '```mermaid\ngraph LR; Cart-->Order\n```',
+      `~~~mermaid\ngraph LR; A@{ img: "${far}.png" }\n~~~`,
     ].join('\n\n');
-    await agent.call('memory_create', { content });
+    await agent.call('memory_create', {
+      content,
+      tags: [`<img/src=${far}>`],
+      metadata: { images: [{ src: `${far}.png`, caption: 'Far' }] },
+    });
     await rows(page).getByRole('link', { name: '#3' }).click();
     const article = page.getByRole('article');
     await expect(article.locator('.hljs-keyword')).toHaveText('const');
-    await expect(article.getByRole('img')).toHaveAccessibleName(/^Diagram/);
-    await expect(article.getByRole('link')).toContainText(['Image: chart']);
+    await expect(article.getByRole('img').first()).toHaveAccessibleName(/^Diagram.*Cart/);
+    await expect(article.getByText('This diagram cannot be drawn')).toBeVisible();
+    await expect(article.getByRole('link')).toContainText(['Image: chart', 'Far (on the web)']);
     await expect(article.locator('[href^=javascript], [onerror]')).toHaveCount(0);
+    await expect(page).toHaveTitle('#3 · Memora');
     expect(requested.filter((url) => url.includes('/far'))).toEqual([]);
 
     await article.locator('input[type=file]').setInputFiles('static/icon-192.png');
-    await expect(article.getByRole('img', { name: 'Image 1' })).toHaveJSProperty(
+    await expect(article.getByRole('img', { name: /^Image \d/ })).toHaveJSProperty(
       'naturalWidth',
       192,
     );

@@ -28,8 +28,11 @@ export function dateTime(time: number): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+export function midnight(time: number): number {
+  return new Date(time).setHours(0, 0, 0, 0);
+}
+
 export function dayName(time: number, now = Date.now()): string {
-  const midnight = (at: number): number => new Date(at).setHours(0, 0, 0, 0);
   const name = ['Today', 'Yesterday'][Math.round((midnight(now) - midnight(time)) / DAY)];
   return name ?? new Date(time).toLocaleDateString(undefined, { dateStyle: 'full' });
 }

@@ -5,7 +5,7 @@
   import { app } from '$lib/ui/app.svelte';
   import Bars from '$lib/ui/charts/Bars.svelte';
   import Days from '$lib/ui/charts/Days.svelte';
-  import { author } from '$lib/ui/format';
+  import { author, midnight } from '$lib/ui/format';
   import { Live } from '$lib/ui/live.svelte';
   import { KIND_NAMES } from '$lib/ui/memory/kinds';
   import View from '$lib/ui/shell/View.svelte';
@@ -14,7 +14,7 @@
   import Problem from '$lib/ui/widgets/Problem.svelte';
 
   const DAYS = 60;
-  const firstDay = new Date().setHours(0, 0, 0, 0) - (DAYS - 1) * DAY_MS;
+  const firstDay = midnight(Date.now()) - (DAYS - 1) * DAY_MS;
 
   const live = new Live('app_statistics', () => ({ first_day: firstDay }));
   const stats = $derived(live.value);
