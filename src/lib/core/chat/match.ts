@@ -98,11 +98,12 @@ async function matchNumbered({ body, typed }: Wording, embedder: Embedder | null
 
   const cuedIn = (text: string): FunctionName[] =>
     CUES.filter(([, cue]) => cue.test(text)).map(([name]) => name);
-  const others = clauses.filter((clause) => !NEGATION.test(clause));
-  // After a mere "in" or "to", the order may go on. After a colon or in quotes comes only text.
-  const goesOn =
-    !/[:"“„]/u.test(body) && !NEGATION.test(body) && (parts.text ?? '').split(' ').length <= 2;
-  const cued = [order, ...others, ...(goesOn ? [body] : [])].flatMap(cuedIn);
+  // The order may go on after "in" or "to", and German puts its verb after a quotation.
+  const unquotedBody = body.replace(/["“„][^"“”„]*["”“]|:\s[^]*/gu, '…');
+  const goesOn = /["“„]/u.test(body) || (parts.text ?? '').split(' ').length <= 2;
+  const cued = [order, ...clauses, ...(goesOn ? [unquotedBody] : [])].flatMap(cuedIn);
+  const refused = NEGATION.test(parts.head) || (goesOn && NEGATION.test(unquotedBody));
+  if (refused && !cued.includes('update')) return { call: ANSWER, settled: true };
   const name = /^#\d+\W*$/.test(body)
     ? 'get'
     : (cued.find(mayMean) ??

@@ -19,13 +19,13 @@ export const WH =
   'what|which|who|whom|whose|when|where|why|how|whether|was|welche[mnrs]?|wer|we[mn]|wessen|wann|wo(?:her|hin|zu|mit|für|rum|von|ran)?|warum|wieso|weshalb|wie(?:viele?)?|ob';
 
 const FILLER =
-  /^(?:(?:hey|hi|hallo|ok(?:ay)?|so|now|and|also|then|just|please|pls|kindly|bitte|und|jetzt|dann|memora)[,:!]?\s+)+/iu;
+  /^(?:(?:hey|hi|hallo|ok(?:ay)?|yeah|yes|ja|well|actually|so|now|and|also|then|just|please|pls|kindly|bitte|und|jetzt|dann|memora)[,:!]?\s+)+/iu;
 const POLITE = opening(
   "(?:can|could) you(?: please| just)*|(?:would|will) you (?:please|kindly)|i(?:['’]d like| would like| want| need)(?: you)? to|let['’]?s|go ahead and|(?:kannst|könntest) du(?: bitte| mal| mir| dir)*|würdest du(?: mir| dir)? bitte|ich (?:möchte|will|würde gerne?)",
 );
 const THANKS = /,?\s+(?:please|thanks|thank you|bitte|danke)[.!?]*$/iu;
 const ASKS = opening(
-  `${WH}|is|are|were|am|do(?! not)|does|did|has|have|had|can|could|should|shall|would|will|may|must|(?:is|are|does|did|has|should|would|was)n['’]t|if|tell|explain|check|confirm|say|know|i wonder|wondering|any idea|ist|sind|war(?:en)?|hat(?:te)?|habe?n?|hast|kann|können|soll(?:te)?n?|sollen|sollten|darf|dürfen|muss|müssen|wird|wurden?|gibt|weißt|erinnerst|sag(?:e|en)?|erklär(?:e|en)?|prüfe?n?|falls|wenn`,
+  `${WH}|is|are|were|am|do(?! not)|does|did|has|have|had|can|could|should|shall|would|will|may|must|(?:is|are|does|did|has|should|would|was)n['’]t|if|anyone|anybody|remind me (?!to)\\p{L}+|tell|explain|check|confirm|say|know|i wonder|wondering|any idea|ist|sind|war(?:en)?|hat(?:te)?|habe?n?|hast|kann|können|soll(?:te)?n?|sollen|sollten|darf|dürfen|muss|müssen|wird|wurden?|gibt|weißt|erinnerst|sag(?:e|en)?|erklär(?:e|en)?|prüfe?n?|falls|wenn|ersetzt|widerspr\\p{L}+|hängen|hängt|gehör(?:t|en)|gilt|stimmt|steht|verweist|ergänzt|erweitert|implementiert|brauchen|bleibt`,
 );
 const MENTION = words(
   '(?:notes?|memory|memories|todos?|tasks?|issues?|items?|entry|entries|number|id|no\\.|nr\\.?|nummer|notiz(?:en)?|eintrag|einträge|erinnerung(?:en)?|aufgaben?)\\s+#?(\\d{1,9})(?![.,]\\d)(?:\\s+(and|und|&)\\s+#?(\\d{1,9}))?',

@@ -1,4 +1,5 @@
 /** Takes a function's arguments from the words of a request. Nothing is ever made up. */
+import { isStopWord } from '../text/language';
 import type { FunctionName } from './functions';
 import { idsIn, unquoted, words } from './request';
 import { EDGE_CUES, NAMES_A_PART, REMOVES, TAG_FILLER } from './vocabulary';
@@ -38,6 +39,9 @@ function tagsIn(body: string): string[] | undefined {
     .filter((word) => !/^#\d+\W*$/.test(word))
     .map((word) => word.replace(/^['#]|['.!:]+$/g, ''))
     .filter((word) => /[\p{L}\p{N}]/u.test(word) && !whole.test(word));
+  // What is left of a sentence about tags is no list of them.
+  const prose = bare.length > 1 && bare.some((word) => isStopWord(word.toLowerCase()));
+  if (prose && quoted.length === 0) return undefined;
   const tags = quoted.length > 0 ? quoted : bare;
   return tags.length > 0 && tags.length <= MAX_TAG_WORDS ? [...new Set(tags)] : undefined;
 }

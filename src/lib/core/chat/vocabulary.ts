@@ -10,7 +10,7 @@ const list = (text: string): string[] => text.split('|');
 
 export const EXAMPLES: Record<FunctionName, string[]> = {
   answer: list(
-    'reopen #1|restore #1|keep #1|#1 is important|#1 is still open|compare #1 and #2|unlink #1 and #2|thanks|I think|the problem is|stelle #1 wieder her|#1 ist wichtig|vergleiche #1 und #2|ich glaube',
+    'reopen #1|restore #1|keep #1|#1 is important|#1 looks wrong|#1 is interesting|I like #1|more like #1|reason for #1|author of #1|#1 is still open|compare #1 and #2|unlink #1 and #2|thanks|I think|the problem is|stelle #1 wieder her|#1 ist wichtig|vergleiche #1 und #2|ich glaube',
   ),
   search: list(
     'search|find memories|list the notes|dig up anything|hunt|suche|finde Einträge|durchsuche alles',
@@ -44,13 +44,13 @@ export const EXAMPLES: Record<FunctionName, string[]> = {
     'close #1|#1 is complete|#1 has been taken care of|we solved #1|#1 is shipped|#1 abschließen|#1 ist fertig',
   ),
   delete: list(
-    'delete #1|throw #1 away|erase #1|destroy #1|eliminate #1|#1 is no longer needed|lösche #1|#1 wegwerfen',
+    'delete #1|throw #1 away|erase #1|destroy #1|eliminate #1|#1 is no longer needed|#1 has to go|#1 is garbage|nuke #1|lösche #1|#1 wegwerfen',
   ),
 };
 
 const TAG_NOUN = 'tags?|labels?|schlagw(?:ort|orte|örter)n?|stichw(?:ort|orte|örter)n?';
 const REMOVAL =
-  'delete|del|rm|remove|erase|trash|bin|drop|discard|forget|scrap|wipe|rid|throw .*(?:away|out)|l(?:ö|oe)sch(?:e|en)?|entfern(?:e|en)?|vergiss|verwirf|verwerfen|papierkorb|weg(?:werfen)?|streiche?n?';
+  'delete|del|rm|kill|nuke|toss|ditch|dump|(?:can|must|has to) go|raus(?:werfen|schmeißen)?|mülleimer|müll|remove|erase|trash|bin|drop|discard|forget|scrap|wipe|rid|throw .*(?:away|out)|l(?:ö|oe)sch(?:e|en)?|entfern(?:e|en)?|vergiss|verwirf|verwerfen|papierkorb|weg(?:werfen)?|streiche?n?';
 
 /** In order of precedence: "add the tag done" is no closing. */
 export const CUES: [FunctionName, RegExp][] = [
@@ -60,29 +60,34 @@ export const CUES: [FunctionName, RegExp][] = [
       `untag|(?:${REMOVAL}|take)\\s.*(?:${TAG_NOUN})|(?:${TAG_NOUN})\\s.*(?:entfernen|löschen)`,
     ),
   ],
-  ['tag', words(`${TAG_NOUN}|tagge?n?|file #\\d+ under|categori[sz]e|verschlagworten?`)],
+  [
+    'tag',
+    words(
+      `${TAG_NOUN}|tagge?n?|tagged|label+ed|getaggt|file #\\d+ under|categori[sz]e|verschlagworten?`,
+    ),
+  ],
   [
     'history',
     words(
-      'history|versions|revisions|changed|evolved|changelog|(?:earlier|previous|older) \\p{L}+|used to|verlauf|historie|änderungs\\p{L}+|versions\\p{L}+|versionen|fassungen|früher\\p{L}*|[gv]er?ändert',
+      'history|versions|revisions|changed|evolved|changelog|(?:earlier|previous|older) \\p{L}+|used to|originally|(?:say|said|read|like) (?:before|earlier)|vorher|ursprünglich|verlauf|historie|änderungs\\p{L}+|versions\\p{L}+|versionen|fassungen|früher\\p{L}*|[gv]er?ändert',
     ),
   ],
   [
     'merge',
     words(
-      'merge|combine|fold|join|consolidate|duplicates?|zusammen(?:führen|legen|fassen|fügen)?(?<!hängt.*)(?<!gehören.*)|vereinig?e?n?|verschm[ei]lze?n?|duplikate?',
+      'merge|merged|squash|unify|dedupe|combine|fold|join|consolidate|duplicates?|zusammen(?:führen|legen|fassen|fügen)?(?<!hängt.*)(?<!gehören.*)|vereinig?e?n?|verschm[ei]lze?n?|duplikate?',
     ),
   ],
   [
     'link',
     words(
-      'link|connect|relate[sd]?|references?|refers|implements|extends|supersede[sd]|replace[sd]|contradicts?|conflicts|verknüpfe?n?|verbinde?n?|verlinke?n?|verweist|ersetzt|widerspr\\p{L}+|erweitert|ergänzt|implementiert',
+      'link|linked|connect|connection|associate|verbindung|verknüpfung|relate[sd]?|references?|refers|implements|extends|supersede[sd]|replace[sd]|contradicts?|conflicts|verknüpfe?n?|verbinde?n?|verlinke?n?|verweist|ersetzt|widerspr\\p{L}+|erweitert|ergänzt|implementiert',
     ),
   ],
   [
     'update',
     words(
-      'update|change|edit|rewrite|reword|correct|replace|set|should (?:read|say)|ändere?n?|aktualisiere?n?|korrigiere?n?|ersetzen?|bearbeiten?|setze|überschreibe?n?|lauten|heißen',
+      'update|change|amend|revise|modify|overwrite|edit|rewrite|reword|correct|replace|set|should (?:read|say)|ändere?n?|aktualisiere?n?|korrigiere?n?|ersetzen?|bearbeiten?|setze|überschreibe?n?|lauten|heißen',
     ),
   ],
   [
@@ -106,12 +111,12 @@ export const ASKS_TO_SEE = opening(
   "what(?:['’]s| is| does)(?: in| written in)? #\\d+(?: say| contain| about)?\\W*$|was (?:steht in|ist|sagt|enthält) #\\d+\\W*$",
 );
 export const NEGATION = words(
-  "not|never|no need|\\p{L}+n['’]t|dont|nicht|nie(?:mals)?|keinesfalls|kein\\p{L}*",
+  "not|never|no(?! longer)|leave|keep|without|behalte?n?|ohne|\\p{L}+n['’]t|dont|nicht|nie(?:mals)?|keinesfalls|kein\\p{L}*",
 );
 export const NAMES_A_PART = words(`${TAG_NOUN}|links?|from|verknüpfung|verbindung|von|aus`);
 export const REMOVES = words(`${REMOVAL}|unlink|disconnect|trenne?n?`);
 export const TAG_FILLER = words(
-  `(?:un)?tag(?:ge|gen)?|${TAG_NOUN}|${REMOVAL}|add|put|give|set|apply|attach|take|off|mark|flag|file|categori[sz]e|classify|category|it|the|an?|as|with|to|on|in|under|from|and|bitte|füge?|hinzu(?:fügen)?|gib|geben|setzen?|versieh|versehen|vergib|markiere?n?|kennzeichnen?|verschlagworten?|als|mit|zu|an|bei|für|von|unter|und|de[mnr]|die|das|einem?`,
+  `(?:un)?tag(?:ge|gen)?|${TAG_NOUN}|${REMOVAL}|tagged|label+ed|getaggt|should|needs|gets|be|also|new|soll|bekommt|noch|mal|werden|add|put|give|set|apply|attach|take|off|mark|flag|file|categori[sz]e|classify|category|it|the|an?|as|with|to|on|in|under|from|and|bitte|füge?|hinzu(?:fügen)?|gib|geben|setzen?|versieh|versehen|vergib|markiere?n?|kennzeichnen?|verschlagworten?|als|mit|auf|zu|an|bei|für|von|unter|und|de[mnr]|die|das|einem?`,
 );
 
 /** The first that fits names the link. */
@@ -141,7 +146,7 @@ export const OPENINGS: [FunctionName | 'todo', RegExp][] = [
   [
     'create',
     opening(
-      "(?:remember|memori[sz]e|(?:do not|don['’]?t) forget|keep in mind|(?:make|take|add|create|save|new)(?: an?)?(?: new)? (?:note|memory)(?: saying)?|(?:note|jot|write)(?: this)? down|(?:note|save|store|record)(?: this)?(?=:| that)|merke? dir|merken|vergiss nicht|notiere?(?: dir)?|speichere?(?=[:,])|halte? fest|schreibe?(?: dir)? auf|(?:neue |erstelle eine )?notiz(?=:))(?: bitte)?(?:,? (?:that|dass))?",
+      "(?:remember|memori[sz]e|(?:do not|don['’]?t) forget|keep in mind|(?:make|take|add|create|save|new)(?: an?)?(?: new)? (?:note|memory)(?: saying)?|(?:note|jot|write)(?: this)? down|(?:note|save|store|record)(?: this)?(?=:| that)|merke? dir|merke?(?=[:,])|merken|denke? da?ran|behalte? im kopf|for (?:the record|future reference)|(?:put|get) (?:this|it) on (?:the )?record|bear in mind|vergiss nicht|notiere?(?: dir)?|speichere?(?=[:,])|halte? fest|schreibe?(?: dir)? auf|(?:neue |erstelle eine )?notiz(?=:))(?: bitte)?(?:,? (?:that|dass))?",
     ),
   ],
   [
