@@ -58,7 +58,7 @@ function fromHistories(): { texts: string[]; prompts: Prompt[] } {
       .filter(({ group }) => group === name)
       .map(({ line }): Prompt => {
         const [ids, text] = line.split(' | ') as [string, string];
-        const answers = current.filter(({ id }) => ids.split(' ').includes(id));
+        const answers = current.filter(({ id }) => ids.split(' ').includes(String(id)));
         return { text, answers: answers.map((fact) => fact.text) };
       });
     return { texts: current.map(({ text }) => text), prompts };

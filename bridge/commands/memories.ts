@@ -9,6 +9,15 @@ import { openHome, readConfig } from '../config';
 import { projectOf } from '../project';
 import { plain, plainLine, type Flags } from '../terminal';
 
+/** The tools' arguments, by their names in the usage. */
+const AS_TYPED = new Map([
+  ['facts[0]', 'TEXT'],
+  ['query', 'QUERY'],
+  ['memory_id', 'ID'],
+  ['limit', '--limit'],
+  ['project', '--project'],
+]);
+
 export function search(words: string[], flags: Flags): Promise<void> {
   const args = { query: words.join(' '), limit: flags.limit, project: flags.project };
   return run('memory_hybrid_search', args, flags, ({ results }, project) => {
@@ -82,7 +91,9 @@ async function run<Name extends OperationName>(
     const { warning } = result as { warning?: string };
     if (warning) console.error(warning);
   } catch (error) {
-    if (!flags.json || !(error instanceof MemoraError)) throw error;
+    if (!(error instanceof MemoraError)) throw error;
+    const message = error.message.replace(/^\S+(?=:)/, (name) => AS_TYPED.get(name) ?? name);
+    if (!flags.json) throw new Error(message, { cause: error });
     console.log(JSON.stringify(toFailure(error)));
     process.exitCode = 1;
   }

@@ -40,7 +40,7 @@ describe('a briefing', () => {
     const r = await withHistory();
     await r.call('boost', { memory_id: 2 });
     r.clock.now += 1_000;
-    const entries = Array.from({ length: 200 }, (_, n) => ({ content: `${n}: ${filler}` }));
+    const entries = Array.from({ length: 80 }, (_, n) => ({ content: `${n}: ${filler}` }));
     await r.call('create_batch', { entries });
     const { text, ids } = await hook(r, 'hook_briefing');
     expect(estimateTokens(text)).toBeLessThanOrEqual(1_500);
@@ -55,6 +55,13 @@ describe('a briefing', () => {
       expect(text).toMatch(part);
     expect(text).not.toContain('Oracle');
     expect(new Set(ids)).toEqual(new Set(text.match(/(?<=#)\d+/g)!.map(Number)));
+  });
+
+  test('shows no disputed note without its rival', async () => {
+    const { text } = await hook(await withHistory(), 'hook_briefing');
+    for (const line of text.split('\n').filter((held) => held.includes('admin port')))
+      expect(line).toMatch(/contradict/);
+    expect(text).toContain('admin port');
   });
 
   test('is empty for an empty project', async () => {

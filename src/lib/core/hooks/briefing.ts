@@ -9,7 +9,7 @@ import { eligible } from '../search/follow';
 import { allOf, visibleTo, where } from '../state/filters';
 import { byUrgency, isOpen } from '../state/items';
 import type { Memory, Snapshot } from '../state/snapshot';
-import { framed, noteOf, quote, type Notes } from './notes';
+import { framed, marksOf, noteOf, quote, type Notes } from './notes';
 
 export const BRIEFING_TOKENS = 1_500;
 /** Decisions are looked for among so many of the most important and recent memories. */
@@ -29,11 +29,14 @@ interface Section {
   lines: Line[];
   /** How many there are in all, where leaving some out would mislead. */
   total?: number;
+  /** It leaves out what another section shows already. */
+  filler?: boolean;
 }
 
 export function briefingOf(call: Call): Notes {
   const sections = sectionsOf(call);
   const taken = new Set<Line>();
+  const shown = (): number[] => [...new Set([...taken].flatMap(({ ids }) => ids))];
   const render = (): string =>
     framed(
       'memora-briefing',
@@ -47,31 +50,32 @@ export function briefingOf(call: Call): Notes {
 
   // The sections take turns, so that a long one cannot crowd out the others.
   const turns = sections
-    .flatMap(({ lines, share }) =>
-      lines.slice(0, MAX_LINES).map((line, index) => ({ line, lines, at: index / share })),
+    .flatMap((section) =>
+      section.lines.map((line, index) => ({ line, section, at: index / section.share })),
     )
     .sort((a, b) => a.at - b.at);
-  const full = new Set<Line[]>();
-  for (const { line, lines } of turns) {
-    if (full.has(lines)) continue;
+  const full = new Set<Section>();
+  for (const { line, section } of turns) {
+    if (full.has(section) || (section.filler && shown().includes(line.ids[0]!))) continue;
     taken.add(line);
     if (estimateTokens(render()) <= BRIEFING_TOKENS) continue;
     taken.delete(line);
-    full.add(lines);
+    full.add(section);
   }
   return {
     text: taken.size > 0 ? render() : '',
-    ids: [...new Set([...taken].flatMap(({ ids }) => ids))],
+    ids: shown(),
   };
 }
 
 function sectionsOf(call: Call): Section[] {
   const { present } = call.store;
   const scope = allOf(visibleTo(call.project), where(`NOT ${IS_SUMMARY.sql}`));
-  const lineOf = (memory: Memory): Line => ({
-    text: noteOf(memory, CHARS.note),
-    ids: [memory.number],
-  });
+  const linesOf = (memories: Memory[]): Line[] =>
+    memories.slice(0, MAX_LINES).map((memory) => ({
+      text: noteOf(memory, CHARS.note) + marksOf(present, memory),
+      ids: [memory.number],
+    }));
 
   const important = mostImportant(call, allOf(scope, eligible('active')), CANDIDATES).map(
     ({ memory }) => memory,
@@ -104,13 +108,16 @@ function sectionsOf(call: Call): Section[] {
     {
       heading: 'Decisions and preferences',
       share: 4,
-      lines: known.filter(statesDecision).map(lineOf),
+      lines: linesOf(known.filter(statesDecision)),
     },
-    { heading: 'Rejected before', share: 2, lines: rejected.map(lineOf) },
+    { heading: 'Rejected before', share: 2, lines: linesOf(rejected) },
     {
       heading: 'Replaced, and no longer true',
       share: 0.5,
-      lines: discarded.filter(({ superseded }) => superseded).map((old) => replaced(present, old)),
+      lines: discarded
+        .filter(({ superseded }) => superseded)
+        .slice(0, MAX_LINES)
+        .map((old) => replaced(present, old)),
     },
     work('todo', 'Open TODOs', 'priority'),
     work('issue', 'Open issues', 'severity'),
@@ -130,7 +137,8 @@ function sectionsOf(call: Call): Section[] {
     {
       heading: 'Other important or recent facts',
       share: 2,
-      lines: known.filter((memory) => !statesDecision(memory)).map(lineOf),
+      lines: linesOf(known.filter((memory) => !statesDecision(memory))),
+      filler: true,
     },
   ];
 }

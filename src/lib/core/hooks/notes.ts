@@ -1,5 +1,6 @@
 /** Memories as text for an agent's context: one line each, in a frame that they cannot leave. */
-import type { Memory } from '../state/snapshot';
+import { flagsOf } from '../operations/records';
+import type { Memory, Snapshot } from '../state/snapshot';
 import { preview } from '../text/preview';
 import { formatTime } from '../text/time';
 
@@ -26,4 +27,17 @@ export function quote(text: string, chars: number): string {
 
 export function noteOf(memory: Memory, chars: number, text = memory.content): string {
   return `#${memory.number} (${formatTime(memory.createdAt).slice(0, 10)}) ${quote(text, chars)}`;
+}
+
+/** What a reader must know before trusting a note that stands alone, as the end of its line. */
+export function marksOf(present: Snapshot, memory: Memory): string {
+  const { type, status, document_key } = memory.metadata;
+  const { contradicted_by, possibly_replaced_by } = flagsOf(present, memory);
+  const marks = [
+    (type === 'todo' || type === 'issue') && `${quote(String(status ?? 'open'), 12)} ${type}`,
+    typeof document_key === 'string' && `from the document ${quote(document_key, 60)}`,
+    contradicted_by && `contradicted by #${contradicted_by[0]!.id}`,
+    possibly_replaced_by && `possibly replaced by #${possibly_replaced_by[0]!.id}`,
+  ].filter(Boolean);
+  return marks.length > 0 ? ` [${marks.join('; ')}]` : '';
 }

@@ -1,7 +1,7 @@
 /** What `memora hook` and the briefing resource read. Agents get the text, and never see these. */
 import { z } from 'zod';
 import { briefingOf } from '../hooks/briefing';
-import { framed, noteOf, quote, type Notes } from '../hooks/notes';
+import { framed, marksOf, noteOf, type Notes } from '../hooks/notes';
 import { MAX_RECALLED, relevantTexts } from '../hooks/relevance';
 import { eligible, followChains, newerFirst } from '../search/follow';
 import type { Query } from '../search/rank';
@@ -13,7 +13,6 @@ import type { Memory } from '../state/snapshot';
 import type { Store } from '../store';
 import * as inputs from './inputs';
 import { operation } from './operation';
-import { flagsOf } from './records';
 
 const NOTE_CHARS = 600;
 
@@ -71,19 +70,11 @@ const promptRecall = operation({
 });
 
 function describe(store: Store, query: Query, memory: Memory): string {
-  const { type, status, document_key } = memory.metadata;
-  const { contradicted_by, possibly_replaced_by } = flagsOf(store.present, memory);
-  const marks = [
-    (type === 'todo' || type === 'issue') && `${quote(String(status ?? 'open'), 12)} ${type}`,
-    typeof document_key === 'string' && `from the document ${quote(document_key, 60)}`,
-    contradicted_by && `contradicted by #${contradicted_by[0]!.id}`,
-    possibly_replaced_by && `possibly replaced by #${possibly_replaced_by[0]!.id}`,
-  ].filter(Boolean);
   const text =
     memory.content.length > NOTE_CHARS
       ? `… ${bestPassage(store, query, memory.textId)} …`
       : undefined;
-  return noteOf(memory, NOTE_CHARS, text) + (marks.length > 0 ? ` [${marks.join('; ')}]` : '');
+  return noteOf(memory, NOTE_CHARS, text) + marksOf(store.present, memory);
 }
 
 export const HOOK_OPERATIONS = [briefing, promptRecall] as const;
