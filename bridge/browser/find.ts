@@ -73,7 +73,7 @@ function inPath(name: string, env: NodeJS.ProcessEnv): string[] {
     .map((folder) => join(folder, name));
 }
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
