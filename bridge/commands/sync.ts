@@ -32,8 +32,8 @@ export async function sync([action = '', argument]: string[], flags: Flags): Pro
   const config = readConfig();
   switch (action) {
     case 'deploy': {
-      const { deploy } = await import('../sync/deploy');
-      return setUp(config, deploy(config, flags.name as string | undefined));
+      const { deploy, untilLive } = await import('../sync/deploy');
+      return setUp(config, await untilLive(deploy(config, flags.name as string | undefined)));
     }
     case 'setup':
       return setUp(config, targetOf(config, flags, true));

@@ -3,34 +3,48 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { invalid, MemoraError } from '../../src/lib/core/errors';
 import type { Target } from '../../src/lib/core/sync/control';
 import { parseObject, randomSecret } from '../../src/lib/protocol/handshake';
+import { openShelf } from '../../src/lib/sync/enrol';
 import { openHome, type Config } from '../config';
 import { readIfThere, replaceFile } from '../files';
 import { APP_DIR } from '../installation';
 import { readSetup } from './files';
+import { fetchAsConfigured } from './network';
 import { stage } from './stage';
 import { tokenFile } from './targets';
 
 /** The last release that runs on Node 20. */
 const WRANGLER = 'wrangler@4.86';
 const DEFAULT_NAME = 'memora-sync';
+const WAKE_MS = 60_000;
+
+/** A new address, and a new secret, take a moment to reach Cloudflare's servers. */
+export async function untilLive(target: Target): Promise<Target> {
+  const shelf = openShelf(target, { fetch: fetchAsConfigured });
+  for (const deadline = Date.now() + WAKE_MS; Date.now() < deadline; await sleep(2_000))
+    if (await shelf.vector().catch(() => false)) break;
+  return target;
+}
 
 export function deploy(config: Config, name = DEFAULT_NAME): Target {
   if (!/^[a-z0-9][a-z0-9-]{1,52}[a-z0-9]$/.test(name))
     throw invalid('--name', 'must be 3 to 54 lower-case letters, digits and dashes.');
-  const token = chooseToken(config);
+  const known = knownToken(config);
+  const token = known || randomSecret();
   const dir = mkdtempSync(join(tmpdir(), 'memora-deploy-'));
   const report = join(dir, 'report.ndjson');
-  const wrangler = (...args: string[]): void => {
-    const { status, error } = spawnSync('npx', ['--yes', WRANGLER, ...args], {
+  const wrangler = (...args: string[]): string => {
+    const { status, error, stdout } = spawnSync('npx', ['--yes', WRANGLER, ...args], {
       cwd: dir,
-      stdio: 'inherit',
+      stdio: ['inherit', args[1] === 'list' ? 'pipe' : 'inherit', 'inherit'],
+      encoding: 'utf8',
       shell: process.platform === 'win32',
       env: { ...process.env, WRANGLER_OUTPUT_FILE_PATH: report, WRANGLER_SEND_METRICS: 'false' },
     });
-    if (status === 0) return;
+    if (status === 0) return stdout;
     throw new MemoraError(
       'deploy_failed',
       `\`npx ${WRANGLER} ${args.join(' ')}\` failed${error ? `: ${error.message}` : ''}. Mend what it says and run \`memora sync deploy\` again. R2 must be enabled on the account.`,
@@ -40,12 +54,23 @@ export function deploy(config: Config, name = DEFAULT_NAME): Target {
   try {
     stage(join(APP_DIR, '../../cloud'), APP_DIR, dir);
     const settings = join(dir, 'wrangler.jsonc');
-    writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll(DEFAULT_NAME, name));
-    writeFileSync(join(dir, 'secrets.json'), JSON.stringify({ SYNC_TOKEN: token }), {
-      mode: 0o600,
-    });
+    const named = readFileSync(settings, 'utf8').replaceAll(DEFAULT_NAME, name);
+    writeFileSync(settings, named);
     // The first deployment makes the database and the bucket.
-    wrangler('deploy', '--secrets-file', 'secrets.json');
+    wrangler('deploy');
+    if (!known && wrangler('secret', 'list').includes('"SYNC_TOKEN"')) {
+      throw new MemoraError(
+        'deploy_failed',
+        `The Worker ${name} was updated, but another device has its token. Join with \`memora sync join CODE\`, deploy under another --name, or replace the token by setting MEMORA_SYNC_TOKEN.`,
+      );
+    }
+    replaceFile(tokenFile(config.home), token);
+    replaceFile(join(dir, 'secrets.json'), JSON.stringify({ SYNC_TOKEN: token }));
+    wrangler('secret', 'bulk', 'secrets.json');
+    // Migrations need the database's id, which Wrangler notes only when it has just made it.
+    const databases = JSON.parse(wrangler('d1', 'list', '--json')) as Record<string, string>[];
+    const id = JSON.stringify(databases.find((database) => database.name === name)?.uuid ?? '');
+    writeFileSync(settings, named.replace('"database_name"', `"database_id": ${id}, $&`));
     wrangler('d1', 'migrations', 'apply', name, '--remote');
     return { kind: 'worker', url: addressIn(readIfThere(report) ?? ''), token };
   } finally {
@@ -54,16 +79,14 @@ export function deploy(config: Config, name = DEFAULT_NAME): Target {
 }
 
 /** An update keeps the token that the other devices have. */
-function chooseToken(config: Config): string {
+function knownToken(config: Config): string | undefined {
   openHome(config);
   const target = readSetup(config.home)?.target;
-  const token =
+  return (
     process.env.MEMORA_SYNC_TOKEN ||
     (target?.kind === 'worker' && target.token) ||
-    readIfThere(tokenFile(config.home)) ||
-    randomSecret();
-  replaceFile(tokenFile(config.home), token);
-  return token;
+    readIfThere(tokenFile(config.home))
+  );
 }
 
 function addressIn(report: string): string {

@@ -114,7 +114,7 @@ export class SyncDesk {
     if (!setup || !this.#setup || nameOf(setup) !== nameOf(this.#setup)) {
       this.#setup = setup;
       this.#shelves = new WeakMap();
-    }
+    } else this.demandRound();
     this.#status = readSyncStatus(this.home);
     this.#announce();
   }

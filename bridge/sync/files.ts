@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { MemoraError, toFailure } from '../../src/lib/core/errors';
 import type { SyncStatus } from '../../src/lib/core/sync/control';
 import { parseObject } from '../../src/lib/protocol/handshake';
-import { initialStatus, SETUP, type Setup } from '../../src/lib/sync/setup';
+import { initialStatus, type Setup } from '../../src/lib/sync/setup';
 import { readIfThere, readState, replaceFile } from '../files';
 
 const setupFile = (home: string): string => join(home, 'sync.json');
@@ -13,8 +13,8 @@ const statusFile = (home: string): string => join(home, 'sync-status.json');
 export function readSetup(home: string): Setup | null {
   const text = readIfThere(setupFile(home));
   if (text === undefined) return null;
-  const { data } = SETUP.safeParse(parseObject(text));
-  if (data) return data;
+  const setup = parseObject(text) as Setup | undefined;
+  if (setup?.v === 1 && typeof setup.secret === 'string' && setup.target?.url) return setup;
   throw new MemoraError(
     'sync_unreadable',
     `${setupFile(home)} is damaged, or from a newer version of Memora. Update Memora, or join again with \`memora sync join CODE\`.`,

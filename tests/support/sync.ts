@@ -57,6 +57,7 @@ export function createDevice(
     new Syncer(replica.memora, new Vault(shelf, cipher), {
       vault: 'vault',
       hasJournal,
+      confirm: async () => {},
       signal: { aborted: false },
     });
   const device = {

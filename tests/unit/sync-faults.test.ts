@@ -6,9 +6,10 @@ import type { SyncChange, SyncStatus, Target } from '../../src/lib/core/sync/con
 import { Background, backOff } from '../../src/lib/sync/background';
 import { Cipher } from '../../src/lib/sync/cipher';
 import { enrol, openShelf } from '../../src/lib/sync/enrol';
+import { parseCode } from '../../src/lib/sync/join-code';
 import { S3Client } from '../../src/lib/sync/s3-client';
 import { newSecret, parseSecret } from '../../src/lib/sync/secret';
-import { checkTarget, initialStatus, invitationTo, parseCode } from '../../src/lib/sync/setup';
+import { checkTarget, initialStatus, invitationTo } from '../../src/lib/sync/setup';
 import type { Setup } from '../../src/lib/sync/setup';
 import { dumpOf, startGateway, type Fault } from '../support/gateway';
 import { PNG } from '../support/images';
@@ -167,6 +168,25 @@ test('the Worker stores nothing for a stranger, and gives the token only for the
     change({ type: 'recover', target: { ...target, token: '' }, secret });
   expect(await recover(setup.secret)).toEqual(setup);
   await expect(recover(newSecret())).rejects.toThrow('holds nothing for this recovery secret');
+});
+
+test('storage that was emptied stays empty until sync is set up again', async () => {
+  const { cloud, target } = await startWorker();
+  const setup = await change({ type: 'setup', target });
+  const a = inBackground(setup);
+  await a.add('First');
+  await a.background.now();
+  await (await cloud.miniflare.getR2Bucket('FILES')).delete('files/vault');
+  await (await cloud.miniflare.getD1Database('DB')).exec('DELETE FROM packs; DELETE FROM heads');
+  await a.add('Second');
+  await expect.poll(() => a.status.problem?.error, { timeout: 60_000 }).toBe('sync_no_vault');
+  expect(await openShelf(target, { fetch }).vector()).toEqual({});
+
+  await change({ type: 'setup', target }, setup);
+  await a.background.now();
+  const b = inBackground(setup);
+  await b.background.now();
+  expect(await b.listed()).toEqual([1, 2]);
 });
 
 test('the Worker keeps an attachment in R2, until it is purged', async () => {

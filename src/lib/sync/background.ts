@@ -3,7 +3,7 @@ import type { VersionVector } from '../core/log/batch';
 import type { Memora } from '../core/memora';
 import { Mutex } from '../core/mutex';
 import type { Moved, SyncStatus } from '../core/sync/control';
-import { Syncer } from '../core/sync/syncer';
+import { countUnsent, Syncer } from '../core/sync/syncer';
 import { Cipher } from './cipher';
 import type { Shelf } from './shelf';
 import { noVault, Vault } from './vault';
@@ -55,8 +55,9 @@ export class Background {
 
   /** To be called when this replica may have something to send. */
   poke(): void {
-    const spaced = this.#lastStart + SPACING_MS - performance.now();
-    if (this.#timer === undefined && this.#syncer?.unsent) this.#after(Math.max(GATHER_MS, spaced));
+    if (this.#failures > 0 && this.#unsent() !== this.#status.unsent) this.#publish({});
+    if (this.#timer !== undefined || this.#unsent() === 0) return;
+    this.#after(Math.max(GATHER_MS, this.#lastStart + SPACING_MS - performance.now()));
   }
 
   /** Runs a round at once, whatever the back-off says. */
@@ -114,7 +115,15 @@ export class Background {
     const vault = new Vault(shelf, await Cipher.from(secret));
     const id = await vault.identify();
     if (!id) throw noVault();
-    return new Syncer(this.memora, vault, { vault: id, hasJournal, signal: this.#stopped.signal });
+    const confirm = async (): Promise<void> => {
+      if ((await vault.identify()) !== id) throw noVault();
+    };
+    const { signal } = this.#stopped;
+    return new Syncer(this.memora, vault, { vault: id, hasJournal, confirm, signal });
+  }
+
+  #unsent(): number {
+    return countUnsent(this.memora.store, this.options.hasJournal);
   }
 
   async #watch(): Promise<void> {
@@ -136,13 +145,14 @@ export class Background {
 
   #fail(error: unknown): void {
     const problem = toFailure(error);
+    this.#syncer = undefined;
     this.#publish({ state: 'failed', problem });
     this.#after(backOff(++this.#failures, problem));
   }
 
   #publish(change: Partial<SyncStatus>): void {
     if (this.#stopped.signal.aborted) return;
-    const unsent = this.#syncer?.unsent ?? this.#status.unsent;
+    const unsent = this.#unsent();
     this.options.onStatus((this.#status = { ...this.#status, ...change, unsent }));
   }
 }

@@ -64,7 +64,7 @@ export function refusal(url: string, reply: Reply, detail = ''): MemoraError {
   const fail = (code: string, message: string): MemoraError =>
     new MemoraError(code, message, seconds > 0 ? { retry_after: seconds } : {});
 
-  if (status === 507 || (status >= 400 && SPENT.test(textOf(reply))))
+  if (status === 507 || (status >= 400 && SPENT.test(detail || textOf(reply))))
     return fail(
       'sync_quota',
       `The quota at ${host} is spent (${said}). Free some space, raise the limit or wait for the next day. ${SAFE}`,

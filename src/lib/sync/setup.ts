@@ -1,16 +1,17 @@
 /** What a device needs in order to sync, and the join code that carries it to another. */
-import { z } from 'zod';
 import { invalid, MemoraError } from '../core/errors';
-import { TARGET, type Invitation, type SyncStatus, type Target } from '../core/sync/control';
+import type { Invitation, SyncStatus, Target } from '../core/sync/control';
 import { digest } from '../core/text/digest';
-import { fromBase64, toBase64 } from '../core/transfer/base64';
-import { parseSecret } from './secret';
+import { toBase64 } from '../core/transfer/base64';
 
-export const SETUP = z.object({ v: z.literal(1), target: TARGET, secret: z.string() });
-export type Setup = z.infer<typeof SETUP>;
+export interface Setup {
+  v: 1;
+  target: Target;
+  secret: string;
+}
 
-export const JOIN_PATH = '/join';
-const CODE_PREFIX = 'memora1_';
+const JOIN_PATH = '/join';
+export const CODE_PREFIX = 'memora1_';
 
 export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
@@ -53,24 +54,6 @@ export function invitationTo({ target, secret }: Setup): Invitation {
   // A browser sends the fragment to no server.
   const link = target.kind === 'worker' ? `${target.url}${JOIN_PATH}#${code}` : undefined;
   return { code, secret, link };
-}
-
-/** Reads a join code, or a link that ends in one. */
-export function parseCode(given: string): Setup {
-  const code = given.replace(/\s/g, '').replace(/^.*#/, '');
-  let fields: { target: Target; secret: string };
-  try {
-    if (!code.startsWith(CODE_PREFIX)) throw new Error('no prefix');
-    const body = code.slice(CODE_PREFIX.length).replaceAll('-', '+').replaceAll('_', '/');
-    const json: unknown = JSON.parse(new TextDecoder().decode(fromBase64(body)));
-    fields = { target: TARGET.parse(json), ...z.object({ secret: z.string() }).parse(json) };
-  } catch {
-    throw new MemoraError(
-      'invalid_input',
-      `That is not a whole join code. One starts with ${CODE_PREFIX}, and \`memora sync invite\` prints it on a device that syncs.`,
-    );
-  }
-  return { v: 1, target: checkTarget(fields.target), secret: parseSecret(fields.secret) };
 }
 
 export function syncIsOff(): MemoraError {

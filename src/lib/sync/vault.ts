@@ -109,6 +109,9 @@ export class Vault implements Backend {
     const manifest = await this.#get<Manifest>(MANIFEST);
     if (!manifest) return null;
     const { names, ...info } = manifest;
+    // Two devices that upload at once can delete each other's parts.
+    const stored = new Set(await this.shelf.listFiles(SNAPSHOTS));
+    if (!names.every((name) => stored.has(name))) return null;
     return { ...info, parts: () => this.#parts(names) };
   }
 

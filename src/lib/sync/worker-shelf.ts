@@ -90,10 +90,8 @@ export class WorkerShelf implements Shelf {
     // Any web host answers 200 or 404 to something. Only the Worker marks its replies.
     const ours = reply.headers.has('x-memora-sync');
     if (ours && (reply.status < 300 || reply.status === tolerated)) return reply;
-    const detail = ours
-      ? parseObject(textOf(reply))?.message
-      : reply.status < 405 && reply.status !== 401 && reply.status !== 403 && 'not a Memora Worker';
-    throw refusal(url, reply, typeof detail === 'string' ? detail : '');
+    const foreign = reply.status < 400 || reply.status === 404 ? 'not a Memora Worker' : '';
+    throw refusal(url, reply, ours ? String(parseObject(textOf(reply))?.message ?? '') : foreign);
   }
 }
 

@@ -49,7 +49,7 @@ export class ChangeLog {
     this.#table = new BatchTable(ports.db);
     this.numbers = new Numbers(ports.db);
     this.#projection = new Projection(ports.db, this.numbers);
-    this.#hlc = Number(this.#db.meta('hlc') ?? 0);
+    this.#hlc = this.#db.value<number>('SELECT max(hlc) FROM batches') ?? 0;
     if (!this.#db.meta('replica')) this.#db.setMeta('replica', ports.randomId());
     this.#scrubIfDue();
   }
@@ -101,10 +101,7 @@ export class ChangeLog {
       const id = this.#table.open(batch, false);
       const numbers: [string, number][] = [];
       const claim = (): void => {
-        for (const [uid, number] of this.numbers.openClaims()) {
-          this.numbers.claim(uid, number, id);
-          numbers.push([uid, number]);
-        }
+        for (const pair of this.numbers.claimOpen(id)) numbers.push(pair);
       };
       if (lease !== undefined) claim();
       const result = body(
@@ -243,10 +240,7 @@ export class ChangeLog {
     if (batch.seq % 100 === 0) {
       this.#db.run('DELETE FROM replies WHERE at < ?', now - REPLY_LIFETIME_MS);
     }
-    if (batch.hlc > this.#hlc) {
-      this.#hlc = batch.hlc;
-      this.#db.setMeta('hlc', String(batch.hlc));
-    }
+    this.#hlc = Math.max(this.#hlc, batch.hlc);
   }
 
   #confirm(id: number, voided: boolean): void {

@@ -52,6 +52,18 @@ export class Numbers {
       .map(({ uid, number }) => [uid, number]);
   }
 
+  /** Fixes every provisional number as it stands. None of them is claimed, so nothing has to yield. */
+  claimOpen(batch: number): [uid: string, number: number][] {
+    const claims = this.openClaims();
+    if (claims.length === 0) return claims;
+    this.db.run(
+      'INSERT OR IGNORE INTO numbers SELECT number, uid, ? FROM memories WHERE provisional',
+      batch,
+    );
+    this.db.run('UPDATE memories SET provisional = 0 WHERE provisional');
+    return claims;
+  }
+
   claim(uid: string, number: number, batch: number): void {
     this.db.run('INSERT OR IGNORE INTO numbers VALUES (?, ?, ?)', number, uid, batch);
     if (this.#fixed(uid) !== number) return;

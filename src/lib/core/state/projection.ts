@@ -29,9 +29,12 @@ export class Projection {
     );
     const { number, provisional } =
       held ?? this.numbers.assign(uid, state.memory?.preferredNumber ?? 0);
-    writeRows(db, PRESENT, uid, state, { number, provisional: Number(provisional), textId });
-    const flipped = new Chains(db, PRESENT).markFrom(uid);
-    for (const member of new Set([uid, ...flipped])) followRoots(db, PRESENT, member);
+    const place = { number, provisional: Number(provisional), textId };
+    (held ? writeRows : insertRows)(db, PRESENT, uid, state, place);
+    if (this.#isTied(uid, state)) {
+      const flipped = new Chains(db, PRESENT).markFrom(uid);
+      for (const member of new Set([uid, ...flipped])) followRoots(db, PRESENT, member);
+    }
 
     db.run('DELETE FROM decisions WHERE uid = ?', uid);
     for (const { decision, hlc, at, undone } of state.decisions.values()) {
@@ -47,6 +50,23 @@ export class Projection {
       );
     }
   }
+
+  /** Whether it is in a chain or a document. Most are not, and a new device folds thousands. */
+  #isTied(uid: string, state: Folded): boolean {
+    if (partOf(state) !== null || [...state.links.values()].includes('superseded_by')) return true;
+    const tied = this.db.value(
+      `SELECT 1 FROM links WHERE target = ?1 AND type = 'superseded_by'
+       UNION ALL SELECT 1 FROM memories WHERE part_of = ?1 LIMIT 1`,
+      uid,
+    );
+    return tied !== undefined;
+  }
+}
+
+interface Place {
+  number: number;
+  provisional: number;
+  textId: number | null;
 }
 
 /** Replaces a memory's row, and the links and doubts that start from it. */
@@ -55,12 +75,16 @@ export function writeRows(
   tables: Tables,
   uid: string,
   state: Folded,
-  place: { number: number; provisional: number; textId: number | null },
+  place: Place,
 ): void {
-  const { memory, links, doubts } = state;
   db.run(`DELETE FROM ${tables.memories} WHERE uid = ?`, uid);
   db.run(`DELETE FROM ${tables.links} WHERE source = ?`, uid);
   db.run(`DELETE FROM ${tables.doubts} WHERE newer = ?`, uid);
+  insertRows(db, tables, uid, state, place);
+}
+
+function insertRows(db: Database, tables: Tables, uid: string, state: Folded, place: Place): void {
+  const { memory, links, doubts } = state;
   if (!memory) return;
   db.run(
     `INSERT INTO ${tables.memories} (uid, number, provisional, project, text_id, hlc, created_at,

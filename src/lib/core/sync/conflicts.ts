@@ -104,7 +104,7 @@ export function raiseConflicts(store: Store, origin: Origin): boolean {
   const { db, present, log } = store;
   const after = Number(db.meta(CURSOR) ?? 0);
   const last = db.value<number>('SELECT max(id) FROM batches') ?? 0;
-  if (!db.value(`SELECT 1 FROM batches WHERE id > ? AND ${RECEIVED} LIMIT 1`, after)) return false;
+  if (last === after) return false;
 
   const found = new Map<string, { newer: string; older: string; doubt: Doubt }>();
   const note = (pair: Pair, doubt: Doubt): void => {

@@ -36,6 +36,11 @@ export class Progress {
   }
 }
 
+/** With whichever vault this replica last met. */
+export function lastAgreed(db: Database): VersionVector {
+  return (JSON.parse(db.meta(KEY) ?? 'null') as Saved | null)?.agreed ?? {};
+}
+
 export function total(vector: VersionVector): number {
   return Object.values(vector).reduce((sum, seq) => sum + seq, 0);
 }

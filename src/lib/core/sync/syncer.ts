@@ -7,11 +7,12 @@ import { MemoraError } from '../errors';
 import type { Batch, VersionVector } from '../log/batch';
 import type { Origin } from '../log/change-log';
 import type { Memora } from '../memora';
+import type { Store } from '../store';
 import { DAMAGED, type Backend, type Snapshot } from './backend';
 import { raiseConflicts } from './conflicts';
 import type { Moved } from './control';
 import { OutwardLog } from './outward-log';
-import { ahead, Progress, total } from './progress';
+import { ahead, lastAgreed, Progress, total } from './progress';
 import { raiseReworded } from './reworded';
 import { isSnapshotDue, snapshotParts, snapshotSize } from './snapshots';
 
@@ -19,6 +20,8 @@ export interface SyncerOptions {
   /** Names the vault, so that progress with another one is not taken for its own. */
   vault: string;
   hasJournal: boolean;
+  /** Throws unless the storage still holds that vault. */
+  confirm(): Promise<void>;
   /** Set once this replica may no longer write. */
   signal: { readonly aborted: boolean };
 }
@@ -29,8 +32,13 @@ const MAX_PASSES = 5;
 const isDamage = (error: unknown): error is MemoraError =>
   error instanceof MemoraError && error.code === DAMAGED;
 
+/** How many transactions the cloud lacks. It takes no network to tell. */
+export function countUnsent(store: Store, hasJournal: boolean): number {
+  return ahead(new OutwardLog(store, hasJournal).due(), lastAgreed(store.db));
+}
+
 export class Syncer {
-  readonly #log: OutwardLog;
+  #log: OutwardLog;
   readonly #progress: Progress;
   /** The size of the cloud's snapshot, when last seen. */
   #snapshotSize = 0;
@@ -45,22 +53,22 @@ export class Syncer {
     this.#progress = new Progress(memora.store.db, options.vault);
   }
 
-  get unsent(): number {
-    return ahead(this.#log.due(), this.#progress.agreed);
-  }
-
   /** `known` is the cloud's vector, if it was just seen. That saves asking, unless there is news to send. */
   async round(known?: VersionVector): Promise<Moved> {
     const { agreed } = this.#progress;
     const moved = (this.#moved = { sent: 0, received: 0 });
     let judged = false;
-    if (known && (this.unsent > 0 || ahead(agreed, known) > 0)) known = undefined;
+    this.#log = new OutwardLog(this.memora.store, this.options.hasJournal);
+    if (known && (ahead(this.#log.due(), agreed) > 0 || ahead(agreed, known) > 0))
+      known = undefined;
 
     for (let pass = 0; pass < MAX_PASSES; pass++, known = undefined) {
       const remote = known ?? (await this.cloud.vector());
-      // What the cloud has lost is uploaded again.
+      // What the cloud has lost is uploaded again, unless its owner has emptied it.
+      if (ahead(agreed, remote) > 0) await this.options.confirm();
+      const held = this.#log.held();
       for (const [replica, seq] of Object.entries(agreed))
-        agreed[replica] = Math.min(seq, remote[replica] ?? 0);
+        agreed[replica] = Math.min(seq, remote[replica] ?? 0, held[replica] ?? 0);
       const damage = await this.#pull(remote);
       // The next pass sends the doubts, once the journal has taken them.
       if (raiseConflicts(this.memora.store, this.#origin())) continue;
@@ -72,7 +80,8 @@ export class Syncer {
         judged = true;
         if (await raiseReworded(this.memora.store, () => this.#origin())) continue;
       }
-      await this.#renewSnapshot();
+      // News wakes all devices at once. Its author goes first, and the others look in a later round.
+      if (moved.received === 0) await this.#renewSnapshot();
       return moved;
     }
     throw new MemoraError(
@@ -87,7 +96,6 @@ export class Syncer {
     const vector = { ...this.#progress.agreed };
     const info = { vector, size: snapshotSize(store), purged: [...this.#log.purged()] };
     await this.cloud.putSnapshot(info, snapshotParts(store, this.#log, vector));
-    this.#snapshotSize = info.size;
   }
 
   /** Gives the damage, if a replica could not be read to its end. The others are still read. */
@@ -199,10 +207,7 @@ export class Syncer {
     const isDue = (): boolean => isSnapshotDue(this.memora.store, this.#snapshotSize);
     if (!isDue()) return;
     // Another device may have been quicker.
-    const held = await this.cloud.getSnapshot().catch((error: unknown) => {
-      if (!isDamage(error)) throw error;
-    });
-    this.#snapshotSize = held?.size ?? 0;
+    this.#snapshotSize = (await this.cloud.getSnapshot())?.size ?? 0;
     if (isDue()) await this.putSnapshot();
   }
 
