@@ -20,7 +20,7 @@
   {#if app.state.standalone}
     <Setting
       name="This device has no bridge"
-      about="The app came from a web host, so its memories live in this browser alone and no agent reaches them. Export them to keep a copy, or to move them to a machine that runs `memora`."
+      about="The app came from a web host, so its memories live in this browser alone and no agent reaches them. Sync or an export brings them to a machine that runs `memora`."
     />
   {:else}
     <Setting name="Hub" {about}><Dot tone={status.tone} />{status.text}</Setting>
