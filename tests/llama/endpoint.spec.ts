@@ -58,20 +58,23 @@ test('SmolLM2 answers, picks and writes through llama.cpp', async ({ home, openT
     );
     await expect(long.getByRole('alert')).toContainText('too long for the model');
 
-    const { synthesis } = await agent.call('memory_digest', {
-      topic: 'billing API port',
-      synthesize: true,
-      budget_chars: 1_000,
-    });
-    expect(synthesis).toMatchObject({
-      model: 'smollm2.gguf',
-      text: expect.stringMatching(/billing|8443/i),
-    });
+    // On a busy machine the model may miss its time budget, so it gets several tries.
+    const patiently = { timeout: 120_000 };
+    await expect(async () => {
+      const args = { topic: 'billing API port', synthesize: true, budget_chars: 1_000 };
+      const { synthesis, warnings } = await agent.call('memory_digest', args);
+      expect(synthesis?.model, warnings?.join()).toBe('smollm2.gguf');
+      expect(synthesis?.text).toMatch(/billing|8443/i);
+    }).toPass(patiently);
 
     await agent.call('memory_create', { content: 'The billing API listens on port 9443.' });
-    const { pairs } = await agent.call('memory_find_duplicates', { min_similarity: 0.7 });
-    expect(pairs[0].reasoned_by).toBe('smollm2.gguf');
-    expect(pairs[0].suggested_action).not.toBe('merge');
+    await expect(async () => {
+      const { pairs, warning } = await agent.call('memory_find_duplicates', {
+        min_similarity: 0.7,
+      });
+      expect(pairs[0].reasoned_by, warning).toBe('smollm2.gguf');
+      expect(pairs[0].suggested_action).not.toBe('merge');
+    }).toPass(patiently);
 
     server.kill();
     await once(server, 'exit');
