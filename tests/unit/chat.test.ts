@@ -175,6 +175,14 @@ describe('an answer', () => {
     expect((await say('Where are sessions stored?')).text).toBe('In Postgres (#1).');
   });
 
+  test('builds on the last question only where it leans on it', async () => {
+    const { say } = await chat();
+    const earlier = [await say('Where are sessions stored?')];
+    const ids = async (message) => (await say(message, earlier)).sources.map(({ id }) => id);
+    expect(await ids('Why is that?')).toEqual([1]);
+    expect(await ids('Which port does billing listen on when it starts?')).toEqual([2]);
+  });
+
   test('keeps only the citations of what was retrieved', () => {
     expect(checkCitations('#1 fixed PR #80, see #2.', [{ id: 1, text: 'PR #80' }])).toEqual({
       text: '#1 fixed PR #80, see [no such source].',

@@ -25,13 +25,15 @@ const SOURCE_CHARS = 700;
 const MAX_SOURCES = 8;
 const NEAR = 0.3;
 /** Near enough, for a text that also shares a word with the question. */
-const FAIRLY_NEAR = 0.18;
+const FAIRLY_NEAR = 0.1;
 /** A hit with less than this share of the best one's score only distracts. */
-const MIN_SHARE = 0.45;
+const MIN_SHARE = 0.25;
 const NO_SECTIONS = where(`m.metadata ->> 'type' IS NOT 'section'`);
 const POINTS_BACK = words(
   'it|its|that|this|they|them|their|those|there|he|she|instead|else|es|das(?=\\W*$)|dies\\p{L}*|dort|da(?:für|von|mit|zu|vor|bei|ran)|stattdessen',
 );
+/** A question with more words of its own than this stands alone, whatever pronoun it has. */
+const MAX_LEANING_TOPICS = 3;
 const GOES_ON = opening('and|but|what about|how about|und|aber|was ist mit');
 
 const topicsOf = (text: string): string[] =>
@@ -64,7 +66,10 @@ export function cautionOf(present: Snapshot, memory: Memory): string | undefined
 
 /** Whether a message leans on the one before it. */
 export function followsUp(text: string): boolean {
-  return GOES_ON.test(text) || POINTS_BACK.test(text) || topicsOf(text).length === 0;
+  const { length } = topicsOf(text);
+  return (
+    length === 0 || (length <= MAX_LEANING_TOPICS && (GOES_ON.test(text) || POINTS_BACK.test(text)))
+  );
 }
 
 export async function findSources(
@@ -83,7 +88,7 @@ export async function findSources(
     const shared = topics.filter((term) => held.has(term)).length;
     return (
       similarity >= NEAR ||
-      (shared > 0 && (similarity >= FAIRLY_NEAR || 2 * shared > topics.length))
+      (shared > 0 && (similarity >= FAIRLY_NEAR || 3 * shared >= topics.length))
     );
   };
   const filter = allOf(visibleTo(project), eligible('active'), NO_SECTIONS);

@@ -38,7 +38,7 @@
 
   .bar {
     gap: 2px;
-    padding: 8px 8px 0 var(--gutter);
+    padding: 8px 8px 6px var(--gutter);
   }
 
   /* Two panels would leave no room for the graph. */

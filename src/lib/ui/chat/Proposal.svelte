@@ -10,6 +10,7 @@
   let { turn, change }: { turn: Turn; change: Change } = $props();
 
   const disabled = $derived(session.settling || session.open?.id === turn.id);
+  const oldShown = $derived(change.diff?.before === change.targets[0]?.text);
   const deletes = $derived(change.step.tool === 'memory_delete');
 </script>
 
@@ -23,7 +24,7 @@
       sources={change.targets}
       brief={change.state !== 'proposed'}
     />{/if}
-  {#if change.diff}<Diff {...change.diff} />{/if}
+  {#if change.diff}<Diff {...change.diff} side={oldShown ? 'after' : undefined} />{/if}
   <Problem message={session.refused?.turn === turn.id ? session.refused.problem : undefined} />
   <div class="row">
     {#if change.state === 'proposed'}
