@@ -44,6 +44,8 @@ type Handler = (path: string, request: IncomingMessage, response: ServerResponse
 export function chatRoutes({ home, models }: Config, gate: Gate): Handler {
   const file = join(home, 'chat.json');
   const downloading = new Mutex();
+  // The app goes back to it when a new address does not answer, and does not know its key.
+  let replaced: Endpoint | undefined;
   const stored = (): Endpoint | undefined => readState<{ endpoint: Endpoint }>(file).endpoint;
   const store = (endpoint?: Endpoint): void =>
     replaceFile(file, JSON.stringify({ v: 1, endpoint }, null, 2));
@@ -65,9 +67,12 @@ export function chatRoutes({ home, models }: Config, gate: Gate): Handler {
     }
     if (route === 'GET v1/models' || route === 'POST v1/chat/completions')
       return forward(stored(), route.split(' v1')[1]!, request, response, gone.signal);
-    if (route === 'PUT endpoint')
-      store(withKeyOf(stored(), checkEndpoint(parseObject(await bodyOf(request)))));
-    else if (route === 'DELETE endpoint') store();
+    if (route === 'PUT endpoint') {
+      const next = checkEndpoint(parseObject(await bodyOf(request)));
+      const before = stored();
+      store(withKeyOf(replaced, withKeyOf(before, next)));
+      replaced = before;
+    } else if (route === 'DELETE endpoint') store((replaced = undefined));
     else if (route !== 'GET endpoint')
       return send(response, 404, { error: 'not_found', message: 'No such route.' });
     const endpoint = stored();

@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { evaluatePairs, parseRows } from '../../src/lib/chat/evaluation';
 import { BUDGET_MS } from '../../src/lib/core/chat/counsel';
 import { createReplica } from '../support/replica';
 
@@ -131,4 +132,19 @@ test('insights get an analysis, and do without a malformed one', async () => {
     llm_analysis: null,
     warning: expect.stringContaining('not the JSON'),
   });
+});
+
+test('the absorb evaluation tries a model that may not decide, and stores nothing', async () => {
+  const { call, listed } = await doubting({ label: 'update', reason: 'moved' }, { decides: false });
+  const engine = { call: (tool, args) => call('', args, { tool, caller: 'person' }) };
+  const keys = ['stored', 'fact', 'label'];
+  const file = `\ufeff${JSON.stringify({ stored: OLD, fact: NEW, label: 'update' })}\r\n\r\n`;
+  const progress = vi.fn();
+  await evaluatePairs({ engine, model: { name: 'large' } } as any, parseRows(file, keys), progress);
+  expect(progress.mock.calls[0][0].rows).toMatchObject([
+    { name: 'The judge alone', figures: { Right: '0.0% (0 of 1)' } },
+    { name: 'With large', figures: { Right: '100.0% (1 of 1)', 'Second opinions': '1' } },
+  ]);
+  expect(await listed()).toEqual([1]);
+  expect(() => parseRows(`${file}stored;fact`, keys)).toThrow('Line 3');
 });

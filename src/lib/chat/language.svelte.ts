@@ -45,6 +45,7 @@ class Language {
   async look(): Promise<void> {
     await (this.#looked ??= this.#lookAtBrowser());
     // While the hub is down, what was known stays.
+    if (!app.state.standalone && app.state.link === 'down') return;
     const endpoint = await this.#access.read().catch(() => this.endpoint);
     if (JSON.stringify(endpoint) !== JSON.stringify(this.endpoint)) this.#useEndpoint(endpoint);
   }

@@ -59,7 +59,8 @@ class Session {
     this.draft = '';
     this.open = start;
     const { signal } = (this.#stop = new AbortController());
-    await language.look();
+    // Another tab may have changed the endpoint. Commands work even if that cannot be learnt.
+    await language.look().catch(() => undefined);
     const setting = { engine: app.engine, model: language.model, project, signal };
     const turn = await respond(setting, start, earlier, (shown) => {
       if (this.open?.id === start.id) this.open = shown;

@@ -60,10 +60,7 @@ export const digest = operation({
     include_todos: z.boolean().default(true),
     include_related_hops: z.int().min(0).default(1),
     seed_ids: z.array(inputs.id).max(100).optional().describe('Always included.'),
-    synthesize: z
-      .boolean()
-      .default(false)
-      .describe('Adds a cited summary, if a language model is loaded.'),
+    synthesize: z.boolean().default(false).describe('Needs a chat model.'),
     debug: z.boolean().default(false),
     ...inputs.filters,
   },
