@@ -46,7 +46,7 @@ export class ScriptedModels implements Models {
   }
 
   async judge() {
-    const gates = { duplicate: 0.9, update: 0.9, contradiction: 0.7, doubt: 0.2 };
+    const gates = { duplicate: 0.9, update: 0.9, contradiction: 0.7, doubt: 0.2, foreign: 0.97 };
     const card = { name: 'scripted', window: 192, gates, languages: ['en', 'de'] };
     const classify = async (pairs) => {
       this.judged.push(...pairs);

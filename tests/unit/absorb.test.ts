@@ -330,3 +330,28 @@ test.each([
 ])('"%s" is in %s', (text, code) => {
   expect(languageOf(text)).toBe(code);
 });
+
+test.each([
+  [0.92, [2, 3]],
+  [0.96, [3]],
+])('a second memory that a fact replaces with %s leaves %j current', async (second, current) => {
+  const r = createReplica();
+  await r.add(OLD);
+  await r.add('The API listens on port 7009 for the admin pages');
+  r.models.rule('7010', '', 'update', 0.99);
+  r.models.rule('7009', '', 'update', second);
+  const { doubts = [] } = await r.absorb(NEW);
+  expect(await r.listed()).toEqual(current);
+  expect(doubts.map(({ id }) => id)).toEqual(current.slice(0, -1));
+});
+
+test.each([
+  [0.95, 'linked'],
+  [0.98, 'superseded'],
+])('a German update at %s is %s', async (confidence, action) => {
+  const texts = {
+    stored: 'Die Schnittstelle läuft auf dem Port 7010',
+    fact: 'Die Schnittstelle läuft jetzt auf dem Port 7011',
+  };
+  expect((await judgedAs('update', confidence, texts)).decision.action).toBe(action);
+});

@@ -27,7 +27,14 @@ export interface JudgeCard {
   /** The most tokens of a pair that the judge reads. */
   window: number;
   /** The probability from which each action is taken, and from which a doubt is raised. */
-  gates: { duplicate: number; update: number; contradiction: number; doubt: number };
+  gates: {
+    duplicate: number;
+    update: number;
+    contradiction: number;
+    doubt: number;
+    /** The least for skipping or superseding in a language other than English. */
+    foreign: number;
+  };
   /** ISO 639-1 codes of the languages in which it may skip or supersede. */
   languages: string[];
 }

@@ -15,8 +15,11 @@ export interface Candidate extends Draft {
 /** On held-out histories, eight name a fifth more of the missed updates than five. */
 export const CANDIDATES = 8;
 
-/** Below this cosine, a neighbour is not worth the judge's time. The nearest one always is. */
-const MIN_SIMILARITY = 0.2;
+/**
+ * A neighbour is worth the judge's time from a cosine that lies `behind` the best one, kept within
+ * these bounds. The first always is. On held-out histories that spares half of the pairs.
+ */
+const WORTH_JUDGING = { behind: 0.2, from: 0.2, to: 0.45 };
 
 /** Documents are replaced as a whole, and sections only give structure. */
 const COMPARABLE = where(
@@ -44,9 +47,11 @@ export function equalTexts(store: Store, fact: Draft, before?: Memory): Candidat
 
 export function nearTexts(store: Store, fact: Draft, query: Query, before?: Memory): Candidate[] {
   const scope = store.textIds(store.present, pool(fact.project, before));
-  return rankHybrid(store, query, scope, CANDIDATES)
-    .filter(
-      ({ similarity }, place) => place === 0 || similarity === 0 || similarity >= MIN_SIMILARITY,
-    )
+  const near = rankHybrid(store, query, scope, CANDIDATES);
+  const { behind, from, to } = WORTH_JUDGING;
+  const best = Math.max(...near.map(({ similarity }) => similarity));
+  const least = Math.max(from, Math.min(to, best - behind));
+  return near
+    .filter(({ similarity }, place) => place === 0 || similarity === 0 || similarity >= least)
     .map(({ textId, similarity }) => ({ ...store.present.byText(textId)!, similarity }));
 }

@@ -3,7 +3,7 @@
  * both texts, or null. They can only ever turn an action into a doubt.
  */
 import type { Draft } from '../log/payloads';
-import type { JudgeCard } from '../ports';
+import type { JudgeCard, Pair } from '../ports';
 import { languageOf } from '../text/language';
 import type { Candidate } from './candidates';
 import { isGerman, mentions, namesIn } from './differences';
@@ -40,6 +40,17 @@ export function distrust(
     .find((code) => !card.languages.includes(code));
   if (language) return `the judge is not trusted in this language (${language})`;
   return null;
+}
+
+/** The probability from which the judge's suspicion is acted on. */
+export function gateFor(
+  suspected: 'duplicate' | 'update' | 'contradiction',
+  { stored, fact }: Pair,
+  { gates }: JudgeCard,
+): number {
+  const english = [stored, fact].every((text) => languageOf(text) === 'en');
+  if (english || suspected === 'contradiction') return gates[suspected];
+  return Math.max(gates[suspected], gates.foreign);
 }
 
 export function againstSkipping(stored: string, fact: string): string | null {

@@ -4,7 +4,7 @@ import type { JudgeCard, Label } from '../ports';
 import type { Candidate } from './candidates';
 import type { Comparison } from './compare';
 import { describeChange, sharedWords } from './differences';
-import { againstSkipping, againstSuperseding, distrust } from './guards';
+import { againstSkipping, againstSuperseding, distrust, gateFor } from './guards';
 
 /** What is done about one match. */
 export interface Step {
@@ -41,6 +41,8 @@ const PRECEDENCE: Step['act'][] = ['supersede', 'contradict', 'link'];
 const SUSPICIONS = ['update', 'duplicate', 'contradiction'] as const;
 const MAX_DOUBTS = 3;
 const MAX_PLAIN_LINKS = 2;
+/** A fact seldom replaces two memories. Without this bar, most lost facts were such a second one. */
+const FURTHER_UPDATE = 0.95;
 
 export function outcomeOf(plan: Plan): (typeof OUTCOMES)[keyof typeof OUTCOMES] {
   return OUTCOMES[plan.steps[0]?.act ?? 'create'];
@@ -85,7 +87,8 @@ export function planTold(fact: Draft, replaced: Candidate[]): Plan {
 export function planJudged(fact: Draft, comparisons: Comparison[], card: JudgeCard): Plan {
   const all = comparisons
     .flatMap((comparison) => decidedStep(fact, comparison, card) ?? [])
-    .sort((a, b) => b.confidence - a.confidence);
+    .sort((a, b) => b.confidence - a.confidence)
+    .map(doubtIfFurther);
 
   const skip = all.find(({ act }) => act === 'skip');
   if (skip) {
@@ -105,6 +108,14 @@ export function planJudged(fact: Draft, comparisons: Comparison[], card: JudgeCa
   const cleared = comparisons.find(({ opinion }) => opinion?.label === 'new')?.opinion;
   const judge = (steps[0] ?? cleared)?.judge ?? card.name;
   return { judge, steps, confidence: steps[0]?.confidence ?? novelty };
+}
+
+function doubtIfFurther(step: Step, place: number, all: Step[]): Step {
+  const { act, confidence } = step;
+  const likeliest = all.findIndex((other) => other.act === 'supersede');
+  if (act !== 'supersede' || place === likeliest || confidence >= FURTHER_UPDATE) return step;
+  const reason = `${step.reason}; both kept, as the fact more likely replaces another memory`;
+  return { ...step, act: 'link', reason, doubt: { suspected: 'update', confidence, reason } };
 }
 
 /** Whether the judge doubts a pair that it is trusted with. The second judge gets no other. */
@@ -155,7 +166,7 @@ function stepFor(fact: Draft, comparison: Comparison, card: JudgeCard): Step | u
     suspected === 'duplicate'
       ? 'says nothing that the stored text lacks'
       : describeChange(pair.stored, pair.fact);
-  const sure = confidence >= gates[suspected];
+  const sure = confidence >= gateFor(suspected, pair, card);
   if (suspected === 'contradiction' && sure && match.project === fact.project) {
     return {
       match,
