@@ -94,7 +94,7 @@ def main() -> None:
     parser.add_argument("--sheets", type=int, default=6)
     parser.add_argument("--size", type=int, default=2200, help="the most pairs on a sheet")
     parser.add_argument("--files", default="*", help="a glob on the names of the data files")
-    parser.add_argument("--adapter", type=Path, default=Path("runs/judge/adapter.safetensors"))
+    parser.add_argument("--adapter", type=Path, default=Path("runs/judge.safetensors"))
     args = parser.parse_args()
     if args.command == "sheets":
         write_sheets(args.folder, args.sheets, args.size, args.files, args.adapter)

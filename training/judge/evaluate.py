@@ -6,6 +6,7 @@ python -m judge.evaluate ADAPTER [--errors] [--sweep]
 import argparse
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import torch
@@ -18,8 +19,10 @@ from .predict import Predictor
 from .replay import Gates, score_history, score_pairs
 from .train import vote_loss, vote_masks
 
-GATES = Gates(duplicate=0.9, update=0.85, contradiction=0.6, doubt=0.15)
+GATES = Gates(duplicate=0.9, update=0.8, contradiction=0.6, doubt=0.03, foreign=0.95)
 """Chosen from `--sweep`, harm first."""
+LANGUAGES = ["en", "de"]
+"""Those in which validation shows that skipping and superseding are safe."""
 
 
 def _judged(corpus: Corpus) -> list[Pair]:
@@ -69,17 +72,19 @@ def report(corpus: Corpus, predictor: Predictor) -> None:
         pairs = [pair for pair in corpus.pairs if pair.lang == lang]
         print(f"  {lang}:", _pair_figures(pairs, predictor, GATES))
     odds = predictor.probabilities(corpus.pairs)
-    confusion = Counter((p.label, GATES.decide(o)) for p, o in zip(corpus.pairs, odds, strict=True))
+    judged = zip(corpus.pairs, odds, strict=True)
+    confusion = Counter((p.label, GATES.within(p.lang).decide(o)) for p, o in judged)
     for label in LABELS:
         print(f"{label:>14} ->", *(f"{then[:3]} {confusion[label, then]:<4}" for then in LABELS))
 
 
 def sweep(corpus: Corpus, predictor: Predictor) -> None:
-    for gate in (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95):
-        gates = replace(GATES, duplicate=gate, update=gate)
-        print(f"act at {gate}:", _history_figures(corpus, predictor, gates), end="; pairs ")
-        print(_pair_figures(corpus.pairs, predictor, gates))
-    for gate in (0.05, 0.1, 0.15, 0.2, 0.3):
+    trusted = [pair for pair in corpus.pairs if pair.lang in LANGUAGES]
+    for action, gate in product(("duplicate", "update"), (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95)):
+        gates = replace(GATES, **{action: gate})
+        print(f"{action} {gate}:", _history_figures(corpus, predictor, gates), end="; pairs ")
+        print(_pair_figures(trusted, predictor, gates))
+    for gate in (0.03, 0.05, 0.1, 0.15, 0.2):
         print(f"doubt at {gate}:", _history_figures(corpus, predictor, replace(GATES, doubt=gate)))
 
 

@@ -1,51 +1,56 @@
-"""`model.py` as an ONNX graph that holds the adapter but none of the base's weights.
+"""`model.py` as an ONNX graph whose weights are those that `recipe.py` makes.
 
-Whatever depends on weights alone (merging the adapter, projecting the relative positions) is a
-constant subgraph, which ONNX Runtime folds when it loads the model.
+The app looks the tokens up itself, and passes their rows as `words`.
 """
 
 import numpy as np
 import onnx
+from onnx import TensorProto, helper
 
-from .base import HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, SEPARATOR, WIDTH, fetch
+from .base import HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, SEPARATOR, WIDTH, WINDOW, fetch
 from .builder import Builder
-from .model import MASKED, REACH, SCORE_SCALE, position_rows
+from .model import MASKED, SCORE_SCALE
+from .recipe import Recipe
 
 END = 2**31 - 1
+CONTRIB = "com.microsoft"
+PARTS = ("query", "key", "value")
 
 
 class _Graph(Builder):
     """Hidden states are [batch * seq, WIDTH], and heads [HEADS, batch, seq, HEAD_WIDTH]."""
 
-    def __init__(self, adapter: dict[str, np.ndarray]) -> None:
+    def __init__(self, adapter: dict[str, np.ndarray], recipe: Recipe, integer: bool) -> None:
         super().__init__(fetch(JUDGE, "model.safetensors"))
-        self.adapter = adapter
+        self.adapter, self.recipe, self.integer = adapter, recipe, integer
         op = self.op
         self.length = length = op("Shape", "input_ids", start=1)
         batch = op("Shape", "input_ids", end=1)
         self.present = op("Unsqueeze", self.to_float("attention_mask"), [1])
         self.mask = op("Mul", op("Sub", 1.0, self.present), MASKED)
-        self.near = op("Sub", [REACH], length), op("Add", [REACH], length)
+        self.near = op("Sub", [WINDOW], length), op("Add", [WINDOW], length)
         self.heads_shape = op("Concat", [HEADS], batch, length, [-1], axis=0)
         self.flat_shape = op("Concat", [HEADS], batch, [-1], axis=0)
-        table = self.external("deberta.encoder.rel_embeddings.weight")
-        rows, table = position_rows(), self.norm(table, "deberta.encoder")
-        self.positions = {
-            "key": op("Gather", table, rows),
-            "query": op("Gather", table, rows[:1] + rows[:0:-1]),
-        }
+
+    def vector(self, *names: str) -> str:
+        return self.placed(self.recipe.joined(list(names)))
 
     def norm(self, x: str, name: str) -> str:
-        scale, shift = (self.external(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
+        scale, shift = (self.vector(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
         return self.op("LayerNormalization", x, scale, shift, epsilon=NORM_EPSILON)
 
-    def linear(self, x: str, base: str, down: str, up: np.ndarray) -> str:
-        merged = self.op("Gemm", self.half(up), down, self.external(f"{base}.weight"))
-        return self.op("Gemm", x, merged, self.external(f"{base}.bias"), transB=1)
-
-    def adapted(self, x: str, base: str, name: str) -> str:
-        down = self.half(self.adapter[f"{name}.down"])
-        return self.linear(x, base, down, self.adapter[f"{name}.up"])
+    def linear(self, x: str, name: str, *bases: str) -> str:
+        op = self.op
+        weight, scales = map(self.placed, self.recipe.matrix(list(bases), name))
+        bias = self.vector(*(f"{base}.bias" for base in bases))
+        if not self.integer:
+            return op("Gemm", x, op("Mul", self.to_float(weight), scales), bias)
+        # Each token has its own scale: a few have far larger values, and would blur the others.
+        step = op("Div", op("ReduceMax", op("Abs", x), axes=[1], keepdims=0), 127.0)
+        middle = self.constant(np.array(128, np.uint8), "middle")
+        whole = op("QuantizeLinear", x, step, op("Expand", middle, op("Shape", step)), axis=0)
+        product = op("MatMulIntegerToFloat", whole, weight, 1.0, scales, middle, domain=CONTRIB)
+        return op("Add", op("Mul", product, op("Unsqueeze", step, [1])), bias)
 
     def overlap(self, words: str) -> str:
         op = self.op
@@ -71,18 +76,15 @@ class _Graph(Builder):
 
     def embed(self) -> str:
         op, adapter = self.op, self.adapter
-        table = self.external("deberta.embeddings.word_embeddings.weight")
-        words = op("Gather", table, "input_ids")
-        hidden = op("MatMul", self.overlap(words), self.constant(adapter["overlap_in.weight"].T))
+        hidden = op("MatMul", self.overlap("words"), self.constant(adapter["overlap_in.weight"].T))
         hidden = op("Relu", op("Add", hidden, self.constant(adapter["overlap_in.bias"])))
         marks = op("MatMul", hidden, self.constant(adapter["overlap_out.weight"].T))
-        return op("Reshape", op("Add", self.norm(words, "deberta.embeddings"), marks), [-1, WIDTH])
+        x = op("Add", self.norm("words", "deberta.embeddings"), marks)
+        return op("Reshape", x, [-1, WIDTH])
 
     def by_offset(self, rows: str, name: str, part: str) -> str:
-        op, base = self.op, f"{name}.attention.self.{part}_proj"
-        weight, bias = self.external(f"{base}.weight"), self.external(f"{base}.bias")
-        table = op("Gemm", self.positions[part], weight, bias, transB=1)
-        table = op("Transpose", op("Reshape", table, [-1, HEADS, HEAD_WIDTH]), perm=[1, 2, 0])
+        op = self.op
+        table = self.placed(self.recipe.positions(f"{name}.attention.self.{part}_proj", part))
         scores = op("MatMul", rows, op("Slice", table, *self.near, [2]))
         scores = op("Slice", op("Reshape", scores, self.flat_shape), self.length, [END], [2])
         return op("Slice", op("Reshape", scores, self.heads_shape), [0], self.length, [3])
@@ -90,13 +92,13 @@ class _Graph(Builder):
     def attention(self, x: str, name: str, index: int) -> tuple[str, str]:
         """The scores before softmax, and the values."""
         op = self.op
-        down = self.half(self.adapter[f"layers.{index}.project.down"])
-        ups = np.split(self.adapter[f"layers.{index}.project.up"], 3)
-        rows = {}
-        for part, up in zip(("query", "key", "value"), ups, strict=True):
-            projected = self.linear(x, f"{name}.attention.self.{part}_proj", down, up)
-            split = op("Reshape", projected, [-1, HEADS, HEAD_WIDTH])
-            rows[part] = op("Transpose", split, perm=[1, 0, 2])
+        bases = (f"{name}.attention.self.{part}_proj" for part in PARTS)
+        projected = self.linear(x, f"layers.{index}.project", *bases)
+        heads = op("Transpose", op("Reshape", projected, [0, -1, HEAD_WIDTH]), perm=[1, 0, 2])
+        rows = {
+            part: op("Slice", heads, [place * HEADS], [(place + 1) * HEADS], [0])
+            for place, part in enumerate(PARTS)
+        }
         query, key, value = (op("Reshape", part, self.heads_shape) for part in rows.values())
         by_key = op("MatMul", key, op("Transpose", query, perm=[0, 1, 3, 2]))
         by_key = op("Add", by_key, self.by_offset(rows["key"], name, "query"))
@@ -114,19 +116,31 @@ class _Graph(Builder):
             )
         context = op("MatMul", op("Softmax", scores, axis=-1), value)
         context = op("Reshape", op("Transpose", context, perm=[1, 2, 0, 3]), [-1, WIDTH])
-        mixed = self.adapted(context, f"{name}.attention.output.dense", f"layers.{index}.mix")
+        mixed = self.linear(context, f"layers.{index}.mix", f"{name}.attention.output.dense")
         x = self.norm(op("Add", x, mixed), f"{name}.attention.output")
-        wide = self.gelu(self.adapted(x, f"{name}.intermediate.dense", f"layers.{index}.expand"))
-        fed = self.adapted(wide, f"{name}.output.dense", f"layers.{index}.reduce")
+        wide = self.gelu(self.linear(x, f"layers.{index}.expand", f"{name}.intermediate.dense"))
+        fed = self.linear(wide, f"layers.{index}.reduce", f"{name}.output.dense")
         return self.norm(op("Add", x, fed), f"{name}.output")
 
+    def finish(self, temperature: float) -> onnx.ModelProto:
+        x = self.embed()
+        for index in range(LAYERS):
+            x = self.layer(x, index)
+        pooled = self.gelu(self.linear(x, "pool", "pooler.dense"))
+        head = (self.constant(self.adapter[f"head.{p}"] / temperature) for p in ("weight", "bias"))
+        self.op("Gemm", pooled, *head, transB=1, output="logits")
+        model = self.model(["input_ids", "attention_mask"], "logits", classes=5)
+        words = helper.make_tensor_value_info("words", TensorProto.FLOAT, ["batch", "seq", WIDTH])
+        model.graph.input.append(words)
+        return model
 
-def build(adapter: dict[str, np.ndarray], temperature: float) -> onnx.ModelProto:
-    graph = _Graph(adapter)
-    x = graph.embed()
-    for index in range(LAYERS):
-        x = graph.layer(x, index)
-    pooled = graph.gelu(graph.adapted(x, "pooler.dense", "pool"))
-    head = (graph.constant(adapter[f"head.{part}"] / temperature) for part in ("weight", "bias"))
-    graph.op("Gemm", pooled, *head, transB=1, output="logits")
-    return graph.model(["input_ids", "attention_mask"], "logits", classes=5)
+
+def build(adapter: dict[str, np.ndarray], temperature: float) -> dict[str, bytes]:
+    """The recipe, and a graph for each device. WebGPU multiplies in float32, WASM in integers."""
+    recipe = Recipe(adapter)
+    graphs = {
+        "judge": _Graph(adapter, recipe, integer=True).finish(temperature),
+        "judge-webgpu": _Graph(adapter, recipe, integer=False).finish(temperature),
+        "recipe": recipe.finish(),
+    }
+    return {name: graph.SerializeToString() for name, graph in graphs.items()}

@@ -3,9 +3,11 @@ import type { Embedder, Judge, JudgeCard, Models, ModelStatus, Reranker } from '
 import { findAdviser } from '../llm/lending';
 import type { Download } from '../protocol/messages';
 import { CATALOG, JUDGE, JUDGE_CARD_PATH, RERANKER, sizeOf, specOf } from './catalog';
+import { race } from './device-race';
 import { DirectDownloads } from './direct-downloads';
 import { isCached, uncache, type FileAccess } from './files';
-import { hasHardwareGpu, HostedModel, type Form } from './hosted-model';
+import { gpuKind, hasHardwareGpu, HostedModel, type Form } from './hosted-model';
+import { keepRace, lastRace, type Race } from './races';
 
 export interface ModelEvents {
   /** Asks the hub for a model, or with `verify` to check the files of one that would not load. */
@@ -13,7 +15,7 @@ export interface ModelEvents {
   changed(): void;
 }
 
-export type ModelAction = 'fetch' | 'remove';
+export type ModelAction = 'fetch' | 'remove' | 'race';
 
 const IDLE_MS = 5 * 60_000;
 const RETRY_MS = 20_000;
@@ -67,14 +69,30 @@ export class BrowserModels implements Models {
 
   /** Removes this browser's copy, once what is running has finished. The hub's stays. */
   async remove(id: string): Promise<void> {
-    const model = this.#hosted.get(id);
-    this.#hosted.delete(id);
-    if (model) model.idleMs = 0;
-    model?.restartIdleTimer();
+    this.#drop(id);
     for (const spec of CATALOG.filter((form) => (form.formOf ?? form.id) === id)) {
       this.#cached.delete(spec.id);
       await uncache(spec);
     }
+  }
+
+  /** Times a model on both devices. From then on it runs on the winner. */
+  async race(id: string): Promise<void> {
+    const spec = specOf(id)!;
+    const onGpu = specOf(spec.onGpu ?? id)!;
+    const forfeit = (problem: string): Race => ({ times: {}, winner: 'wasm', problem });
+    if (!(await gpuKind())) return keepRace(id, forfeit('this browser offers no WebGPU'));
+    if (!this.#isThere(onGpu.id)) {
+      if (this.#direct) this.#direct.want(onGpu.id, true);
+      else this.events.want(onGpu.id);
+      return keepRace(id, forfeit('the form for WebGPU is downloading. Try again in a minute'));
+    }
+    const forms: [Form, Form] = [
+      { spec, device: 'wasm' },
+      { spec: onGpu, device: 'webgpu' },
+    ];
+    await keepRace(id, await race(...forms, () => this.#access()));
+    this.#drop(id);
   }
 
   setDownloads(downloads: Record<string, Download>): void {
@@ -138,6 +156,17 @@ export class BrowserModels implements Models {
     });
   }
 
+  #drop(id: string): void {
+    const model = this.#hosted.get(id);
+    this.#hosted.delete(id);
+    if (model) model.idleMs = 0;
+    model?.restartIdleTimer();
+  }
+
+  #access(): FileAccess {
+    return { bearer: this.#bearer, keep: this.inTab };
+  }
+
   #isThere(id: string): boolean {
     return (
       this.#downloads[id]?.state === 'ready' ||
@@ -159,10 +188,9 @@ export class BrowserModels implements Models {
 
     let model = this.#hosted.get(id);
     if (!model) {
-      const access = (): FileAccess => ({ bearer: this.#bearer, keep: this.inTab });
       model = new HostedModel(
         () => this.#forms(id),
-        access,
+        () => this.#access(),
         () => this.events.changed(),
         this.#idleMs(id),
       );
@@ -194,6 +222,7 @@ export class BrowserModels implements Models {
     const spec = specOf(id)!;
     const wasm: Form = { spec, device: 'wasm' };
     if (!this.inTab || !(await hasHardwareGpu())) return [wasm];
+    if ((await lastRace(id))?.winner === 'wasm') return [wasm];
     if (spec.onGpu && !this.#isThere(spec.onGpu)) {
       this.#want(spec.onGpu);
       return [wasm];

@@ -10,6 +10,8 @@ export interface FileAccess {
 }
 
 const CACHE = 'memora-models';
+/** Holds what `judge-weights.ts` makes. */
+export const PREPARED_CACHE = 'memora-prepared';
 
 const urlOf = (spec: ModelSpec, file: ModelFile): string => MODELS_PATH + pathOf(spec, file);
 
@@ -51,4 +53,5 @@ export async function isCached(spec: ModelSpec): Promise<boolean> {
 export async function uncache(spec: ModelSpec): Promise<void> {
   const cache = await caches.open(CACHE);
   await Promise.all(spec.files.map((file) => cache.delete(urlOf(spec, file))));
+  if (spec.role === 'judge') await caches.delete(PREPARED_CACHE);
 }

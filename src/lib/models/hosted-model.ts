@@ -13,7 +13,7 @@ export interface Form {
 interface Running {
   api: Remote<ModelApi>;
   worker: Worker;
-  device: Device;
+  hasFallback: boolean;
   /** Rejects when the worker dies, which a pending call would otherwise never learn. */
   died: Promise<never>;
 }
@@ -28,7 +28,7 @@ export class HostedModel {
   #busy = 0;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-  /** `forms` lists the ways to run it, best first. The last one is WASM. */
+  /** `forms` lists the ways to run it, best first. If the last one fails, so does the call. */
   constructor(
     private readonly forms: () => Promise<Form[]>,
     private readonly access: () => FileAccess,
@@ -40,14 +40,14 @@ export class HostedModel {
     this.#busy += 1;
     clearTimeout(this.#idleTimer);
     const starting = (this.#running ??= this.#start());
-    let device: Device | undefined;
+    let hasFallback = false;
     try {
       const running = await starting;
-      device = running.device;
+      hasFallback = running.hasFallback;
       return await within(job(running.api), running.died);
     } catch (error) {
       if (this.#running === starting) this.#unload();
-      if (device !== 'webgpu') throw error;
+      if (!hasFallback) throw error;
       this.#gpuFailed = true;
       return await this.use(job);
     } finally {
@@ -74,11 +74,12 @@ export class HostedModel {
     this.onChange();
   }
 
-  async #start(): Promise<Running> {
+  async #start(mayRestart = true): Promise<Running> {
     const forms = (await this.forms()).filter(
       ({ device }) => device === 'wasm' || !this.#gpuFailed,
     );
     const { spec, device } = forms[0]!;
+    const hasFallback = forms.length > 1;
     const worker = new Worker(new URL('./model.worker.ts', import.meta.url), { type: 'module' });
     const api = wrap<ModelApi>(worker);
     const died = new Promise<never>((_, reject) =>
@@ -88,20 +89,23 @@ export class HostedModel {
     );
     died.catch(() => undefined);
     try {
-      await within(api.load(spec, device, this.access()), died);
+      if (!(await within(api.load(spec, device, this.access(), mayRestart), died))) {
+        worker.terminate();
+        return this.#start(false);
+      }
       if (device === 'webgpu' && !(await within(givesSense(api, spec), died))) {
         throw new Error('WebGPU gave wrong results');
       }
     } catch (error) {
       worker.terminate();
-      if (device === 'wasm') throw error;
+      if (!hasFallback) throw error;
       console.warn(`${spec.id} falls back from WebGPU to WASM:`, error);
       this.#gpuFailed = true;
       return this.#start();
     }
     this.device = device;
     this.onChange();
-    return { api, worker, device, died };
+    return { api, worker, hasFallback, died };
   }
 }
 
@@ -142,16 +146,18 @@ async function givesSense(api: Remote<ModelApi>, { role }: ModelSpec): Promise<b
   return repeat!.probabilities.duplicate > 0.5 && unrelated!.probabilities.new > 0.5;
 }
 
-/** Whether there is a real GPU. A software adapter is far slower than WASM. */
-export async function hasHardwareGpu(): Promise<boolean> {
+/** A software adapter is far slower than WASM. */
+export async function gpuKind(): Promise<'hardware' | 'software' | undefined> {
   interface Adapter {
     info?: { isFallbackAdapter?: boolean; architecture?: string; description?: string };
   }
   const { gpu } = navigator as { gpu?: { requestAdapter(): Promise<Adapter | null> } };
   const info = (await gpu?.requestAdapter().catch(() => null))?.info;
-  return (
-    !!info &&
-    !info.isFallbackAdapter &&
-    !/swiftshader|llvmpipe/i.test(`${info.architecture} ${info.description}`)
-  );
+  if (!info) return undefined;
+  const emulated = /swiftshader|llvmpipe/i.test(`${info.architecture} ${info.description}`);
+  return info.isFallbackAdapter || emulated ? 'software' : 'hardware';
+}
+
+export async function hasHardwareGpu(): Promise<boolean> {
+  return (await gpuKind()) === 'hardware';
 }

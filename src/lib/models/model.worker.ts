@@ -11,7 +11,8 @@ import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
 import type { Pair } from '../core/ports';
 import type { ModelSpec } from './catalog';
 import { readModelFile, type FileAccess } from './files';
-import { Runner, type Device } from './runner';
+import { judgeNetwork } from './judge-weights';
+import { plainNetwork, Runner, type Device, type ReadFile } from './runner';
 
 const MAX_THREADS = 4;
 
@@ -24,7 +25,13 @@ function threads(): number {
 let runner: Runner;
 
 const api = {
-  async load(spec: ModelSpec, device: Device, access: FileAccess): Promise<void> {
+  /** False asks for a new worker, in which it will then load. */
+  async load(
+    spec: ModelSpec,
+    device: Device,
+    access: FileAccess,
+    mayRestart: boolean,
+  ): Promise<boolean> {
     const wasm = env.backends.onnx.wasm!;
     wasm.wasmPaths =
       device === 'webgpu'
@@ -33,13 +40,18 @@ const api = {
     wasm.numThreads = threads();
     // Its cache would run the script from a blob, which the Content-Security-Policy forbids.
     env.useWasmCache = false;
-    runner = await Runner.load(spec, device, async (path) => {
+    const read: ReadFile = async (path) => {
       const file = spec.files.find((candidate) => candidate.path === path);
       if (file) return readModelFile(spec, file, access);
       const response = await fetch(path);
       if (!response.ok) throw new Error(`the app lacks ${path}`);
       return new Uint8Array(await response.arrayBuffer());
-    });
+    };
+    const network = await (spec.role === 'judge'
+      ? judgeNetwork(device, read, mayRestart)
+      : plainNetwork(spec, read));
+    if (network) runner = await Runner.load(spec, device, read, network);
+    return network !== null;
   },
   embed: (texts: string[]) => runner.embed(texts),
   classify: (pairs: Pair[], window: number) => runner.classify(pairs, window),

@@ -14,26 +14,39 @@ export type Device = 'wasm' | 'webgpu';
 const EMBEDDER_WINDOW = 256;
 const RERANKER_WINDOW = 320;
 
+/** Gives a file of the model's repository by its path, or one of the app's own. */
+export type ReadFile = (path: string) => Promise<Uint8Array<ArrayBuffer>>;
+
+export interface Network {
+  graph: Uint8Array<ArrayBuffer>;
+  /** The file that the graph's weights point into. */
+  weights?: { path: string; data: Uint8Array };
+  /** The tokens' rows, for a graph without a token table. */
+  words?: (ids: number[]) => Float32Array;
+}
+
+export async function plainNetwork(spec: ModelSpec, read: ReadFile): Promise<Network> {
+  if (!spec.graph)
+    return { graph: await read(spec.files.find(({ path }) => path.endsWith('.onnx'))!.path) };
+  const path = 'model.safetensors';
+  return { graph: await read(spec.graph), weights: { path, data: await read(path) } };
+}
+
 export class Runner {
   private constructor(
     private readonly tokenizer: PreTrainedTokenizer,
     private readonly model: BertModel,
+    private readonly words: Network['words'],
   ) {}
 
-  /** `read` gives a file of the repository by its path, or the app's own graph. */
   static async load(
     spec: ModelSpec,
     device: Device,
-    read: (path: string) => Promise<Uint8Array<ArrayBuffer>>,
+    read: ReadFile,
+    { graph, weights, words }: Network,
   ): Promise<Runner> {
     const json = async (path: string): Promise<object> =>
       JSON.parse(new TextDecoder().decode(await read(path))) as object;
-    const [vocabulary, config, graph, weights] = await Promise.all([
-      json('tokenizer.json'),
-      json('tokenizer_config.json'),
-      read(spec.graph ?? spec.files.find(({ path }) => path.endsWith('.onnx'))!.path),
-      spec.graph ? read('model.safetensors') : undefined,
-    ]);
 
     // The library asks its cache first. With the graph served from there, it fetches nothing.
     env.useBrowserCache = false;
@@ -48,11 +61,14 @@ export class Runner {
       config: new PretrainedConfig({ model_type: 'bert' }),
       device,
       dtype: 'fp32',
-      session_options: weights
-        ? { externalData: [{ path: 'model.safetensors', data: weights }] }
-        : {},
+      session_options: { externalData: weights ? [weights] : [] },
     });
-    return new Runner(new PreTrainedTokenizer(vocabulary, config), await loading);
+    const tokenizing = Promise.all([json('tokenizer.json'), json('tokenizer_config.json')]).then(
+      ([vocabulary, config]) => new PreTrainedTokenizer(vocabulary, config),
+    );
+    const [tokenizer, model] = await Promise.all([tokenizing, loading]);
+    env.customCache = null;
+    return new Runner(tokenizer, model, words);
   }
 
   /** The mean of the tokens' states, at unit length. One text at a time: padding would shift it. */
@@ -63,7 +79,9 @@ export class Runner {
       const states = output.last_hidden_state!;
       const size = states.dims[2]!;
       const sum = new Float32Array(size);
-      (states.data as Float32Array).forEach((value, index) => (sum[index % size]! += value));
+      const values = states.data as Float32Array;
+      for (let start = 0; start < values.length; start += size)
+        for (let at = 0; at < size; at++) sum[at]! += values[start + at]!;
       const length = Math.hypot(...sum);
       vectors.push(sum.map((value) => value / length));
     }
@@ -113,7 +131,11 @@ export class Runner {
     const ids = [open, ...parts.flatMap((part) => [...part, close])];
     const tensor = (values: number[]): Tensor =>
       new Tensor('int64', BigInt64Array.from(values, BigInt), [1, ids.length]);
+    const words = this.words?.(ids);
     const output = (await this.model({
+      ...(words && {
+        words: new Tensor('float32', words, [1, ids.length, words.length / ids.length]),
+      }),
       input_ids: tensor(ids),
       attention_mask: tensor(ids.map(() => 1)),
       token_type_ids: tensor(ids.map((_, index) => Number(index > parts[0]!.length + 1))),

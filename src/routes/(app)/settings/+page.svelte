@@ -5,6 +5,7 @@
   import Models from '$lib/ui/settings/Models.svelte';
   import Section from '$lib/ui/settings/Section.svelte';
   import Setting from '$lib/ui/settings/Setting.svelte';
+  import Speed from '$lib/ui/settings/Speed.svelte';
   import Storage from '$lib/ui/settings/Storage.svelte';
   import View from '$lib/ui/shell/View.svelte';
   import SyncSettings from '$lib/ui/sync/SyncSettings.svelte';
@@ -17,6 +18,7 @@
     <SyncSettings />
     <Models />
     <ChatSettings />
+    <Speed />
     <Storage />
     <Section title="Appearance">
       <Setting name="Theme">
