@@ -15,8 +15,6 @@ if (!(Number.isInteger(MEMORIES) && Number.isInteger(WRITES) && MEMORIES > 0 && 
 
 const WRITES_A_DAY = 500;
 const DAY_MS = 86_400_000;
-/** Two whole watches, so that it does not matter where in one the count starts. */
-const IDLE_MS = 117_000;
 const FREE_PLAN = { requests: 100_000, rowsRead: 5_000_000, rowsWritten: 100_000 };
 const NAMES = { requests: 'requests', rowsRead: 'D1 rows read', rowsWritten: 'D1 rows written' };
 
@@ -34,8 +32,15 @@ async function newHome(): Promise<Home> {
   return homes.at(-1)!;
 }
 
+const read = async (): Promise<Counts> => (await fetch(`${cloud.url}/counts`)).json();
+
+/** Until each of the three idle devices has made one request. */
+async function oneWatchEach(): Promise<void> {
+  const { requests } = await read();
+  while ((await read()).requests < requests + 3) await sleep(250);
+}
+
 async function cost(work: () => Promise<unknown>): Promise<Counts> {
-  const read = async (): Promise<Counts> => (await fetch(`${cloud.url}/counts`)).json();
   const before = await read();
   await work();
   const after = await read();
@@ -83,12 +88,15 @@ try {
   });
   summarise('a write, visible on another device (target 3000)', delays);
 
-  const idle = await cost(() => sleep(IDLE_MS));
+  // A whole period is counted, from one renewal of the watches to the next.
+  await oneWatchEach();
+  let idleMs = 0;
+  const idle = await cost(async () => (idleMs = await timed(oneWatchEach)));
   console.log(
-    `\nA day with ${WRITES_A_DAY} writes on three devices that never sleep, from ${WRITES} writes and two idle minutes:`,
+    `\nA day with ${WRITES_A_DAY} writes on three devices that never sleep, from ${WRITES} writes and an idle minute:`,
   );
   for (const key of Object.keys(NAMES) as (keyof Counts)[]) {
-    const day = Math.round((busy[key] * WRITES_A_DAY) / WRITES + (idle[key] * DAY_MS) / IDLE_MS);
+    const day = Math.round((busy[key] * WRITES_A_DAY) / WRITES + (idle[key] * DAY_MS) / idleMs);
     const share = ((100 * day) / FREE_PLAN[key]).toFixed(1);
     console.log(
       `${NAMES[key].padEnd(18)} ${String(day).padStart(8)}   ${share}% of the free plan (target 10)`,

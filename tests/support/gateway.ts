@@ -7,7 +7,7 @@ export type Fault = 'cut' | 'lost reply' | { status: number; body?: string; head
 export async function startGateway(target: string) {
   const gateway = {
     url: '',
-    fault: (_method: string, _path: string): Fault | undefined => undefined,
+    fault: (() => undefined) as (method: string, path: string) => Fault | undefined,
     stop: () => server.close().closeAllConnections(),
   };
   const server = createServer((incoming, response) => {
