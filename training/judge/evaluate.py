@@ -19,7 +19,7 @@ from .predict import Predictor
 from .replay import Gates, score_history, score_pairs
 from .train import vote_loss, vote_masks
 
-GATES = Gates(duplicate=0.9, update=0.8, contradiction=0.6, doubt=0.03, foreign=0.95)
+GATES = Gates(duplicate=0.9, update=0.8, contradiction=0.6, doubt=0.05, foreign=0.95)
 """Chosen from `--sweep`, harm first."""
 LANGUAGES = ["en", "de"]
 """Those in which validation shows that skipping and superseding are safe."""
