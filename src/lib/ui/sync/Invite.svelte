@@ -1,7 +1,6 @@
 <script lang="ts">
   import { messageOf } from '../../core/errors';
   import { app } from '../app.svelte';
-  import Inline from '../text/Inline.svelte';
   import Command from '../widgets/Command.svelte';
   import Dialog from '../widgets/Dialog.svelte';
   import Problem from '../widgets/Problem.svelte';
@@ -11,12 +10,20 @@
   /** A QR code holds about 2,900 bytes, which a session token can exceed. */
   const QR_CHARS = 2_000;
 
-  async function load(): Promise<{
+  interface Shown {
     secret: string;
     text: string;
     linked: boolean;
     squares?: boolean[][];
-  }> {
+  }
+  let shown = $state.raw<Shown>();
+  let problem = $state<string>();
+  load().then(
+    (loaded) => (shown = loaded),
+    (error: unknown) => (problem = messageOf(error)),
+  );
+
+  async function load(): Promise<Shown> {
     const { code, secret, link } = (await app.engine.call('app_sync', { invite: true }))
       .invitation!;
     // A bucket serves no app, but the host that this one came from does.
@@ -31,29 +38,33 @@
 </script>
 
 <Dialog title="Add a device" {onclose}>
-  {#await load() then { secret, text, linked, squares }}
+  {#if shown}
     <p class="muted">
-      <Inline
-        text="{linked
-          ? 'Scan this or open the link on a phone'
-          : 'Paste the code under Settings, Sync, Join'}, or give it to `memora sync join` on a computer. Whoever has it can read and change all your memories."
-      />
+      {shown.linked
+        ? 'Scan this or open the link on a phone'
+        : 'Paste the code under Settings, Sync, Join'}, or give it to <code>memora sync join</code> on
+      a computer. Whoever has it can read and change all your memories.
     </p>
-    {#if squares}
-      <svg role="img" aria-label="QR code" viewBox="0 0 {squares.length} {squares.length}">
-        <path d={pathOf(squares)} />
+    {#if shown.squares}
+      <svg
+        role="img"
+        aria-label="QR code"
+        viewBox="0 0 {shown.squares.length} {shown.squares.length}"
+      >
+        <path d={pathOf(shown.squares)} />
       </svg>
     {/if}
-    <div class="labelled small"><span>{linked ? 'Link' : 'Join code'}</span><Command {text} /></div>
+    <div class="labelled small">
+      <span>{shown.linked ? 'Link' : 'Join code'}</span><Command text={shown.text} />
+    </div>
     <div class="labelled">
       <span>
         Recovery secret. Keep it safe: if you lose every device, only this opens the cloud’s copy.
       </span>
-      <Command text={secret} />
+      <Command text={shown.secret} />
     </div>
-  {:catch error}
-    <Problem message={messageOf(error)} />
-  {/await}
+  {/if}
+  <Problem message={problem} />
   <div class="row">
     <span class="grow"></span>
     <button class="button" onclick={onclose}>Done</button>
