@@ -31,7 +31,7 @@ function readJson(path) {
 function isRegisteredAlready() {
   if (command === 'hook') {
     const { hooks = {} } = readJson(join(folder, 'settings.json'));
-    return /memora(?:\.js)?(?:'|\\")? hook"/.test(JSON.stringify(hooks));
+    return /(?<![\w-])memora(?:\.js)?(?:'|\\")? hook(?![\w-])/.test(JSON.stringify(hooks));
   }
   const { mcpServers } = readJson(join(CLAUDE_CONFIG_DIR || homedir(), '.claude.json'));
   const words = [mcpServers?.memora?.command, mcpServers?.memora?.args].flat().join(' ');

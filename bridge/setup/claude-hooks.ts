@@ -3,11 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { commandLine } from '../../src/lib/ui/format';
 import { EVENTS, type Feature } from '../hook/features';
 import { isObject, type JsonFile, type Path } from './json-file';
-import type { Launch } from './launch';
+import { MANAGED, type Launch } from './launch';
+import { hookVariables, mentionsHook } from './own-commands';
 import type { Step } from './plan';
-
-/** The plugin's launcher looks for the same. */
-const OUR_COMMAND = /memora(?:\.js)?['"]? hook$/;
 
 /** The hook keeps its own, shorter deadlines. These catch a Node that does not even start. */
 const TIMEOUT_SECONDS = { SessionStart: 15, UserPromptSubmit: 5, Stop: 5 };
@@ -17,6 +15,8 @@ const EVENT_NAMES = Object.values(EVENTS);
 interface Found {
   path: Path;
   command: string;
+  /** Undefined where the user has built a command of their own around Memora's. */
+  variables: string[] | undefined;
 }
 
 /** No variable stands for all, so that the user's own MEMORA_HOOKS still counts. */
@@ -40,11 +40,15 @@ export function planHooks(settings: JsonFile, launch: Launch, features: Feature[
   );
 
   for (const event of EVENT_NAMES) {
-    const found = findOurs(settings, event);
-    const kept = wanted.includes(event) ? found.shift() : undefined;
-    for (const { path } of found.reverse()) removeHook(settings, path);
-    if (kept && kept.command !== command) settings.set([...kept.path, 'command'], command);
-    if (!kept && wanted.includes(event)) {
+    const found = findHooks(settings, event);
+    const ours = found.filter(({ variables }) => variables);
+    const needed = wanted.includes(event) && ours.length === found.length;
+    const kept = needed ? ours.shift() : undefined;
+    for (const { path } of ours.reverse()) removeHook(settings, path);
+    if (kept) {
+      const renewed = [...(kept.variables ?? []).filter(isUsersOwn), command].join(' ');
+      if (kept.command !== renewed) settings.set([...kept.path, 'command'], renewed);
+    } else if (needed) {
       const hook = { type: 'command', command, timeout: TIMEOUT_SECONDS[event] };
       settings.set(['hooks', event, -1], { hooks: [hook] });
     }
@@ -54,15 +58,21 @@ export function planHooks(settings: JsonFile, launch: Launch, features: Feature[
     : settings.change('Remove the hooks');
 }
 
-function findOurs(settings: JsonFile, event: EventName): Found[] {
+function isUsersOwn(variable: string): boolean {
+  return ![...MANAGED, 'MEMORA_HOOKS'].some((name) => variable.startsWith(`${name}=`));
+}
+
+function findHooks(settings: JsonFile, event: EventName): Found[] {
   settings.get(['hooks'], 'object');
   const groups = (settings.get(['hooks', event], 'array') ?? []) as unknown[];
   return groups.flatMap((group, at) =>
     (isObject(group) && Array.isArray(group.hooks) ? group.hooks : []).flatMap(
-      (hook: unknown, index) =>
-        isObject(hook) && typeof hook.command === 'string' && OUR_COMMAND.test(hook.command)
-          ? [{ path: ['hooks', event, at, 'hooks', index], command: hook.command }]
-          : [],
+      (hook: unknown, index): Found[] => {
+        const command = isObject(hook) ? hook.command : undefined;
+        if (typeof command !== 'string' || !mentionsHook(command)) return [];
+        const path = ['hooks', event, at, 'hooks', index];
+        return [{ path, command, variables: hookVariables(command) }];
+      },
     ),
   );
 }

@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { commandLine } from '../../src/lib/ui/format';
 import { isObject, JsonFile } from './json-file';
 import { MANAGED } from './launch';
+import { runsOnly } from './own-commands';
 import type { Request, Step } from './plan';
 
 export const NAME = 'memora';
@@ -48,9 +49,9 @@ export function jsonRegistry(path: string): Registry {
   };
 }
 
-/** Ours however it was registered. The Python Memora's command is `memora-server`. */
+/** The Python Memora's command is `memora-server`. */
 function isOurs(entry: unknown): entry is Partial<Entry> {
-  return isObject(entry) && /memora(?:-pwa\S*|\.js|\.cmd)? mcp$/.test(wordsOf(entry).join(' '));
+  return isObject(entry) && runsOnly('mcp', wordsOf(entry));
 }
 
 function wordsOf(entry: Record<string, unknown>): string[] {
@@ -60,9 +61,13 @@ function wordsOf(entry: Record<string, unknown>): string[] {
 export function planServer(registry: Registry, request: Request, options: ServerOptions): Step[] {
   const { held, path } = registry;
   const { program, scope = [] } = options.cli ?? {};
-  const run = (what: string, commands: string[][]): Step[] => [
+  const run = (what: string, commands: string[][], warnings: string[] = []): Step[] => [
     {
-      lines: [`${what} in ${path}`, ...commands.map((args) => commandLine([program!, ...args]))],
+      lines: [
+        `${what} in ${path}`,
+        ...commands.map((args) => commandLine([program!, ...args])),
+        ...warnings,
+      ],
       apply: () => commands.forEach((args) => runClient(program!, args)),
     },
   ];
@@ -92,6 +97,11 @@ export function planServer(registry: Registry, request: Request, options: Server
   if (isDeepStrictEqual(structuredClone(old), entry)) return [];
 
   const what = held === undefined ? 'Add the server' : 'Replace the server';
+  const home = old.env?.MEMORA_HOME;
+  const warnings =
+    typeof home === 'string' && home !== env.MEMORA_HOME
+      ? [`It will no longer see the memories in ${home}. To keep them, set MEMORA_HOME to that.`]
+      : [];
   const backup = foreign ? [backupOf(path)] : [];
   // What the user has added may be secret, and would be lost or shown on a command line.
   const customised =
@@ -101,11 +111,11 @@ export function planServer(registry: Registry, request: Request, options: Server
     .filter(([name]) => MANAGED.includes(name) || Object.hasOwn(options.defaults, name))
     .map(([name, value]) => `${name}=${String(value)}`);
   const command = [node, ...entry.args];
-  if (!program || customised)
-    return [...backup, ...registry.edit(entry, what, [commandLine([...variables, ...command])])];
+  const details = [commandLine([...variables, ...command]), ...warnings];
+  if (!program || customised) return [...backup, ...registry.edit(entry, what, details)];
   const flags = variables.flatMap((variable) => ['--env', variable]);
   const addition = ['mcp', 'add', ...scope, NAME, ...flags, '--', ...command];
-  return [...backup, ...run(what, held === undefined ? [addition] : [removal, addition])];
+  return [...backup, ...run(what, held === undefined ? [addition] : [removal, addition], warnings)];
 }
 
 function backupOf(path: string): Step {

@@ -19,10 +19,13 @@ export function framed(tag: string, title: string, lines: string[]): string {
   return [`<${tag}>`, `${title} ${PREFACE}`, ...lines, `</${tag}>`].join('\n');
 }
 
+/** Also in full-width signs, or with unseen characters inside, which a model reads past. */
+const TAG_START = /[<＜﹤](?=[ \p{Cf}\p{M}]*(?:[/／]|memora|system))/giu;
+
 /** On one line, and without anything that closes a tag or opens one of the client's or ours. */
 export function quote(text: string, chars: number): string {
   const line = text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]+/gu, ' ');
-  return preview(line.trim(), chars).replace(/<(?= ?(?:\/|memora|system))/gi, '‹');
+  return preview(line.trim(), chars).replace(TAG_START, '‹');
 }
 
 export function noteOf(memory: Memory, chars: number, text = memory.content): string {
