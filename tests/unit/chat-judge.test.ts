@@ -148,3 +148,18 @@ test('the absorb evaluation tries a model that may not decide, and stores nothin
   expect(await listed()).toEqual([1]);
   expect(() => parseRows(`${file}stored;fact`, keys)).toThrow('Line 3');
 });
+
+test.each(['update', 'related', 'contradiction'])(
+  'its reason for %s, which may quote either text, goes with a purge of either',
+  async (label) => {
+    for (const memory_id of [1, 2]) {
+      const { absorb, call, store } = await doubting({ label, reason: 'QUOTED' });
+      const traces = () =>
+        store.db.value(`SELECT count(*) FROM changes WHERE payload LIKE '%QUOTED%'`);
+      await absorb(NEW);
+      expect(traces()).toBeGreaterThan(0);
+      await call('purge', { memory_id }, { caller: 'person' });
+      expect(traces()).toBe(0);
+    }
+  },
+);

@@ -2,8 +2,8 @@
 import { messageOf } from '../errors';
 import type { Prompt } from '../ports';
 import { callSchema, FUNCTIONS, isChange, NAMES, parseCall, type FunctionCall } from './functions';
+import { onlyAsks } from './mood';
 import { defused, malformed, parseReply } from './reply';
-import { readWording } from './request';
 
 const SHOWN: [string, FunctionCall][] = [
   ['our backup schedule', { function: 'answer', arguments: {} }],
@@ -52,6 +52,6 @@ export function readChoice(text: string, reply: string): FunctionCall {
     ([key, value]) =>
       ['kind', 'edge_type', 'query', 'topic'].includes(key) || [value].flat().every(said),
   );
-  const unasked = isChange(call) && readWording(text).question;
+  const unasked = isChange(call) && onlyAsks(text);
   return grounded && !unasked ? call : { function: 'answer', arguments: {} };
 }

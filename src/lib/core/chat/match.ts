@@ -9,6 +9,7 @@ import { isStopWord } from '../text/language';
 import { head as start } from '../text/preview';
 import { queryTerms } from '../text/terms';
 import { FUNCTIONS, NAMES, type FunctionName } from './functions';
+import { onlyAsks } from './mood';
 import { idsIn, opening, readWording, unquoted, WH, type Wording } from './request';
 import { argumentsOf, partsOf } from './slots';
 import { ASKS_TO_SEE, CUES, EXAMPLES, NEGATION, OPENINGS, REMOVES } from './vocabulary';
@@ -37,9 +38,13 @@ export async function matchRequest(
   focus?: number,
 ): Promise<Match> {
   const wording = readWording(text, focus);
-  const { body, typed, question } = wording;
-  if (question) return { call: readFor(body) ?? ANSWER, settled: true };
+  const match = wording.question ? undefined : await matchOrder(wording, embedder);
+  if (match && !(FUNCTIONS[match.call.function].changes && onlyAsks(text, focus))) return match;
+  return { call: readFor(wording.body) ?? ANSWER, settled: true };
+}
 
+async function matchOrder(wording: Wording, embedder: Embedder | null): Promise<Match> {
+  const { body, typed } = wording;
   for (const [name, pattern] of OPENINGS) {
     const match = pattern.test(typed) && withText(name, typed.replace(pattern, ''));
     if (match) return match;
