@@ -1,17 +1,11 @@
-/** The speed of chat: `tsx bench/chat.ts [MODEL]`, with a model's name from the settings page. */
+/** The speed of chat: `npm run bench -- chat [MODEL]`, with a model's name from the settings page. */
 import { ask, goTo, openApp, press, send, useModel } from './chat-tab';
 import { Home } from './home';
-import { report } from './report';
+import { report, timed } from './report';
 
 const MODEL = process.argv[2] ?? 'SmolLM2-135M-Instruct';
 const RUNS = Number(process.env.RUNS ?? 3);
 const SERVICES = ['billing', 'search', 'mail', 'export', 'login', 'report'];
-
-async function timed(job: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await job();
-  return performance.now() - start;
-}
 
 const home = await Home.create();
 const { browser, page } = await openApp(home);

@@ -1,7 +1,17 @@
 /** `npm run bench -- [SUITE [ITS ARGUMENTS]]`. docs/performance.md describes the suites. */
 import { spawnSync } from 'node:child_process';
 
-const SUITES = ['speed', 'availability', 'footprint', 'scan', 'documents', 'app', 'sync', 'hooks'];
+const SUITES = [
+  'speed',
+  'availability',
+  'footprint',
+  'scan',
+  'documents',
+  'app',
+  'sync',
+  'hooks',
+  'chat',
+];
 
 function run(suite: string, args: string[]): void {
   console.log(`\n# ${suite}`);

@@ -6,12 +6,17 @@ import { MemoraError } from '../src/lib/core/errors';
 import { codeOf, readIfThere } from './files';
 
 const MAX_NAME = 56;
+/** For all calls of git together. They block, so a hook's must end before its deadline. */
+const GIT_MS = { server: 15_000, hook: 1_500 };
+
+type Git = (cwd: string, ...args: string[]) => string | undefined;
 
 /** The project of an agent that works in this environment. */
 export function projectOf(
   home: string,
   env: NodeJS.ProcessEnv = process.env,
   cwd = process.cwd(),
+  git = gitWithin(GIT_MS.server),
 ): string {
   if (env.MEMORA_PROJECT) {
     const name = env.MEMORA_PROJECT.trim().toLowerCase();
@@ -43,22 +48,31 @@ export function projectOf(
  * in which the client was started counts, as it does for the server.
  */
 export function projectOfEvent(home: string, env: NodeJS.ProcessEnv, cwd: string): string {
+  const git = gitWithin(GIT_MS.hook);
   const root = env.CLAUDE_PROJECT_DIR;
   const strayed = root && cwd.startsWith(join(root, sep)) && !git(cwd, 'rev-parse', '--git-dir');
-  return projectOf(home, { MEMORA_PROJECT: env.MEMORA_PROJECT }, strayed ? root : cwd);
+  return projectOf(home, { MEMORA_PROJECT: env.MEMORA_PROJECT }, strayed ? root : cwd, git);
 }
 
-function git(cwd: string, ...args: string[]): string | undefined {
-  try {
-    return execFileSync('git', args, {
-      cwd,
-      encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'ignore'],
-      timeout: 5_000,
-    }).trim();
-  } catch {
-    return undefined;
-  }
+/** A git that hangs is an error: taking the folder for no repository would name another project. */
+function gitWithin(ms: number): Git {
+  const deadline = Date.now() + ms;
+  return (cwd, ...args) => {
+    try {
+      return execFileSync('git', args, {
+        cwd,
+        encoding: 'utf8',
+        stdio: ['ignore', 'pipe', 'ignore'],
+        timeout: Math.max(1, deadline - Date.now()),
+      }).trim();
+    } catch (error) {
+      if (codeOf(error) !== 'ETIMEDOUT') return undefined;
+      throw new MemoraError(
+        'invalid_setting',
+        `git did not answer in ${cwd}, so the project is unknown. Set MEMORA_PROJECT to name it.`,
+      );
+    }
+  };
 }
 
 /** The same for a remote's https and ssh addresses, and free of credentials. */

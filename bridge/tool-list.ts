@@ -45,7 +45,7 @@ export function listedTools(env: NodeJS.ProcessEnv): Tool[] {
       annotations: {
         ...(effect === 'reads'
           ? { readOnlyHint: true }
-          : { readOnlyHint: false, destructiveHint: effect === 'destroys' }),
+          : { destructiveHint: effect === 'destroys' }),
         openWorldHint: false,
       },
       ...(ALWAYS_LOADED.includes(name) && { _meta: { 'anthropic/alwaysLoad': true } }),

@@ -106,7 +106,7 @@ test('the server guides an agent, and people can add, search and show', async ({
   const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
   expect(hints).toMatchObject({
     memory_get: { readOnlyHint: true, openWorldHint: false },
-    memory_absorb: { readOnlyHint: false, destructiveHint: false },
+    memory_absorb: { destructiveHint: false },
     memory_delete: { destructiveHint: true },
   });
   expect(Object.keys(hints).filter((name) => !name.startsWith('memory_'))).toEqual([]);

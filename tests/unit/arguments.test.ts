@@ -111,8 +111,8 @@ test.each([
   expect(r.db.value('SELECT count(*) FROM batches')).toBe(0);
 });
 
-test('every input schema is a plain object without unions', () => {
-  for (const operation of OPERATIONS) {
+test('every tool’s input schema is a plain object without unions', () => {
+  for (const operation of OPERATIONS.filter(({ audience }) => audience !== 'people')) {
     const schema = inputSchemaOf(operation);
     expect(schema.type).toBe('object');
     expect(JSON.stringify(schema)).not.toMatch(/"(any|one|all)Of"/);

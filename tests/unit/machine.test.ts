@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { browserLocations } from '../../bridge/browser/find';
 import { fetchFile } from '../../bridge/hub/fetch-file';
-import { projectOf } from '../../bridge/project';
+import { projectOf, projectOfEvent } from '../../bridge/project';
 
 let root: string;
 beforeEach(() => void (root = mkdtempSync(join(tmpdir(), 'memora-machine-'))));
@@ -133,4 +133,16 @@ describe('a download', () => {
     await get(origin.url);
     expect(tunnels).toEqual([new URL(origin.url).host]);
   });
+});
+
+test.skipIf(process.platform === 'win32')('a git that hangs names no project', () => {
+  const dir = mkdtempSync(join(tmpdir(), 'memora-git-'));
+  writeFileSync(join(dir, 'git'), '#!/bin/sh\nexec sleep 30\n', { mode: 0o755 });
+  vi.stubEnv('PATH', `${dir}:${process.env.PATH}`);
+  try {
+    expect(() => projectOfEvent(dir, {}, dir)).toThrow(/git did not answer/);
+  } finally {
+    vi.unstubAllEnvs();
+    rmSync(dir, { recursive: true });
+  }
 });

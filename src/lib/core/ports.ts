@@ -9,6 +9,8 @@ export interface Embedder {
   readonly id: string;
   /** Unit vectors, one for each text. */
   embed(texts: string[]): Promise<Float32Array[]>;
+  /** The same on a second worker, which takes a second to start. For a large backlog. */
+  spare?: (texts: string[]) => Promise<Float32Array[]>;
 }
 
 export interface Pair {

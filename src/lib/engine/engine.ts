@@ -35,7 +35,7 @@ export class Engine {
   readonly #idleWork: IdleWork;
   #hub: HubStatus | null = null;
   #rejoinTimer: ReturnType<typeof setTimeout> | undefined;
-  #reportTimer: ReturnType<typeof setTimeout> | undefined;
+  #reportIsDue = false;
 
   private constructor(
     private readonly memora: Memora,
@@ -144,8 +144,10 @@ export class Engine {
 
   /** Reports and starts background work, once for a burst of changes. */
   #changed(): void {
-    this.#reportTimer ??= setTimeout(() => {
-      this.#reportTimer = undefined;
+    if (this.#reportIsDue) return;
+    this.#reportIsDue = true;
+    setTimeout(() => {
+      this.#reportIsDue = false;
       const { role } = this.#replica;
       // On standby, the serving engine's vectors arrive by themselves.
       if (role === 'serving' || role === 'alone') {

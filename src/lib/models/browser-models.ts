@@ -18,6 +18,7 @@ export interface ModelEvents {
 export type ModelAction = 'fetch' | 'remove' | 'race';
 
 const IDLE_MS = 5 * 60_000;
+const SPARE_IDLE_MS = 5_000;
 const RETRY_MS = 20_000;
 
 /** The models of one engine: which are there, and the workers that run them. */
@@ -30,6 +31,7 @@ export class BrowserModels implements Models {
   readonly #cached = new Set<string>();
   readonly #problems = new Map<string, string>();
   readonly #hosted = new Map<string, HostedModel>();
+  readonly #spares: Record<string, HostedModel> = {};
   readonly #scanned: Promise<unknown>;
 
   constructor(
@@ -110,7 +112,23 @@ export class BrowserModels implements Models {
 
   async embedder(id: string): Promise<Embedder | null> {
     const model = await this.#loaded(id);
-    return model && { id, embed: (texts) => model.use((api) => api.embed(texts)) };
+    if (!model) return null;
+    const embed: Embedder['embed'] = (texts) => model.use((api) => api.embed(texts));
+    const spec = specOf(id)!;
+    // A model that runs from safetensors is too large to hold twice.
+    if (model.device !== 'wasm' || spec.graph || navigator.hardwareConcurrency < 2)
+      return { id, embed };
+    const spare = (this.#spares[id] ??= new HostedModel(
+      () => Promise.resolve([{ spec, device: 'wasm' }]),
+      () => this.#access(),
+      () => undefined,
+      SPARE_IDLE_MS,
+    ));
+    return {
+      id,
+      embed,
+      spare: (texts) => spare.use((api) => api.embed(texts)).catch(() => embed(texts)),
+    };
   }
 
   async judge(): Promise<Judge | null> {

@@ -59,7 +59,7 @@ const MIN_FACT_CHARS = 3;
 export const absorb = operation({
   name: 'memory_absorb',
   description:
-    'Remember facts: decisions with their reasons, rejected approaches, root causes, preferences. Give one self-contained statement each. Every fact is judged against what is known: a duplicate is skipped, an update supersedes the old version, a contradiction is flagged, and the rest is stored. When a decision has doubts, both facts were kept: settle them with memory_review.',
+    'Remember facts: decisions with their reasons, rejected approaches, root causes, preferences. Give one self-contained statement each. A duplicate is skipped, an update supersedes the old version, a contradiction is flagged, and the rest is stored. With doubts, both facts were kept: settle them with memory_review.',
   effect: 'writes',
   audience: 'core',
   input: {

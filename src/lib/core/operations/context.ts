@@ -42,7 +42,7 @@ export const IS_SUMMARY = where(`m.metadata ->> 'kind' IS 'digest'`);
 export const context = operation({
   name: 'memory_context',
   description:
-    'Call this when you start work: what was rejected or replaced, unsettled contradictions, the memories that bear on your task, and the project’s open TODOs and issues.',
+    'For the start of work: what was rejected or replaced, unsettled contradictions, the memories that bear on your task, and the project’s open TODOs and issues.',
   effect: 'reads',
   audience: 'core',
   input: {

@@ -63,7 +63,7 @@ export async function createEmbedded<T>(
 export const create = operation({
   name: 'memory_create',
   description:
-    'Store a note exactly as given, without judging it against what is known. For facts that may repeat or replace earlier ones, use memory_absorb.',
+    'Store a note exactly as given, unjudged. For facts that may repeat or replace earlier ones, use memory_absorb.',
   effect: 'writes',
   audience: 'core',
   input: {

@@ -48,7 +48,7 @@ const METADATA_CHARS = 200;
 export const digest = operation({
   name: 'memory_digest',
   description:
-    'All that is known about a topic, in one call: what was rejected or replaced and by what, unsettled contradictions, current memories, open TODOs and issues, version chains and links. Call it before you propose a design.',
+    'All about a topic: what was rejected or replaced and by what, unsettled contradictions, current memories, open TODOs and issues, version chains and links. Call it before you propose a design.',
   effect: 'reads',
   audience: 'core',
   input: {

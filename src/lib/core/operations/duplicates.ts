@@ -41,7 +41,7 @@ export interface DuplicatePair {
 export const findDuplicates = operation({
   name: 'memory_find_duplicates',
   description:
-    'Pairs of current memories that look alike, the closest first. The local judge gives each a verdict and says what differs. Join a pair with memory_merge, or dismiss it with memory_review, verdict "related".',
+    'Current memories that look alike, the closest pair first, each with a verdict and what differs. Join a pair with memory_merge, or dismiss it with memory_review, verdict "related".',
   effect: 'reads',
   audience: 'core',
   input: {

@@ -15,7 +15,7 @@ import { pointerTo, round, type Pointer } from './records';
 export const update = operation({
   name: 'memory_update',
   description:
-    'Correct a memory in place; its earlier text stays in its history. Metadata is patched (null deletes a key) and tags are replaced. When the world has changed, use memory_absorb.',
+    'Correct a memory in place; its history keeps the old text. Metadata is patched (null deletes a key) and tags are replaced. When the world has changed, use memory_absorb.',
   effect: 'writes',
   audience: 'core',
   input: {
@@ -63,7 +63,7 @@ function watchChain(
 export const remove = operation({
   name: 'memory_delete',
   description:
-    'Move one version of a memory to the trash. If it had replaced another, that one is current again, and the result names it. To undo, run `memora call restore` with {"memory_id":…}.',
+    'Move one version of a memory to the trash. What it had replaced is current again, and is named. To undo, run `memora call restore` with {"memory_id":…}.',
   effect: 'destroys',
   audience: 'core',
   input: {

@@ -69,14 +69,14 @@ const projectName = z
 
 export const writeProject = projectName
   .optional()
-  .describe('Default: yours. "global" is seen by all projects.');
-export const readProject = projectName.optional().describe('Default: yours plus global. "*": all.');
+  .describe('Default: yours. All projects see "global".');
+export const readProject = projectName.optional().describe('Default: yours and global. "*": all.');
 /** Calls by id work across projects, so they take the argument and have no use for it. */
 export const anyProject = projectName.optional();
 
 export const filters = {
   metadata_filters: metadata.optional(),
-  date_from: z.string().optional().describe('ISO date or time, or an age: 7d, 3m, 1y.'),
+  date_from: z.string().optional().describe('ISO time, or an age: 7d, 3m, 1y.'),
   date_to: z.string().optional(),
   tags_any: tags.optional(),
   tags_all: tags.optional(),
@@ -84,7 +84,7 @@ export const filters = {
   project: readProject,
 };
 
-export const asOf = z.string().optional().describe('Read what was current at this time.');
+export const asOf = z.string().optional().describe('What was current at this time.');
 export const fields = z.array(z.enum(RECORD_FIELDS)).optional();
 
 // The type is zod's own, and too long to spell out.

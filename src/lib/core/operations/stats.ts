@@ -27,7 +27,7 @@ export function readiness(store: Store): { ready: boolean; pending: number } {
 export const stats = operation({
   name: 'memory_stats',
   description:
-    'Counts of memories, tags and open review items. For the whole store: whether the models are ready, and how many memories are pending (still to embed or judge).',
+    'Counts of memories, tags and open review items. For the whole store: whether the models are ready, and what is pending (to embed or judge).',
   effect: 'reads',
   audience: 'core',
   input: { project: inputs.readProject },

@@ -10,7 +10,8 @@ export interface Embedded {
   vectors: Float32Array[];
 }
 
-const TEXTS_PER_STEP = 32;
+const TEXTS_PER_STEP = 64;
+const SPARE_FROM_TEXTS = 300;
 const VECTORS_PER_READ = 4_000;
 
 /**
@@ -152,7 +153,8 @@ export class Embeddings {
           '',
       ),
     );
-    const vectors = await embedAll(embedder, cut.flat());
+    const hurry = this.backlog(model) >= SPARE_FROM_TEXTS;
+    const vectors = await embedAll(embedder, cut.flat(), hurry);
     this.#publish(
       texts.map(({ uid, hash }, index) =>
         toRecord(uid, hash, { model, vectors: vectors.splice(0, cut[index]!.length) }),
@@ -210,9 +212,20 @@ export class Embeddings {
 }
 
 /** One passage at a time, so that a search never waits behind more than one. */
-async function embedAll(embedder: Embedder, texts: string[]): Promise<Float32Array[]> {
+async function embedAll(
+  embedder: Embedder,
+  texts: string[],
+  hurry = false,
+): Promise<Float32Array[]> {
   const vectors: Float32Array[] = [];
-  for (const text of texts) vectors.push(...(await embedder.embed([text])));
+  const queue = texts.entries();
+  const work = async (embed: Embedder['embed']): Promise<void> => {
+    for (const [index, text] of queue) vectors[index] = (await embed([text]))[0]!;
+  };
+  await Promise.all([
+    work((some) => embedder.embed(some)),
+    hurry && embedder.spare && work(embedder.spare),
+  ]);
   return vectors;
 }
 

@@ -1,4 +1,4 @@
-import type { Css, SingularData, StylesheetJson } from 'cytoscape';
+import type { Css, EdgeSingular, NodeSingular, StylesheetJson } from 'cytoscape';
 import type { Kind } from '../../core/operations/app/cards';
 import { EDGE_STYLES } from './edge-styles';
 
@@ -22,7 +22,7 @@ function colourOf(container: HTMLElement, name: string): string {
 /** Lines keep up with the memories, which swell when zoomed out. */
 const swollen =
   (size: number) =>
-  (element: SingularData): number =>
+  (element: NodeSingular | EdgeSingular): number =>
     size * ((element.data('swell') as number | undefined) ?? 1);
 
 export function stylesheet(container: HTMLElement): StylesheetJson {

@@ -39,8 +39,8 @@
 {#if models.length > 0}
   <Section title="Speed">
     {#each models as { id, role } (id)}
-      {@const race = races[id]}
-      {@const busy = running[id] && !race}
+      {const race = $derived(races[id])}
+      {const busy = $derived(running[id] && !race)}
       <Setting
         name="{ROLES[role]} model"
         about={race ? describe(race) : 'Times WASM against WebGPU here, and keeps the faster.'}
