@@ -29,10 +29,13 @@ export async function untilLive(target: Target): Promise<Target> {
   return target;
 }
 
-export function deploy(config: Config, name = DEFAULT_NAME): Target {
+export function deploy(config: Config, name = presentName(config)): Target {
   if (!/^[a-z0-9][a-z0-9-]{1,52}[a-z0-9]$/.test(name))
     throw invalid('--name', 'must be 3 to 54 lower-case letters, digits and dashes.');
-  const known = knownToken(config);
+  const given = process.env.MEMORA_SYNC_TOKEN?.trim();
+  if (given && !/^[ -~]{16,}$/.test(given))
+    throw invalid('MEMORA_SYNC_TOKEN', 'must be one line of 16 or more ASCII characters.');
+  const known = knownToken(config, given);
   const token = known || randomSecret();
   const dir = mkdtempSync(join(tmpdir(), 'memora-deploy-'));
   const report = join(dir, 'report.ndjson');
@@ -58,15 +61,19 @@ export function deploy(config: Config, name = DEFAULT_NAME): Target {
     writeFileSync(settings, named);
     // The first deployment makes the database and the bucket.
     wrangler('deploy');
-    if (!known && wrangler('secret', 'list').includes('"SYNC_TOKEN"')) {
+    // This device's token may be one that was revoked, so only a given one replaces the Worker's.
+    const keeps = !given && wrangler('secret', 'list').includes('"SYNC_TOKEN"');
+    if (keeps && !known) {
       throw new MemoraError(
         'deploy_failed',
         `The Worker ${name} was updated, but another device has its token. Join with \`memora sync join CODE\`, deploy under another --name, or replace the token by setting MEMORA_SYNC_TOKEN.`,
       );
     }
-    replaceFile(tokenFile(config.home), token);
-    replaceFile(join(dir, 'secrets.json'), JSON.stringify({ SYNC_TOKEN: token }));
-    wrangler('secret', 'bulk', 'secrets.json');
+    if (!keeps) {
+      replaceFile(tokenFile(config.home), token);
+      replaceFile(join(dir, 'secrets.json'), JSON.stringify({ SYNC_TOKEN: token }));
+      wrangler('secret', 'bulk', 'secrets.json');
+    }
     // Migrations need the database's id, which Wrangler notes only when it has just made it.
     const databases = JSON.parse(wrangler('d1', 'list', '--json')) as Record<string, string>[];
     const id = JSON.stringify(databases.find((database) => database.name === name)?.uuid ?? '');
@@ -78,14 +85,18 @@ export function deploy(config: Config, name = DEFAULT_NAME): Target {
   }
 }
 
+/** Under another name, an update would make a second Worker, and leave the other devices on the first. */
+function presentName({ home }: Config): string {
+  const url = readSetup(home)?.target.url ?? '';
+  return /^https:\/\/([a-z0-9-]+)\.[a-z0-9-]+\.workers\.dev$/.exec(url)?.[1] ?? DEFAULT_NAME;
+}
+
 /** An update keeps the token that the other devices have. */
-function knownToken(config: Config): string | undefined {
+function knownToken(config: Config, given?: string): string | undefined {
   openHome(config);
   const target = readSetup(config.home)?.target;
   return (
-    process.env.MEMORA_SYNC_TOKEN ||
-    (target?.kind === 'worker' && target.token) ||
-    readIfThere(tokenFile(config.home))
+    given || (target?.kind === 'worker' && target.token) || readIfThere(tokenFile(config.home))
   );
 }
 
