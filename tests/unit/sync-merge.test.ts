@@ -131,6 +131,27 @@ test('a purge erases the log, the snapshot, and an edit that crossed it', async 
   expect(JSON.stringify([...b.store.log.batchesAfter({})])).not.toContain('Redis');
 });
 
+test('a purge erases an upload that arrived only after its device had given up on it', async () => {
+  const { shelf, a, stored } = await pair();
+  const memory_id = await a.add('The vault code is 4711');
+  await a.add('Another note');
+  const { add } = shelf;
+  let late;
+  shelf.add = async (...args) => {
+    late ??= args;
+    throw new Error('cut');
+  };
+  await expect(a.sync()).rejects.toThrow('cut');
+  await a.call('purge', { memory_id }, PERSON);
+  await expect(a.sync()).rejects.toThrow('cut');
+  shelf.add = add;
+  await shelf.add(late[0], late[1]);
+  expect(await stored()).toContain('code is 4711');
+
+  await a.sync();
+  expect(await stored()).not.toContain('code is 4711');
+});
+
 test('a copied profile takes a new id, and neither history is lost', async () => {
   const { shelf, a } = await pair();
   const copy = createDevice(shelf, cipher, { handle: copyOf(a.handle) });

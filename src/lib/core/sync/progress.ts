@@ -1,5 +1,5 @@
 import type { Database } from '../db/database';
-import type { VersionVector } from '../log/batch';
+import type { Change, VersionVector } from '../log/batch';
 
 const KEY = 'sync';
 
@@ -26,6 +26,12 @@ export class Progress {
     const { agreed = {}, swept = [] } = saved?.vault === vault ? saved : {};
     this.agreed = agreed;
     this.swept = new Set(swept);
+  }
+
+  /** The cloud may hold the payloads of these changes, whatever was erased there before. */
+  sweepAgain(changes: Change[]): void {
+    for (const { uids } of changes) for (const uid of uids) this.swept.delete(uid);
+    this.save();
   }
 
   save(): void {

@@ -124,12 +124,19 @@ export class Syncer {
   }
 
   async #pullReplica(replica: string, last: number): Promise<void> {
-    const { agreed } = this.#progress;
+    const { agreed, swept } = this.#progress;
     // Batches that came through the journal need no second reading if the last of them is the same.
     const tip = Math.min(last, this.#log.held()[replica] ?? 0);
     if (tip > (agreed[replica] ?? 0) + 1) {
-      for await (const batches of this.cloud.read(replica, tip, tip))
-        if (this.#log.matches(batches[0]!)) this.#take(batches);
+      for await (const batches of this.cloud.read(replica, tip, tip)) {
+        if (!this.#log.matches(batches[0]!)) continue;
+        // Unread, they may still hold there what is erased here.
+        if (swept.size > 0) {
+          const unread = [...this.#log.batches(replica, (agreed[replica] ?? 0) + 1, tip)];
+          this.#progress.sweepAgain(unread.flatMap(({ changes }) => changes));
+        }
+        this.#take(batches);
+      }
     }
     for await (const batches of this.cloud.read(replica, (agreed[replica] ?? 0) + 1, last))
       this.#take(batches);
@@ -155,11 +162,10 @@ export class Syncer {
 
   #take(batches: Batch[]): void {
     this.#checkDuty();
-    const { agreed, swept } = this.#progress;
+    const { agreed } = this.#progress;
     // A device that had not heard of a purge may have uploaded the text after it was erased.
-    for (const { uids, payload } of batches.flatMap(({ changes }) => changes))
-      if (payload !== null) for (const uid of uids) swept.delete(uid);
-    this.#progress.save();
+    const changes = batches.flatMap((batch) => batch.changes);
+    this.#progress.sweepAgain(changes.filter(({ payload }) => payload !== null));
     this.#moved.received += this.#log.take(batches);
     this.memora.fixNumbers();
     for (const { replica, seq } of batches) agreed[replica] = Math.max(seq, agreed[replica] ?? 0);
