@@ -62,7 +62,7 @@ function requireSetup({ home }: Config): Setup {
 
 function targetOf({ home }: Config, { worker, s3 }: Flags, needsToken: boolean): Target {
   if (typeof worker === typeof s3)
-    throw invalid('setup', 'needs either --worker URL or --s3 BUCKET_URL.');
+    throw invalid('sync', 'needs either --worker URL or --s3 BUCKET_URL.');
   return typeof s3 === 'string'
     ? bucketTarget(s3)
     : workerTarget(String(worker), needsToken ? home : undefined);

@@ -8,6 +8,12 @@ export interface Place {
   last: number;
 }
 
+interface Stored {
+  body: string | null;
+  file: string | null;
+}
+
+const AT_PLACE = 'replica = ? AND first = ? AND last = ?';
 /** The free plan allows 50 queries in one request. */
 const LOOKS = 30;
 const LOOK_MS = 2_000;
@@ -16,6 +22,8 @@ const ROW_CHARS = 64_000;
 const PAGE_ROWS = 50;
 const PAGE_CHARS = 400_000;
 const PAGE_FILES = 6;
+/** R2's limit. */
+const KEYS_PER_DELETE = 1_000;
 
 /** Holds the request until something is uploaded, so that a waiting device costs one request a minute. */
 export async function heads({ DB }: Env, after: string): Promise<Response> {
@@ -60,7 +68,7 @@ export async function readBulky(env: Env, replica: string, first: number): Promi
 export async function addPack(env: Env, place: Place, request: Request): Promise<Response> {
   const { DB } = env;
   const { replica, first, last } = place;
-  const { body, file } = await store(env, place, request);
+  const { body, file, others } = await store(env, place, request);
   const [added] = await DB.batch([
     DB.prepare('INSERT OR IGNORE INTO packs VALUES (?, ?, ?, ?, ?) RETURNING first').bind(
       ...[replica, first, last, body, file],
@@ -71,40 +79,52 @@ export async function addPack(env: Env, place: Place, request: Request): Promise
     ).bind(replica, first),
     DB.prepare('INSERT INTO stamp VALUES (1, 1) ON CONFLICT DO UPDATE SET count = count + 1'),
   ]);
-  if (added!.results.length > 0) return done();
-  if (file) await env.FILES.delete(file);
+  if (added!.results.length > 0) return discard(env, others).then(done);
+  await discard(env, [file]);
   throw new Refusal(409, 'A pack starts there already.');
 }
 
+/** Devices erase at the same time. Only one that finds the row unchanged may delete the other bodies. */
 export async function replacePack(env: Env, place: Place, request: Request): Promise<Response> {
-  const { body, file } = await store(env, place, request);
-  // The old body goes, and with it any that an upload left when it was cut off.
-  const earlier = (await listFiles(env, folderOf(place))).filter((key) => key !== file);
-  const held = await env.DB.prepare(
-    'UPDATE packs SET body = ?, file = ? WHERE replica = ? AND first = ? AND last = ? RETURNING first',
-  )
-    .bind(body, file, place.replica, place.first, place.last)
-    .first();
-  const spare = held ? earlier : file ? [file] : [];
-  if (spare.length > 0) await env.FILES.delete(spare);
-  if (!held) throw new Refusal(409, 'There is no such pack.');
-  return done();
+  const { DB } = env;
+  const at = [place.replica, place.first, place.last];
+  const old = await DB.prepare(`SELECT body, file FROM packs WHERE ${AT_PLACE}`)
+    .bind(...at)
+    .first<Stored>();
+  const { body, file, others } = await store(env, place, request);
+  const replaced =
+    old &&
+    (await DB.prepare(
+      `UPDATE packs SET body = ?, file = ? WHERE ${AT_PLACE} AND body IS ? AND file IS ? RETURNING first`,
+    )
+      .bind(body, file, ...at, old.body, old.file)
+      .first());
+  if (replaced) return discard(env, others).then(done);
+  await discard(env, [file]);
+  throw new Refusal(409, 'That pack has just changed, or there is none.');
 }
 
-const folderOf = ({ replica, first }: Place): string => `packs/${replica}/${first}/`;
-
+/** `others` are the place's earlier bodies in R2, with any that an upload left when it was cut off. */
 async function store(
   env: Env,
-  place: Place,
+  { replica, first }: Place,
   request: Request,
-): Promise<{ body: string | null; file: string | null }> {
+): Promise<Stored & { others: string[] }> {
+  const folder = `packs/${replica}/${first}/`;
+  const others = await listFiles(env, folder);
   if (request.headers.get('content-type')?.startsWith('text/plain')) {
     const body = await request.text();
     if (body.length > ROW_CHARS) throw new Refusal(413, 'That is too long for a row.');
-    return { body, file: null };
+    return { body, file: null, others };
   }
   // A name of its own, so that an upload which loses its place overwrites nothing.
-  const file = folderOf(place) + crypto.randomUUID();
+  const file = folder + crypto.randomUUID();
   await putFile(env, file, request);
-  return { body: null, file };
+  return { body: null, file, others };
+}
+
+async function discard({ FILES }: Env, files: (string | null)[]): Promise<void> {
+  const keys = files.filter((file): file is string => file !== null);
+  for (let start = 0; start < keys.length; start += KEYS_PER_DELETE)
+    await FILES.delete(keys.slice(start, start + KEYS_PER_DELETE));
 }

@@ -27,6 +27,7 @@ export class MemoryShelf implements Shelf {
   async replace(replica: string, pack: Pack) {
     const packs = this.stored.get(replica)!;
     packs[packs.findIndex(({ first }) => first === pack.first)] = pack;
+    return true;
   }
   async packs(replica: string, from: number, to: number) {
     const packs = this.stored.get(replica) ?? [];

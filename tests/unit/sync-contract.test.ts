@@ -134,6 +134,18 @@ for (const [name, open] of Object.entries(KEEPERS)) {
       expect(await read(log, 'a', 1, 55)).toEqual([...first, ...rest]);
     });
 
+    test('keeps a large upload whole when several devices erase from it at once', async () => {
+      const log = await open();
+      const batches = [batch('a', 1, 'secret', 'x'), batch('a', 2, noise(96_000))];
+      await log.append(batches);
+      await log.append([{ ...batch('b', 1), changes: [], purges: ['x'] }]);
+      await Promise.all([1, 2, 3, 4].map(() => log.erase([batches[0]], new Set(['x']))));
+      expect(await read(log, 'a', 1, 2)).toEqual([
+        { ...batches[0], changes: [{ uids: ['x'], payload: null }] },
+        batches[1],
+      ]);
+    });
+
     test('keeps a snapshot, and erases a purged memory from it and from small and large batches', async () => {
       const log = await open();
       expect(await log.getSnapshot()).toBeNull();

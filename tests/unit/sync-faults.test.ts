@@ -2,6 +2,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Cloud } from '../../bench/cloud';
 import { bucketTarget } from '../../bridge/sync/targets';
+import { replacePack } from '../../cloud/src/packs';
 import type { SyncChange, SyncStatus, Target } from '../../src/lib/core/sync/control';
 import { Background, backOff } from '../../src/lib/sync/background';
 import { Cipher } from '../../src/lib/sync/cipher';
@@ -200,6 +201,69 @@ test('the Worker keeps an attachment in R2, until it is purged', async () => {
   expect((await dumpOf(cloud)).files).toEqual({});
 });
 
+test('an upload that reached R2 but not D1 does not outlive a purge', async () => {
+  const { cloud, target } = await startWorker();
+  const db = await cloud.miniflare.getD1Database('DB');
+  const a = createDevice(openShelf(target, { fetch }), await Cipher.from(newSecret()));
+  await a.call('upload_image', { memory_id: await a.add('A diagram'), data: PNG });
+  await db.exec(
+    `CREATE TRIGGER spent BEFORE INSERT ON packs BEGIN SELECT RAISE(ABORT, 'daily limit'); END`,
+  );
+  await expect(a.sync()).rejects.toMatchObject({ code: 'sync_quota' });
+  await a.call('purge', { memory_id: 1 }, { caller: 'person' });
+  await db.exec('DROP TRIGGER spent');
+  await a.sync();
+  expect((await dumpOf(cloud)).files).toEqual({});
+});
+
+test('of two devices that replace one pack in step, neither deletes the body that stands', async () => {
+  const { cloud, target } = await startWorker();
+  const shelf = openShelf(target, { fetch });
+  await shelf.add('a', { first: 1, last: 1, body: Uint8Array.of(0), bulky: true });
+  const bucket = await cloud.miniflare.getR2Bucket('FILES');
+  let [puts, lists] = [0, 0];
+  const FILES = {
+    async put(key, body) {
+      await bucket.put(key, await new Response(body).arrayBuffer());
+      puts += 1;
+      await vi.waitUntil(() => puts === 2, 30_000);
+    },
+    async list(options) {
+      const page = await bucket.list(options);
+      lists += 1;
+      await vi.waitUntil(() => lists === 2, 30_000);
+      return page;
+    },
+    delete: (keys) => bucket.delete(keys),
+  };
+  const env: any = { DB: await cloud.miniflare.getD1Database('DB'), FILES };
+  const replace = (byte: number) => {
+    const init = { method: 'PUT', body: Uint8Array.of(byte), headers: { 'content-length': '1' } };
+    return replacePack(env, { replica: 'a', first: 1, last: 1 }, new Request(cloud.url, init)).then(
+      () => [byte],
+      () => [],
+    );
+  };
+  const winners = (await Promise.all([1, 2].map(replace))).flat();
+  expect([...(await shelf.packs('a', 1, 1))[0].body]).toEqual(winners);
+  expect(Object.keys((await dumpOf(cloud)).files)).toHaveLength(1);
+});
+
+test('a pack that moves from R2 to D1 while it is read is not taken for damaged', async () => {
+  const { target } = await startWorker();
+  const writer = openShelf(target, { fetch });
+  const pack = { first: 1, last: 1, body: Uint8Array.of(2) };
+  await writer.add('a', { ...pack, body: Uint8Array.of(1), bulky: true });
+  const reader = openShelf(target, {
+    async fetch(url, init) {
+      if (url.endsWith('/packs/a/1')) await writer.replace('a', pack);
+      return fetch(url, init);
+    },
+  });
+  const [read] = await reader.packs('a', 1, 1);
+  expect([...read.body]).toEqual([2]);
+});
+
 test('the wait doubles up to five minutes, and is longer if the server asks', () => {
   const wait = (failures: number, more = {}) =>
     backOff(failures, { error: 'sync_unavailable', message: '', ...more }, () => 1);
@@ -222,8 +286,11 @@ test('secrets, codes and addresses are checked before anything is sent', () => {
   const { code, link } = invitationTo({ v: 1, target, secret });
   for (const given of [code, link!, code.replace(/.{40}/g, '$&\n')])
     expect(parseCode(given)).toEqual({ v: 1, target, secret });
-  for (const given of ['', secret, code.slice(0, -9), 'memora1_e30'])
+  for (const given of ['', code.slice(0, -9), 'memora1_e30'])
     expect(() => parseCode(given)).toThrow('not a whole join code');
+  expect(() => parseCode(secret)).toThrow('--worker URL');
+  expect(() => parseCode(code.replace('memora1_', 'memora2_'))).toThrow('Update Memora');
+  for (const given of [code, link!]) expect(() => parseSecret(given)).toThrow('is a join code');
 
   for (const url of [
     'http://sync.example',
@@ -231,6 +298,7 @@ test('secrets, codes and addresses are checked before anything is sent', () => {
     'ftp://localhost',
     'sync.example',
     'https://a:b@sync.example',
+    'https://sync.example/notes/100%',
   ])
     expect(() => checkTarget({ ...target, url })).toThrow(/^url: /);
   expect(checkTarget({ ...target, url: ' http://[::1]:9/ ' }).url).toBe('http://[::1]:9');

@@ -62,8 +62,9 @@ export class S3Shelf implements Shelf {
     return added;
   }
 
-  replace(replica: string, pack: Pack): Promise<void> {
-    return this.#s3.put(packKey(replica, pack.first), framed(pack));
+  async replace(replica: string, pack: Pack): Promise<boolean> {
+    await this.#s3.put(packKey(replica, pack.first), framed(pack));
+    return true;
   }
 
   async packs(replica: string, from: number, to: number): Promise<Pack[]> {

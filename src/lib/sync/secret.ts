@@ -1,6 +1,7 @@
 /** The recovery secret: 160 random bits and a check, in letters that cannot be mistaken for each other. */
 import { MemoraError } from '../core/errors';
 import { digest } from '../core/text/digest';
+import { ANY_CODE } from './setup';
 
 /** Crockford's base 32. */
 const ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
@@ -19,6 +20,21 @@ export function newSecret(): string {
 
 /** The secret in its one written form, however it was typed. */
 export function parseSecret(typed: string): string {
+  const secret = asSecret(typed);
+  if (secret) return secret;
+  if (ANY_CODE.test(typed)) {
+    throw new MemoraError(
+      'invalid_input',
+      'That is a join code, which names its endpoint itself. Give it without --worker or --s3.',
+    );
+  }
+  throw new MemoraError(
+    'sync_wrong_secret',
+    'That recovery secret has a typing mistake. It is six groups of six letters and digits, and `memora sync secret` shows it on a device that syncs.',
+  );
+}
+
+export function asSecret(typed: string): string | undefined {
   const chars = typed
     .toUpperCase()
     .replace(/[\s\p{Pd}]/gu, '')
@@ -26,9 +42,5 @@ export function parseSecret(typed: string): string {
     .replace(/[IL]/g, '1');
   const secret =
     chars.length === RANDOM_CHARS + CHECK_CHARS && withCheck(chars.slice(0, RANDOM_CHARS));
-  if (secret && secret.replaceAll('-', '') === chars) return secret;
-  throw new MemoraError(
-    'sync_wrong_secret',
-    'That recovery secret has a typing mistake. It is six groups of six letters and digits, and `memora sync secret` shows it on a device that syncs.',
-  );
+  return secret && secret.replaceAll('-', '') === chars ? secret : undefined;
 }

@@ -12,6 +12,8 @@ export interface Setup {
 
 const JOIN_PATH = '/join';
 export const CODE_PREFIX = 'memora1_';
+/** The number is the code's format. */
+export const ANY_CODE = /memora\d+_/;
 
 export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
@@ -27,6 +29,11 @@ export function checkTarget(target: Target): Target {
     throw invalid('url', 'must start with https://. Plain http is allowed on loopback only.');
   if (url.username || url.password || url.search || url.hash)
     throw invalid('url', 'must hold no user name, password, query or fragment.');
+  try {
+    decodeURIComponent(url.pathname);
+  } catch {
+    throw invalid('url', 'has a % that escapes nothing. Write it as %25.');
+  }
   const clean = { ...target, url: url.origin + url.pathname.replace(/\/+$/, '') };
   for (const [name, value] of Object.entries(clean)) {
     // They go into headers, and an error about a header would quote them.

@@ -23,7 +23,8 @@ export interface Shelf {
   watch(stamp: string): Promise<Heads>;
   /** False if a pack starts there already. */
   add(replica: string, pack: Pack): Promise<boolean>;
-  replace(replica: string, pack: Pack): Promise<void>;
+  /** False if another device replaced it in the same moment. */
+  replace(replica: string, pack: Pack): Promise<boolean>;
   /** The first few packs that hold any of these sequence numbers, in order. */
   packs(replica: string, from: number, to: number): Promise<Pack[]>;
   getFile(name: string): Promise<Bytes | null>;

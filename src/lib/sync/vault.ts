@@ -16,6 +16,7 @@ const MARK = 'vault';
 const SNAPSHOTS = 'snapshot/';
 const MANIFEST = 'snapshot/manifest';
 const BULKY_BYTES = 32_000;
+const ERASE_ATTEMPTS = 5;
 
 const labelOf = (replica: string, first: number, last: number): string =>
   `pack ${replica} ${first} ${last}`;
@@ -78,14 +79,7 @@ export class Vault implements Backend {
   async erase(places: Place[], purged: ReadonlySet<string>): Promise<void> {
     const done: VersionVector = {};
     for (const { replica, seq } of [...places].sort((a, b) => a.seq - b.seq)) {
-      if (seq <= (done[replica] ?? 0)) continue;
-      const [pack] = await this.shelf.packs(replica, seq, seq);
-      const batches = pack && (await this.#unpack(replica, pack));
-      if (!pack || !batches) continue;
-      const erased = batches.map((batch) => erase(batch, (uid) => purged.has(uid)));
-      if (erased.some((batch, index) => batch !== batches[index]))
-        await this.shelf.replace(replica, await this.#pack(erased));
-      done[replica] = pack.last;
+      if (seq > (done[replica] ?? 0)) done[replica] = await this.#eraseAt(replica, seq, purged);
     }
     const manifest = await this.#get<Manifest>(MANIFEST);
     const known = new Set(manifest?.purged);
@@ -128,6 +122,19 @@ export class Vault implements Backend {
       next = start(names[index]);
       yield part;
     }
+  }
+
+  /** Gives the last sequence number of the pack. One that cannot be opened is left as it is. */
+  async #eraseAt(replica: string, seq: number, purged: ReadonlySet<string>): Promise<number> {
+    for (let attempt = 0; attempt < ERASE_ATTEMPTS; attempt++) {
+      const [pack] = await this.shelf.packs(replica, seq, seq);
+      const batches = pack && (await this.#unpack(replica, pack));
+      if (!pack || !batches) return seq;
+      const erased = batches.map((batch) => erase(batch, (uid) => purged.has(uid)));
+      const clean = erased.every((batch, index) => batch === batches[index]);
+      if (clean || (await this.shelf.replace(replica, await this.#pack(erased)))) return pack.last;
+    }
+    throw new MemoraError('sync_busy', 'Other devices are erasing the same batch. It tries again.');
   }
 
   async #keepOnly(kept: string[]): Promise<void> {

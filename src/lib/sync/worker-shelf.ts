@@ -30,27 +30,18 @@ export class WorkerShelf implements Shelf {
     return (await this.#write('POST', replica, pack)).status !== 409;
   }
 
-  async replace(replica: string, pack: Pack): Promise<void> {
-    await this.#write('PUT', replica, pack);
+  async replace(replica: string, pack: Pack): Promise<boolean> {
+    return (await this.#write('PUT', replica, pack)).status !== 409;
   }
 
   async packs(replica: string, from: number, to: number): Promise<Pack[]> {
-    const { packs } = await this.#json<{
-      packs: { first: number; last: number; body: string | null }[];
-    }>(`packs/${replica}?from=${from}&to=${to}`);
-    return inParallel(packs, async ({ first, last, body }) => ({
-      first,
-      last,
-      body:
-        body === null
-          ? (await this.#request('GET', `packs/${replica}/${first}`, undefined, 404)).body
-          : decode(body),
-    }));
+    const packs = await this.#page(replica, from, to);
+    // A body in R2 is gone if another device has just erased from the pack. Its row then leads on.
+    return packs.every(({ body }) => body.length > 0) ? packs : this.#page(replica, from, to);
   }
 
-  async getFile(name: string): Promise<Bytes | null> {
-    const { status, body } = await this.#request('GET', `files/${name}`, undefined, 404);
-    return status === 404 ? null : body;
+  getFile(name: string): Promise<Bytes | null> {
+    return this.#bytes(`files/${name}`);
   }
 
   async putFile(name: string, body: Bytes): Promise<void> {
@@ -63,6 +54,25 @@ export class WorkerShelf implements Shelf {
 
   async listFiles(prefix: string): Promise<string[]> {
     return (await this.#json<{ names: string[] }>(`files?prefix=${prefix}`)).names;
+  }
+
+  async #page(replica: string, from: number, to: number): Promise<Pack[]> {
+    const { packs } = await this.#json<{
+      packs: { first: number; last: number; body: string | null }[];
+    }>(`packs/${replica}?from=${from}&to=${to}`);
+    return inParallel(packs, async ({ first, last, body }) => ({
+      first,
+      last,
+      body:
+        body === null
+          ? ((await this.#bytes(`packs/${replica}/${first}`)) ?? new Uint8Array())
+          : decode(body),
+    }));
+  }
+
+  async #bytes(path: string): Promise<Bytes | null> {
+    const { status, body } = await this.#request('GET', path, undefined, 404);
+    return status === 404 ? null : body;
   }
 
   #write(method: string, replica: string, { first, last, body, bulky }: Pack): Promise<Reply> {
