@@ -30,7 +30,7 @@ export function readState<T extends object>(path: string): Partial<T> {
 
 /** After a crash, the file holds either its old content or the new. */
 export function replaceFile(path: string, content: string): void {
-  const draft = `${path}.memora-draft`;
+  const draft = `${path}.memora.tmp`;
   try {
     writeFileSync(draft, content, { mode: 0o600, flush: true });
     renameSync(draft, path);
