@@ -72,8 +72,10 @@ export class Replica {
         this.memora.fixNumbers();
         break;
       case 'vectors':
-        embeddings.receive(message.records);
-        db.setMeta('cursor', message.cursor);
+        db.unflushed(() => {
+          embeddings.receive(message.records);
+          db.setMeta('cursor', message.cursor);
+        });
         break;
       case 'synced':
         log.join(message.store, message.numberFloor);

@@ -16,10 +16,10 @@ import { plainNetwork, Runner, type Device, type ReadFile } from './runner';
 
 const MAX_THREADS = 4;
 
-/** The runtime's threads spin while they wait for each other, so they must leave cores to spare. */
-function threads(): number {
-  const half = Math.floor(navigator.hardwareConcurrency / 2);
-  return crossOriginIsolated ? Math.max(1, Math.min(MAX_THREADS, half)) : 1;
+/** The runtime's threads spin while they wait for each other, so a search leaves cores to spare. */
+function threads({ role }: ModelSpec): number {
+  const cores = navigator.hardwareConcurrency / (role === 'embedder' ? 2 : 1);
+  return crossOriginIsolated ? Math.max(1, Math.min(MAX_THREADS, Math.floor(cores))) : 1;
 }
 
 let runner: Runner;
@@ -37,7 +37,7 @@ const api = {
       device === 'webgpu'
         ? { mjs: gpuScript, wasm: gpuBinary }
         : { mjs: cpuScript, wasm: cpuBinary };
-    wasm.numThreads = threads();
+    wasm.numThreads = threads(spec);
     // Its cache would run the script from a blob, which the Content-Security-Policy forbids.
     env.useWasmCache = false;
     const read: ReadFile = async (path) => {

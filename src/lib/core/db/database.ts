@@ -70,6 +70,19 @@ export class Database {
     }
   }
 
+  /**
+   * Runs transactions without waiting for the disk. A power cut can then cost the last ones, though
+   * never the file, so this is only for what the journal holds too, or what can be made again.
+   */
+  unflushed<T>(body: () => T): T {
+    this.exec('PRAGMA synchronous = normal');
+    try {
+      return body();
+    } finally {
+      this.exec('PRAGMA synchronous = full');
+    }
+  }
+
   close(): void {
     this.handle.close();
   }

@@ -97,7 +97,7 @@ export class ChangeLog {
       changes: [],
     };
 
-    return this.#commit({ written: batch }, () => {
+    const apply = (): T => {
       const id = this.#table.open(batch, false);
       const numbers: [string, number][] = [];
       const claim = (): void => {
@@ -132,7 +132,8 @@ export class ChangeLog {
       this.#table.setHead(id, batch);
       this.#finish(batch);
       return result;
-    });
+    };
+    return this.#commit({ written: batch }, apply, lease !== undefined);
   }
 
   /** The result of a request that has been applied already. An old one has lost its `reply`. */
@@ -192,7 +193,7 @@ export class ChangeLog {
       }
     };
     if (receipts.some(({ voided }) => voided)) this.#commit({}, confirmAll);
-    else this.#db.transaction(confirmAll);
+    else this.#db.unflushed(() => this.#db.transaction(confirmAll));
   }
 
   journalledVector(): VersionVector {
@@ -207,11 +208,13 @@ export class ChangeLog {
     return this.#db.value('SELECT 1 FROM purged WHERE uid = ?', uid) !== undefined;
   }
 
-  #commit<T>(batches: Omit<Commit, 'erased'>, body: () => T): T {
+  /** A `leased` write is answered only once the hub has flushed it to the journal. */
+  #commit<T>(batches: Omit<Commit, 'erased'>, body: () => T, leased = false): T {
     const removedBefore = this.#projection.removedTexts;
     let result: T;
     try {
-      result = this.#db.transaction(body);
+      const commit = (): T => this.#db.transaction(body);
+      result = leased ? this.#db.unflushed(commit) : commit();
     } finally {
       this.generation += 1;
     }

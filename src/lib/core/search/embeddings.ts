@@ -166,7 +166,7 @@ export class Embeddings {
   #publish(records: VectorRecord[]): void {
     const { db } = this.ports;
     if (!db.meta('embedder')) db.setMeta('embedder', this.active);
-    this.receive(records);
+    db.unflushed(() => this.receive(records));
     this.onVectors(records);
   }
 
