@@ -1,5 +1,5 @@
 /**
- * How fast the app is, in a real browser: `npx tsx bench/app.ts [SMALL] [LARGE]`.
+ * How fast the app is, in a real browser: `npm run bench -- app [SMALL] [LARGE]`.
  * The small store is fully embedded. The large one is measured while it is still being embedded.
  */
 import { readFileSync } from 'node:fs';

@@ -1,5 +1,5 @@
 /**
- * The hooks as whole processes: `npx tsx bench/hooks.ts [recall-X.jsonl]`. With a file of queries, the
+ * The hooks as whole processes: `npm run bench -- hooks [recall-X.jsonl]`. With a file of queries, the
  * memories are those that `npm run eval` searches for it. Without one they are three project histories,
  * asked with prompts on which the gate was chosen.
  */
