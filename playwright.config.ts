@@ -8,7 +8,7 @@ if (!findBrowser(undefined)) process.env.MEMORA_BROWSER ??= chromium.executableP
 export default defineConfig({
   testDir: 'tests/e2e',
   globalSetup: './tests/support/fetch-models.ts',
-  workers: 1,
+  workers: 2,
   timeout: 240_000,
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -3,5 +3,5 @@ import { wat } from './scripts/wat-plugin.ts';
 
 export default defineConfig({
   plugins: [wat()],
-  test: { include: ['tests/unit/**/*.test.ts'], testTimeout: 120_000 },
+  test: { include: ['tests/unit/**/*.test.ts'], testTimeout: 120_000, maxWorkers: '100%' },
 });

@@ -15,11 +15,12 @@ test('the real absorb path keeps its quality on a small set of the project’s o
     agent,
     readHistoryFile('training/data/histories/a-sales-crm.txt'),
   );
-  console.log(JSON.stringify({ figures, story }));
 
-  expect(figures['right %']).toBeGreaterThanOrEqual(75);
+  expect(figures['right %']).toBeGreaterThanOrEqual(84);
   expect(figures['harmful %']).toBeLessThanOrEqual(2);
   expect(story.lost).toBeLessThanOrEqual(1);
-  expect(story.stale).toBeLessThanOrEqual(14);
+  expect(story.stale).toBeLessThanOrEqual(9);
+  expect(story.silent).toBeLessThanOrEqual(4);
+  expect(story.asked).toBeLessThanOrEqual(25);
   expect(story.first).toBeGreaterThanOrEqual(10);
 });

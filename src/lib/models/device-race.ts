@@ -1,24 +1,19 @@
 /** Times a model on WASM and on WebGPU, and checks that the two agree. */
 import type { Remote } from 'comlink';
 import { messageOf } from '../core/errors';
-import { LABELS } from '../core/ports';
+import { LABELS, type Pair } from '../core/ports';
 import { cosine } from '../core/search/vector-index';
 import type { FileAccess } from './files';
 import { HostedModel, type Form } from './hosted-model';
 import type { ModelApi } from './model.worker';
 import type { Race } from './races';
 
-const TEXTS = [
-  'Sessions are stored in Redis.',
-  'We moved session storage from Redis to Postgres, because a restart logged everyone out.',
-  'The nightly export runs at 02:30 UTC and writes to the reports bucket.',
-  'The nightly export now runs at 04:00 UTC.',
-  'Retrying the webhook in the handler was rejected: it doubled the invoices when the bank timed out.',
-  'Mira prefers small pull requests.',
-  'Staging listens on port 8443.',
+const PAIRS: Pair[] = [
+  { stored: 'The nightly export runs at 02:30 UTC.', fact: 'The export now runs at 04:00 UTC.' },
+  { stored: 'Staging listens on port 8443.', fact: 'Mira prefers small pull requests.' },
 ];
 const WINDOW = 192;
-const ROUNDS = 3;
+const TIMING_MS = 1_500;
 
 /** The two devices round differently: WASM multiplies in 8 bits. */
 const MIN_COSINE = 0.97;
@@ -49,11 +44,10 @@ export async function race(wasm: Form, gpu: Form, access: () => FileAccess): Pro
   }
 }
 
-/** The best round, for one input. The first also compiles the shaders. */
-async function lap(form: Form, access: () => FileAccess): Promise<Lap> {
-  const run = async (api: Remote<ModelApi>): Promise<Float32Array[]> => {
-    if (form.spec.role === 'embedder') return api.embed(TEXTS);
-    const pairs = TEXTS.map((fact, index) => ({ stored: TEXTS.at(index - 1)!, fact }));
+/** The best time for one input. The runs that give the outputs also compile the shaders. */
+function lap(form: Form, access: () => FileAccess): Promise<Lap> {
+  const run = async (api: Remote<ModelApi>, pairs: Pair[]): Promise<Float32Array[]> => {
+    if (form.spec.role === 'embedder') return api.embed(pairs.map(({ fact }) => fact));
     return (await api.classify(pairs, WINDOW)).map(({ probabilities }) =>
       Float32Array.from(LABELS, (label) => probabilities[label]),
     );
@@ -65,12 +59,13 @@ async function lap(form: Form, access: () => FileAccess): Promise<Lap> {
     0,
   );
   return model.use(async (api) => {
-    const best: Lap = { ms: Infinity, outputs: [] };
-    for (let round = 0; round < ROUNDS; round++) {
+    const outputs = await run(api, PAIRS);
+    let ms = Infinity;
+    for (const end = performance.now() + TIMING_MS; performance.now() < end;) {
       const start = performance.now();
-      best.outputs = await run(api);
-      best.ms = Math.min(best.ms, (performance.now() - start) / TEXTS.length);
+      await run(api, PAIRS.slice(0, 1));
+      ms = Math.min(ms, performance.now() - start);
     }
-    return best;
+    return { ms, outputs };
   });
 }

@@ -4,6 +4,7 @@ import { indexTerms } from '../text/terms';
 
 /** With more new texts than this, reading the whole vocabulary again is quicker. */
 const MAX_NEW_TEXTS = 500;
+const MAX_STEMMED = 10_000;
 
 /** Reading the stems scans the whole index, so they are kept. A stem may outlast its texts. */
 export class Vocabulary {
@@ -11,6 +12,7 @@ export class Vocabulary {
 
   readonly stems: string[] = [];
   readonly #set = new Set<string>();
+  readonly #stemmed = new Map<string, string>();
   /** The stems between line breaks, for a quick search inside them. */
   #lines = '\n';
   #readUpTo = 0;
@@ -32,7 +34,9 @@ export class Vocabulary {
   }
 
   stemOf(term: string): string {
-    return this.#stemsOf([term])[0] ?? term;
+    if (this.#stemmed.size > MAX_STEMMED) this.#stemmed.clear();
+    if (!this.#stemmed.has(term)) this.#stemmed.set(term, this.#stemsOf([term])[0] ?? term);
+    return this.#stemmed.get(term)!;
   }
 
   /** The stems that contain this one, itself included. */
