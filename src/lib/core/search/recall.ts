@@ -15,6 +15,8 @@ export interface Question extends Query {
   typed: string;
   semanticWeight?: number;
   count: number;
+  /** Used if it is still of this scope and text. */
+  ahead?: Lexical;
 }
 
 export interface Recalled extends Scored {
@@ -34,6 +36,19 @@ const MIN_SCORE = 0.0001;
 /** A few vague words are near to every query, so a fuller note gets a little more. */
 const FULLNESS = { weight: 0.03, fromChars: 25, toChars: 200 };
 
+/** The part of the ranking that needs no vector, and so can be done while the query is embedded. */
+export interface Lexical {
+  scope: Scope;
+  text: string;
+  keywords: Scores;
+  spans: ReturnType<typeof namedDates>['spans'];
+}
+
+export function lexicalPart(store: Store, scope: Scope, text: string): Lexical {
+  const { spans, rest } = namedDates(text, store.now());
+  return { scope, text, spans, keywords: keywordScores(store.db, scope, rest) };
+}
+
 /** The best answers first: `count` of them, or the whole pool if that is more. */
 export function recall(
   store: Store,
@@ -43,12 +58,14 @@ export function recall(
 ): Recalled[] {
   const { db } = store;
   const { text, typed, embedded, count, semanticWeight = DEFAULT_SEMANTIC_WEIGHT } = question;
-  const { spans, rest } = namedDates(text, store.now());
+  const { ahead } = question;
+  const lexical =
+    ahead?.scope === scope && ahead.text === text ? ahead : lexicalPart(store, scope, text);
   const none: Scores = new Map();
   const byWords = !embedded || semanticWeight < 1;
-  const keywords = byWords ? keywordScores(db, scope, rest) : none;
+  const keywords = byWords ? lexical.keywords : none;
   const exact = byWords ? identifierScores(db, scope, typed) : none;
-  const dates = dateScores(snapshot, scope, spans);
+  const dates = dateScores(snapshot, scope, lexical.spans);
   const weak = embedded && byWords && !readsWell(embedded.model, text);
   const fused = fuse(
     store,

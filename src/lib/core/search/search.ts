@@ -1,11 +1,12 @@
 import { messageOf } from '../errors';
+import { pause } from '../pause';
 import { anyOfLongDocument } from '../state/document-parts';
 import { allOf } from '../state/filters';
 import type { Snapshot, Where } from '../state/snapshot';
 import type { Store } from '../store';
 import { eligible, followChains, newerFirst, type Follow, type Hit } from './follow';
 import { rankByMeaning, type Query, type Scored } from './rank';
-import { recall } from './recall';
+import { lexicalPart, recall } from './recall';
 import { rerank } from './rerank';
 import { Scope } from './scope';
 import { correctSpelling } from './spelling';
@@ -62,8 +63,8 @@ export async function prepareQuery(
 export async function prepareCorrected(
   store: Store,
   typed: string,
+  text = correctSpelling(store.db, typed),
 ): ReturnType<typeof prepareQuery> {
-  const text = correctSpelling(store.db, typed);
   if (text === typed) return prepareQuery(store, text);
   // The word may be right, and only missing from the store.
   const asTyped = await store.embeddings.embed(typed);
@@ -86,7 +87,14 @@ export async function search<T>(
     return { snapshot, scope: Scope.of(textIds) };
   };
   const reranker = request.rerank ? await store.models.reranker() : null;
-  const query = await (mode === 'hybrid' ? prepareCorrected : prepareQuery)(store, request.query);
+  const text = mode === 'hybrid' ? correctSpelling(store.db, request.query) : request.query;
+  // The pause lets the query reach the model's worker first. Both then work at once.
+  const [query, ahead] = await Promise.all([
+    prepareCorrected(store, request.query, text),
+    mode === 'hybrid' && request.asOf === undefined
+      ? pause().then(() => lexicalPart(store, look().scope, text))
+      : undefined,
+  ]);
   const { warnings } = query;
   if (request.rerank && !reranker) warnings.push(`Not reranked: ${store.whyMissing('reranker')}`);
 
@@ -103,6 +111,7 @@ export async function search<T>(
       typed: request.query,
       semanticWeight,
       count: depth,
+      ahead,
     });
     ranked = found;
     if (reranker) {

@@ -24,7 +24,6 @@ test('the settings time the judge on WASM and WebGPU, find that they agree, and 
         await row.innerText(),
       ) ?? [];
     expect(used, await row.innerText()).toBe(Number(webgpu) < Number(wasm) ? 'WebGPU' : 'WASM');
-    console.log(await row.innerText());
   } finally {
     await browser.close();
   }
