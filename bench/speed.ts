@@ -1,10 +1,12 @@
 /** Searches, writes and absorbs as the store grows, beside the peers if asked. */
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { readIfThere } from '../bridge/files';
 import { chart } from './chart';
 import { fill, newFact, note, search } from './corpus';
-import { Home, type Agent } from './home';
+import { Home, type Agent, type Env } from './home';
 import { measurePeer, PEERS, type Figures } from './peers';
 import { report, summarise, timed } from './report';
 
@@ -26,7 +28,13 @@ const COMPARED_AT = sizes.findLast((size) => size <= 10_000) ?? sizes[0]!;
 const RUNS = 100;
 const STARTS = 5;
 
-const home = await Home.create(options.home ? { MEMORA_HOME: options.home } : {});
+/** A browser's storage belongs to one port, so a kept home stays on its own. */
+function keptHome(dir: string): Env {
+  const port = readIfThere(join(dir, 'browser.port'))?.trim();
+  return { MEMORA_HOME: dir, ...(port && { MEMORA_PORT: port }) };
+}
+
+const home = await Home.create(options.home ? keptHome(options.home) : {});
 let absorbed = 0;
 
 const absorb = (agent: Agent, length: number): Promise<number> =>
