@@ -53,7 +53,7 @@ class Recipe(Builder):
         return self._places[names[0]]
 
     def matrix(self, bases: list[str], name: str) -> tuple[Place, Place]:
-        """The base's matrices side by side with the adapter merged in, as int8 and column scales."""
+        """The base's matrices side by side, with the adapter merged in: int8, and their scales."""
         op, scales = self.op, f"{name}.scales"
         if name not in self._places:
             up, down = self._adapter[f"{name}.up"], self._adapter[f"{name}.down"]
