@@ -119,7 +119,7 @@ describe('storing', () => {
     await put(long('otter', 70));
     await store.embeddings.step();
     expect((await call('hybrid_search', { query: 'otter' })).warning).toContain(
-      '39 memories are still',
+      '7 memories are still',
     );
   });
 
