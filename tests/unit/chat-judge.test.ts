@@ -78,7 +78,9 @@ test('a model that hangs costs one budget for the whole call, and no search', as
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const absorbing = call('absorb', { facts: [NEW, 'Sessions are stored in files.'] });
   await vi.waitFor(() => expect(complete).toHaveBeenCalled());
-  expect(await found('sessions')).toEqual([1]);
+  const searching = found('sessions');
+  await vi.advanceTimersByTimeAsync(1);
+  expect(await searching).toEqual([1]);
   await vi.advanceTimersByTimeAsync(BUDGET_MS);
   const { decisions, warning } = await absorbing;
   expect(decisions.map(({ judge }) => judge)).toEqual(['scripted', 'scripted']);
