@@ -1,11 +1,11 @@
 /** How much of the exact top ten the int8 scan finds. The exact one is worked out here, in floats. */
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { InferenceSession, Tensor } from 'onnxruntime-web';
+import { modelFilePath } from '../bridge/hub/downloads';
 import { cosine, DIMENSIONS } from '../src/lib/core/search/vector-index';
 import { passages } from '../src/lib/core/text/passages';
-import { DEFAULT_EMBEDDER, pathOf, specOf } from '../src/lib/models/catalog';
+import { DEFAULT_EMBEDDER, specOf } from '../src/lib/models/catalog';
 import { fill, question } from './corpus';
 import { Home } from './home';
 
@@ -14,16 +14,10 @@ const TOP = 10;
 
 async function floatEmbedder(models: string): Promise<(text: string) => Promise<Float32Array>> {
   const spec = specOf(DEFAULT_EMBEDDER)!;
-  const read = (ending: string): Buffer =>
-    readFileSync(
-      join(
-        models,
-        pathOf(
-          spec,
-          spec.files.find(({ path }) => path.endsWith(ending))!,
-        ),
-      ),
-    );
+  const read = (ending: string): Buffer => {
+    const file = spec.files.find(({ path }) => path.endsWith(ending))!;
+    return readFileSync(modelFilePath(models, spec, file));
+  };
   const json = (name: string): object => JSON.parse(read(name).toString()) as object;
   const tokenizer = new Tokenizer(json('tokenizer.json'), json('tokenizer_config.json'));
   const session = await InferenceSession.create(read('.onnx'));
