@@ -144,7 +144,8 @@ export class Embeddings {
   }
 
   async #embedSome(model: string): Promise<boolean> {
-    const texts = this.#missingTexts(model, TEXTS_PER_STEP);
+    const waiting = this.#missingTexts(model, SPARE_FROM_TEXTS);
+    const texts = waiting.slice(0, TEXTS_PER_STEP);
     const embedder = texts.length > 0 ? await this.ports.models.embedder(model) : null;
     if (!embedder) return false;
     const cut = texts.map(({ id }) =>
@@ -153,7 +154,7 @@ export class Embeddings {
           '',
       ),
     );
-    const hurry = this.backlog(model) >= SPARE_FROM_TEXTS;
+    const hurry = waiting.length >= SPARE_FROM_TEXTS;
     const vectors = await embedAll(embedder, cut.flat(), hurry);
     this.#publish(
       texts.map(({ uid, hash }, index) =>
