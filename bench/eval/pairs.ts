@@ -1,3 +1,4 @@
+import { isHarmful } from '../../src/lib/core/absorb/harm';
 import { LABELS, type Label } from '../../src/lib/core/ports';
 import type { Agent } from '../home';
 import { percent } from './data';
@@ -43,12 +44,7 @@ export async function evaluatePairs(agent: Agent, pairs: LabelledPair[]): Promis
   const figures: Record<string, number> = {
     pairs: rows.length,
     'right %': share(rows, ({ label, got }) => label === got),
-    'harmful %': share(
-      rows,
-      ({ label, got }) =>
-        (got === 'duplicate' && label !== got) ||
-        (got === 'update' && (label === 'related' || label === 'new')),
-    ),
+    'harmful %': share(rows, ({ label, got }) => isHarmful(label, got)),
   };
   for (const lang of new Set(rows.flatMap((row) => row.lang ?? []))) {
     const among = rows.filter((row) => row.lang === lang);

@@ -1,4 +1,5 @@
 /** The two evaluations that the settings page runs. Neither changes a memory. */
+import { isHarmful } from '../core/absorb/harm';
 import type { FunctionCall } from '../core/chat/functions';
 import { MemoraError } from '../core/errors';
 import type { Label } from '../core/ports';
@@ -113,11 +114,7 @@ export async function evaluatePairs(
     if (problem) problems.add(problem);
     results.push({ label, ...result });
     const row = (name: string, way: 'alone' | 'together'): Report['rows'][number] => {
-      const harmful = results.filter(({ label, [way]: got }) =>
-        got === 'duplicate'
-          ? label !== got
-          : got === 'update' && (label === 'related' || label === 'new'),
-      );
+      const harmful = results.filter((one) => isHarmful(one.label, one[way]));
       const figures = {
         Right: share(results.filter((one) => one.label === one[way]).length, results.length),
         Harmful: share(harmful.length, results.length),
