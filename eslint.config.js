@@ -25,20 +25,12 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/lib/core/**'],
+    files: ['src/lib/{shared,text,model,store,search,judge,features,api}/**'],
     rules: {
       'no-restricted-imports': [
         'error',
         {
-          patterns: [
-            'node:*',
-            'svelte*',
-            '$app/*',
-            '$lib/*',
-            '**/engine/*',
-            '**/models/*',
-            '**/ui/*',
-          ],
+          patterns: ['node:*', 'svelte*', '$app/*', '$lib/*'],
         },
       ],
       'no-restricted-globals': [

@@ -1,7 +1,7 @@
 /** Notes and questions for the benchmarks: the English part of the judge's model-written data. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LIMITS } from '../src/lib/core/limits';
+import { LIMITS } from '../src/lib/shared/limits';
 import { readHistoryFile, readPairFile } from './eval/training-files';
 import type { Agent } from './home';
 import { seeded } from './random';

@@ -1,6 +1,6 @@
 /** How often each back end picks the right function and arguments. It runs the settings page's evaluation. */
 import { parseArgs } from 'node:util';
-import { messageOf } from '../src/lib/core/errors';
+import { messageOf } from '../src/lib/shared/errors';
 import { goTo, measure, openApp, useEndpoint, useModel } from './chat-tab';
 import { Home } from './home';
 

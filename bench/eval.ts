@@ -1,7 +1,7 @@
 /** `npm run eval -- FILE… [--rerank]`: measures the real product, through an MCP client and a browser. */
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../src/lib/core/errors';
+import { messageOf } from '../src/lib/shared/errors';
 import { readRecords } from './eval/data';
 import { evaluateLocomo } from './eval/locomo';
 import { evaluatePairs, type LabelledPair } from './eval/pairs';

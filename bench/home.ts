@@ -9,8 +9,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import { readConfig } from '../bridge/config';
-import { MemoraError, type Failure } from '../src/lib/core/errors';
-import type { ArgumentsOf, OperationName, ResultOf } from '../src/lib/core/operations';
+import { MemoraError, type Failure } from '../src/lib/shared/errors';
+import type { ArgumentsOf, OperationName, ResultOf } from '../src/lib/api';
 import type { HubStatus } from '../src/lib/protocol/messages';
 
 export type Env = Record<string, string | undefined>;

@@ -1,5 +1,5 @@
-import { LIMITS } from '../src/lib/core/limits';
-import type { EdgeType } from '../src/lib/core/state/edges';
+import { LIMITS } from '../src/lib/shared/limits';
+import type { EdgeType } from '../src/lib/model/edges';
 import type { Agent } from './home';
 import { seeded } from './random';
 

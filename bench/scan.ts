@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { InferenceSession, Tensor } from 'onnxruntime-web';
 import { modelFilePath } from '../bridge/hub/downloads';
-import { cosine, DIMENSIONS } from '../src/lib/core/search/vector-index';
-import { passages } from '../src/lib/core/text/passages';
-import { DEFAULT_EMBEDDER, specOf } from '../src/lib/models/catalog';
+import { cosine, DIMENSIONS } from '../src/lib/store/indexes/vector-index';
+import { passages } from '../src/lib/text/passages';
+import { DEFAULT_EMBEDDER, specOf } from '../src/lib/runtime/models/catalog';
 import { fill, question } from './corpus';
 import { Home } from './home';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { WebSocket } from 'ws';
-import { MemoraError, toFailure } from '../src/lib/core/errors';
-import { LIMITS } from '../src/lib/core/limits';
-import type { Outcome, Request } from '../src/lib/core/memora';
+import { MemoraError, toFailure } from '../src/lib/shared/errors';
+import { LIMITS } from '../src/lib/shared/limits';
+import type { Outcome, Request } from '../src/lib/api/memora';
 import type { Commands, FromClient, ToClient } from '../src/lib/protocol/messages';
 import type { Config } from './config';
 import { ensureHub, type Connection } from './connect';

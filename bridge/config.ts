@@ -1,7 +1,7 @@
 import { chmodSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { MemoraError, messageOf } from '../src/lib/core/errors';
+import { MemoraError, messageOf } from '../src/lib/shared/errors';
 import { randomSecret } from '../src/lib/protocol/handshake';
 import { codeOf, readIfThere } from './files';
 

@@ -4,7 +4,7 @@ import { closeSync, openSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
-import { MemoraError } from '../src/lib/core/errors';
+import { MemoraError } from '../src/lib/shared/errors';
 import { greet, type Socket, type Welcome } from '../src/lib/protocol/handshake';
 import { MAX_MESSAGE_BYTES, SOCKET_PATH, type FromClient } from '../src/lib/protocol/messages';
 import { openHome, type Config } from './config';

@@ -3,10 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { lstat, mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { invalid, MemoraError, messageOf, toFailure } from '../src/lib/core/errors';
-import type { Outcome } from '../src/lib/core/memora';
-import type { FileAccess, FileResult } from '../src/lib/core/operations/operation';
-import { isRecord } from '../src/lib/core/state/metadata';
+import { invalid, MemoraError, messageOf, toFailure } from '../src/lib/shared/errors';
+import type { Outcome } from '../src/lib/api/memora';
+import type { FileAccess, FileResult } from '../src/lib/api/operation';
+import { isRecord } from '../src/lib/model/metadata';
 import { codeOf } from './files';
 
 /** Makes a call, with its file read before it or written after it. Paths start from `cwd`. */

@@ -1,7 +1,7 @@
 /** What the build left beside the bridge. */
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import type { FileAccess } from '../src/lib/core/operations/operation';
+import type { FileAccess } from '../src/lib/api/operation';
 import type { Build } from '../src/lib/protocol/messages';
 
 export interface ToolEntry {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util';
-import { messageOf } from '../src/lib/core/errors';
+import { messageOf } from '../src/lib/shared/errors';
 import { readBuild } from './installation';
 
 interface Command {

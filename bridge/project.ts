@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { MemoraError } from '../src/lib/core/errors';
+import { MemoraError } from '../src/lib/shared/errors';
 import { codeOf, readIfThere } from './files';
 
 const MAX_NAME = 56;

@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
-import { MemoraError } from '../src/lib/core/errors';
+import { MemoraError } from '../src/lib/shared/errors';
 import { readTools, type ToolEntry } from './installation';
 
 /** The Python Memora's profiles, without the `memory_` prefix. Both gain review, which absorb needs. */

@@ -1,9 +1,9 @@
 /** Writes `docs/tools.md` from the operations. With `--check`, fails if it is out of date. */
 import { readFileSync, writeFileSync } from 'node:fs';
-import { LIMITS } from '../src/lib/core/limits';
-import { OPERATIONS } from '../src/lib/core/operations';
-import { inputSchemaOf, type JsonSchema } from '../src/lib/core/operations/arguments';
-import type { Operation } from '../src/lib/core/operations/operation';
+import { LIMITS } from '../src/lib/shared/limits';
+import { OPERATIONS } from '../src/lib/api';
+import { inputSchemaOf, type JsonSchema } from '../src/lib/api/arguments';
+import type { Operation } from '../src/lib/api/operation';
 
 const PATH = 'docs/tools.md';
 const EFFECTS = { reads: 'Reads only.', writes: 'Writes.', destroys: 'Removes.' };
@@ -44,7 +44,7 @@ const sections = (audience: Operation['audience']): string =>
 
 const page = `# Tools
 
-<!-- Written by \`npm run docs\` from src/lib/core/operations. -->
+<!-- Written by \`npm run docs\` from src/lib/api. -->
 
 Any tool can be called from a shell: \`memora call hybrid_search '{"query":"sessions"}'\`.
 

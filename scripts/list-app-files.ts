@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FILE_LIST_PATH, type AppFile, type FileList } from '../src/lib/ui/file-list';
+import { FILE_LIST_PATH, type AppFile, type FileList } from '../src/lib/shared/file-list';
 
 const LAZY_BYTES = 2_000_000;
 /** Chat's models and evaluations, which most people never use. */

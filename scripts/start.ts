@@ -1,7 +1,7 @@
 /** The end of `npm start`: opens the app, and says how to connect an agent. */
 import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
-import { commandLine } from '../src/lib/ui/format';
+import { commandLine } from '../src/lib/shared/format';
 
 const shellCommand = (argv: string[]): string => commandLine(argv, process.platform === 'win32');
 

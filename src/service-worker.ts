@@ -8,7 +8,7 @@
  * a server that changes builds halfway can fail a request, but never get a file into this one.
  */
 import { version } from '$service-worker';
-import { FILE_LIST_PATH, type AppFile, type FileList } from './lib/ui/file-list';
+import { FILE_LIST_PATH, type AppFile, type FileList } from './lib/shared/file-list';
 import type { FromServiceWorker, ToServiceWorker } from './lib/ui/updates.svelte';
 
 declare const self: ServiceWorkerGlobalScope;

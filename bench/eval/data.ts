@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../../src/lib/core/errors';
+import { messageOf } from '../../src/lib/shared/errors';
 
 /** A data file's records: one for each line of JSONL, or the one value of a JSON file. */
 export function readRecords<T>(path: string): T[] {

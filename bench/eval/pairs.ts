@@ -1,5 +1,5 @@
-import { isHarmful } from '../../src/lib/core/absorb/harm';
-import { LABELS, type Label } from '../../src/lib/core/ports';
+import { isHarmful } from '../../src/lib/judge/harm';
+import { LABELS, type Label } from '../../src/lib/model/ports';
 import type { Agent } from '../home';
 import { percent } from './data';
 

@@ -1,6 +1,6 @@
 /** What the recall and LoCoMo evaluations share. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LIMITS } from '../../src/lib/core/limits';
+import { LIMITS } from '../../src/lib/shared/limits';
 import type { Agent } from '../home';
 
 const DOWNLOAD_MS = 20 * 60_000;

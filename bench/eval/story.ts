@@ -1,5 +1,5 @@
-import type { DecisionReport } from '../../src/lib/core/operations/absorb';
-import type { Label } from '../../src/lib/core/ports';
+import type { DecisionReport } from '../../src/lib/api/absorb';
+import type { Label } from '../../src/lib/model/ports';
 import type { Agent } from '../home';
 
 type FactId = string | number;

@@ -1,6 +1,6 @@
 /** Reads the project's own data, in the formats of `training/data/README.md`. */
 import { readFileSync } from 'node:fs';
-import type { Label } from '../../src/lib/core/ports';
+import type { Label } from '../../src/lib/model/ports';
 import type { LabelledPair } from './pairs';
 import type { Story } from './story';
 

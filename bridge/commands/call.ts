@@ -1,8 +1,8 @@
 import { text } from 'node:stream/consumers';
 import { createInterface } from 'node:readline/promises';
-import { isDocumentPart } from '../../src/lib/core/documents/guard';
-import { invalid, messageOf } from '../../src/lib/core/errors';
-import type { Detail } from '../../src/lib/core/operations/get';
+import { isDocumentPart } from '../../src/lib/model/documents';
+import { invalid, messageOf } from '../../src/lib/shared/errors';
+import type { Detail } from '../../src/lib/api/get';
 import { resultOf, withHub } from '../client';
 import { openHome, readConfig } from '../config';
 import { withFiles } from '../file-access';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
-import { MemoraError, messageOf } from '../../src/lib/core/errors';
-import { JUDGE, specOf } from '../../src/lib/models/catalog';
+import { MemoraError, messageOf } from '../../src/lib/shared/errors';
+import { JUDGE, specOf } from '../../src/lib/runtime/models/catalog';
 import { findBrowser, whyNoBrowser } from '../browser/find';
 import { resultOf, withHub } from '../client';
 import { openHome, readConfig, type Config } from '../config';

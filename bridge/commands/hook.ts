@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { messageOf } from '../../src/lib/core/errors';
+import { messageOf } from '../../src/lib/shared/errors';
 import { parseObject } from '../../src/lib/protocol/handshake';
 import { readConfig } from '../config';
 import { respond } from '../hook/events';

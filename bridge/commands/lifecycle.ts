@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { sizeOf, specOf } from '../../src/lib/models/catalog';
+import { sizeOf, specOf } from '../../src/lib/runtime/models/catalog';
 import type { Download, HubStatus } from '../../src/lib/protocol/messages';
 import { killOrphan } from '../browser/headless';
 import { openDefaultBrowser } from '../browser/open-default';
@@ -10,7 +10,7 @@ import { commandLineOf, waitForExit } from '../processes';
 import { findHub, stopHub } from '../connect';
 import { readSettings } from '../hub/settings';
 import { describeSync, readSyncStatus } from '../sync/files';
-import { MemoraError, toFailure, type Failure } from '../../src/lib/core/errors';
+import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
 
 export async function open(print: boolean): Promise<void> {
   const config = readConfig();

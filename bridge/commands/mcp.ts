@@ -5,9 +5,9 @@ import {
   ListToolsRequestSchema,
   type CallToolResult,
 } from '@modelcontextprotocol/sdk/types.js';
-import { toFailure } from '../../src/lib/core/errors';
-import type { Outcome } from '../../src/lib/core/memora';
-import type { Notes } from '../../src/lib/core/hooks/notes';
+import { toFailure } from '../../src/lib/shared/errors';
+import type { Outcome } from '../../src/lib/api/memora';
+import type { Notes } from '../../src/lib/features/recall/notes';
 import { HubClient, resultOf } from '../client';
 import { openHome, readConfig } from '../config';
 import { withFiles } from '../file-access';

@@ -1,9 +1,9 @@
 /** `memora search`, `add` and `show`. With `--json` they print the tool's result or its error. */
 import { text } from 'node:stream/consumers';
-import { MemoraError, toFailure } from '../../src/lib/core/errors';
-import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/core/operations';
-import type { DecisionReport } from '../../src/lib/core/operations/absorb';
-import type { Flags as Marks } from '../../src/lib/core/operations/records';
+import { MemoraError, toFailure } from '../../src/lib/shared/errors';
+import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/api';
+import type { DecisionReport } from '../../src/lib/api/absorb';
+import type { Flags as Marks } from '../../src/lib/features/results/records';
 import { resultOf, withHub } from '../client';
 import { openHome, readConfig } from '../config';
 import { projectOf } from '../project';

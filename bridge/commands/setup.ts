@@ -1,5 +1,5 @@
-import { messageOf } from '../../src/lib/core/errors';
-import { commandLine } from '../../src/lib/ui/format';
+import { messageOf } from '../../src/lib/shared/errors';
+import { commandLine } from '../../src/lib/shared/format';
 import { openHome, readConfig } from '../config';
 import { parseFeatures } from '../hook/features';
 import { claude } from '../setup/claude';

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
-import { invalid, MemoraError } from '../../src/lib/core/errors';
-import type { Moved, SyncChange, Target } from '../../src/lib/core/sync/control';
-import { invitationTo, syncIsOff, type Setup } from '../../src/lib/sync/setup';
+import { invalid, MemoraError } from '../../src/lib/shared/errors';
+import type { Moved, SyncChange, Target } from '../../src/lib/features/sync/control';
+import { invitationTo, syncIsOff, type Setup } from '../../src/lib/runtime/sync/setup';
 import { resultOf, withHub, type HubClient } from '../client';
 import { readConfig, type Config } from '../config';
 import { readSetup } from '../sync/files';

@@ -1,6 +1,10 @@
 import { once } from 'node:events';
-import { exportPieces, importFiles, type TransferCall } from '../../src/lib/core/transfer/client';
-import { counted, describeRemark, describeSummary } from '../../src/lib/core/transfer/summary';
+import {
+  exportPieces,
+  importFiles,
+  type TransferCall,
+} from '../../src/lib/features/transfer/client';
+import { counted, describeRemark, describeSummary } from '../../src/lib/features/transfer/summary';
 import { resultOf, withHub, type HubClient } from '../client';
 import { openHome, readConfig } from '../config';
 import { ExportFolder } from '../transfer/export-folder';

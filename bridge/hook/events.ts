@@ -1,6 +1,6 @@
 /** What each event of Claude Code adds to the agent's context. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Notes } from '../../src/lib/core/hooks/notes';
+import type { Notes } from '../../src/lib/features/recall/notes';
 import { NOT_WORTH_KEEPING, WORTH_KEEPING } from '../advice';
 import { HubClient, resultOf } from '../client';
 import { openHome, type Config } from '../config';

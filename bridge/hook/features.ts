@@ -1,4 +1,4 @@
-import { MemoraError } from '../../src/lib/core/errors';
+import { MemoraError } from '../../src/lib/shared/errors';
 
 /** What the hooks do, and the event of Claude Code on which each does it. */
 export const EVENTS = {

@@ -7,16 +7,16 @@ import { rm } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { invalid, MemoraError, messageOf, toFailure } from '../../src/lib/core/errors';
-import { Mutex } from '../../src/lib/core/mutex';
+import { invalid, MemoraError, messageOf, toFailure } from '../../src/lib/shared/errors';
+import { Mutex } from '../../src/lib/shared/mutex';
 import {
   CHAT_PATH,
   checkEndpoint,
   isRemote,
   withKeyOf,
   type Endpoint,
-} from '../../src/lib/llm/endpoint';
-import { LANGUAGE_CATALOG, type ModelSpec } from '../../src/lib/models/catalog';
+} from '../../src/lib/runtime/llm/endpoint';
+import { LANGUAGE_CATALOG, type ModelSpec } from '../../src/lib/runtime/models/catalog';
 import { parseObject } from '../../src/lib/protocol/handshake';
 import type { Config } from '../config';
 import { readState, replaceFile } from '../files';

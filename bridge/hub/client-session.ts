@@ -1,5 +1,5 @@
-import { toFailure } from '../../src/lib/core/errors';
-import type { Outcome } from '../../src/lib/core/memora';
+import { toFailure } from '../../src/lib/shared/errors';
+import type { Outcome } from '../../src/lib/api/memora';
 import type { FromClient, HubStatus, ToClient } from '../../src/lib/protocol/messages';
 import type { Hub } from './hub';
 

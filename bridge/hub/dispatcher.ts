@@ -1,5 +1,5 @@
-import type { Failure } from '../../src/lib/core/errors';
-import type { Outcome, Request } from '../../src/lib/core/memora';
+import type { Failure } from '../../src/lib/shared/errors';
+import type { Outcome, Request } from '../../src/lib/api/memora';
 import type { EngineKind, ToClient, ToEngine } from '../../src/lib/protocol/messages';
 
 export interface EnginePeer {

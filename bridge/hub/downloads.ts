@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../src/lib/core/errors';
+import { messageOf } from '../../src/lib/shared/errors';
 import {
   CATALOG,
   pathOf,
@@ -9,7 +9,7 @@ import {
   specOf,
   type ModelFile,
   type ModelSpec,
-} from '../../src/lib/models/catalog';
+} from '../../src/lib/runtime/models/catalog';
 import type { Download } from '../../src/lib/protocol/messages';
 import { fetchFile, sha256Of } from './fetch-file';
 import { log } from './log';

@@ -1,5 +1,5 @@
-import { MemoraError, toFailure } from '../../src/lib/core/errors';
-import type { Batch } from '../../src/lib/core/log/batch';
+import { MemoraError, toFailure } from '../../src/lib/shared/errors';
+import type { Batch } from '../../src/lib/shared/batch';
 import {
   batchSize,
   inChunks,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { messageOf, type Failure } from '../../src/lib/core/errors';
+import { messageOf, type Failure } from '../../src/lib/shared/errors';
 import { HEADLESS_PATH } from '../../src/lib/protocol/messages';
 import { findBrowser, whyNoBrowser } from '../browser/find';
 import { deleteProfile, hasProfile, HeadlessBrowser, killOrphan } from '../browser/headless';

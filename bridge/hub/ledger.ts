@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { MemoraError, toFailure, type Failure } from '../../src/lib/core/errors';
+import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
 import {
   follows,
   toVoid,
   type Batch,
   type VectorRecord,
   type VersionVector,
-} from '../../src/lib/core/log/batch';
+} from '../../src/lib/shared/batch';
 import { randomSecret } from '../../src/lib/protocol/handshake';
 import type { Repair } from '../../src/lib/protocol/messages';
 import { readState, replaceFile } from '../files';

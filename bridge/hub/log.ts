@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { messageOf } from '../../src/lib/core/errors';
+import { messageOf } from '../../src/lib/shared/errors';
 
 /** The hub's stderr is `hub.log`. Never pass it a memory's text: a purge does not reach that file. */
 export function log(event: string, error?: unknown): void {

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { MemoraError, toFailure, type Failure } from '../../src/lib/core/errors';
+import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
 import { openHome, type Config } from '../config';
 import { codeOf, readState } from '../files';
 import { readBuild } from '../installation';

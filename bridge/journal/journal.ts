@@ -11,9 +11,9 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { MemoraError, messageOf } from '../../src/lib/core/errors';
-import { erase, follows, REPLY_LIFETIME_MS, withoutReply } from '../../src/lib/core/log/batch';
-import type { Batch, VersionVector } from '../../src/lib/core/log/batch';
+import { MemoraError, messageOf } from '../../src/lib/shared/errors';
+import { erase, follows, REPLY_LIFETIME_MS, withoutReply } from '../../src/lib/shared/batch';
+import type { Batch, VersionVector } from '../../src/lib/shared/batch';
 import { randomSecret } from '../../src/lib/protocol/handshake';
 import { codeOf, replaceFile } from '../files';
 import { encode } from './records';

@@ -4,7 +4,7 @@
  */
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { FORMAT_VERSION, type Batch, type VersionVector } from '../../src/lib/core/log/batch';
+import { FORMAT_VERSION, type Batch, type VersionVector } from '../../src/lib/shared/batch';
 import { replaceFile } from '../files';
 import { decode } from './records';
 import { journalDir, type Header } from './segments';

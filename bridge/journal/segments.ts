@@ -5,8 +5,8 @@
  */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MemoraError } from '../../src/lib/core/errors';
-import type { Batch, VersionVector } from '../../src/lib/core/log/batch';
+import { MemoraError } from '../../src/lib/shared/errors';
+import type { Batch, VersionVector } from '../../src/lib/shared/batch';
 import { codeOf } from '../files';
 import { decode } from './records';
 

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import type { VectorRecord } from '../../src/lib/core/log/batch';
+import type { VectorRecord } from '../../src/lib/shared/batch';
 import { randomSecret } from '../../src/lib/protocol/handshake';
 import { replaceFile } from '../files';
 import { decode, encode } from './records';

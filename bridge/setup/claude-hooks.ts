@@ -1,6 +1,6 @@
 /** Memora's hooks in Claude Code's `settings.json`, among the user's own. */
 import { isDeepStrictEqual } from 'node:util';
-import { commandLine } from '../../src/lib/ui/format';
+import { commandLine } from '../../src/lib/shared/format';
 import { EVENTS, type Feature } from '../hook/features';
 import { isObject, type JsonFile, type Path } from './json-file';
 import { MANAGED, type Launch } from './launch';

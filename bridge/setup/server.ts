@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { constants, copyFileSync, existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { commandLine } from '../../src/lib/ui/format';
+import { commandLine } from '../../src/lib/shared/format';
 import { isObject, JsonFile } from './json-file';
 import { MANAGED } from './launch';
 import { runsOnly } from './own-commands';

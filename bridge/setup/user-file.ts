@@ -2,7 +2,7 @@
 import { chmodSync, mkdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { accessSync, constants, lstatSync, rmSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { messageOf } from '../../src/lib/core/errors';
+import { messageOf } from '../../src/lib/shared/errors';
 import { codeOf, replaceFile } from '../files';
 import type { Step } from './plan';
 

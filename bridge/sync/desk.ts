@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { MemoraError, toFailure } from '../../src/lib/core/errors';
-import type { Outcome } from '../../src/lib/core/memora';
-import { Mutex } from '../../src/lib/core/mutex';
-import type { Moved, SyncChange, SyncStatus } from '../../src/lib/core/sync/control';
+import { MemoraError, toFailure } from '../../src/lib/shared/errors';
+import type { Outcome } from '../../src/lib/api/memora';
+import { Mutex } from '../../src/lib/shared/mutex';
+import type { Moved, SyncChange, SyncStatus } from '../../src/lib/features/sync/control';
 import type { Question, ToEngine } from '../../src/lib/protocol/messages';
-import { answerFor } from '../../src/lib/sync/relay';
-import { invitationTo, nameOf, syncIsOff, type Setup } from '../../src/lib/sync/setup';
-import type { Shelf } from '../../src/lib/sync/shelf';
+import { answerFor } from '../../src/lib/runtime/sync/relay';
+import { invitationTo, nameOf, syncIsOff, type Setup } from '../../src/lib/runtime/sync/setup';
+import type { Shelf } from '../../src/lib/runtime/sync/shelf';
 import { resultOf } from '../client';
 import type { Hub } from '../hub/hub';
 import { log } from '../hub/log';
@@ -43,7 +43,7 @@ export class SyncDesk {
 
   change(change: SyncChange): Promise<SyncStatus | null> {
     return this.#changes.run(async () => {
-      const { enrol } = await import('../../src/lib/sync/enrol');
+      const { enrol } = await import('../../src/lib/runtime/sync/enrol');
       let kept: Setup | null | undefined;
       try {
         await enrol(change, this.#setup, { fetch: fetchAsConfigured }, (setup) => {
@@ -82,7 +82,7 @@ export class SyncDesk {
 
   async #find(question: Question, signal: AbortSignal): Promise<unknown> {
     if (question.about === 'change') return this.change(question.change);
-    const { openShelf } = await import('../../src/lib/sync/enrol');
+    const { openShelf } = await import('../../src/lib/runtime/sync/enrol');
     const setup = this.#setup;
     if (!setup) throw syncIsOff();
     if (question.about === 'invitation') return invitationTo(setup);

@@ -1,10 +1,10 @@
 /** Sync's set-up and last status in the home. They are apart from the settings, which are printed. */
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { MemoraError, toFailure } from '../../src/lib/core/errors';
-import type { SyncStatus } from '../../src/lib/core/sync/control';
+import { MemoraError, toFailure } from '../../src/lib/shared/errors';
+import type { SyncStatus } from '../../src/lib/features/sync/control';
 import { parseObject } from '../../src/lib/protocol/handshake';
-import { initialStatus, type Setup } from '../../src/lib/sync/setup';
+import { initialStatus, type Setup } from '../../src/lib/runtime/sync/setup';
 import { readIfThere, readState, replaceFile } from '../files';
 
 const setupFile = (home: string): string => join(home, 'sync.json');

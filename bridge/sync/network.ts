@@ -1,5 +1,5 @@
-import type { Network } from '../../src/lib/sync/http';
-import { isLoopback } from '../../src/lib/sync/setup';
+import type { Network } from '../../src/lib/runtime/sync/http';
+import { isLoopback } from '../../src/lib/runtime/sync/setup';
 
 let proxied: Promise<Network['fetch']> | undefined;
 

@@ -1,8 +1,8 @@
 /** Endpoints as the command line names them, with credentials from the environment. */
 import { join } from 'node:path';
-import { invalid } from '../../src/lib/core/errors';
-import type { Target } from '../../src/lib/core/sync/control';
-import { checkTarget } from '../../src/lib/sync/setup';
+import { invalid } from '../../src/lib/shared/errors';
+import type { Target } from '../../src/lib/features/sync/control';
+import { checkTarget } from '../../src/lib/runtime/sync/setup';
 import { readIfThere } from '../files';
 
 /** Where `memora sync deploy` keeps the token that it gave the Worker. */

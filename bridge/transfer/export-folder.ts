@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import type { Piece } from '../../src/lib/core/transfer/export';
+import type { Piece } from '../../src/lib/features/transfer/export';
 import { readIfThere, replaceFile } from '../files';
 
 const LIST = '.memora-export';

@@ -1,10 +1,10 @@
 /** Finds and reads what `memora import` was pointed at. What the files mean is the engine's business. */
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { messageOf } from '../../src/lib/core/errors';
-import { checkImportSize } from '../../src/lib/core/transfer/client';
-import type { Remark } from '../../src/lib/core/transfer/summary';
-import type { InputFile } from '../../src/lib/core/transfer/uploads';
+import { messageOf } from '../../src/lib/shared/errors';
+import { checkImportSize } from '../../src/lib/features/transfer/client';
+import type { Remark } from '../../src/lib/features/transfer/summary';
+import type { InputFile } from '../../src/lib/features/transfer/uploads';
 import { placeOf, type Place } from './places';
 
 const MARKDOWN = /\.(?:md|markdown)$/i;

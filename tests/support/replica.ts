@@ -3,14 +3,14 @@
  * are tested end to end.
  */
 import initSqlite from '@sqlite.org/sqlite-wasm';
-import { openCopy } from '../../src/lib/core/db/copy';
-import { Database } from '../../src/lib/core/db/database';
-import { MemoraError } from '../../src/lib/core/errors';
-import { Memora } from '../../src/lib/core/memora';
-import { LABELS, type Label, type Models } from '../../src/lib/core/ports';
-import scanBinary from '../../src/lib/core/search/scan.wat';
-import { DIMENSIONS } from '../../src/lib/core/search/vector-index';
-import { digest } from '../../src/lib/core/text/digest';
+import { openCopy } from '../../src/lib/store/db/copy';
+import { Database } from '../../src/lib/store/db/database';
+import { MemoraError } from '../../src/lib/shared/errors';
+import { Memora } from '../../src/lib/api/memora';
+import { LABELS, type Label, type Models } from '../../src/lib/model/ports';
+import scanBinary from '../../src/lib/store/indexes/scan.wat';
+import { DIMENSIONS } from '../../src/lib/store/indexes/vector-index';
+import { digest } from '../../src/lib/text/digest';
 
 export const sqlite = await initSqlite();
 export const scanKernel = new WebAssembly.Module(scanBinary);

@@ -1,7 +1,7 @@
-import { Syncer } from '../../src/lib/core/sync/syncer';
-import type { Cipher } from '../../src/lib/sync/cipher';
-import type { Pack, Shelf } from '../../src/lib/sync/shelf';
-import { Vault } from '../../src/lib/sync/vault';
+import { Syncer } from '../../src/lib/features/sync/syncer';
+import type { Cipher } from '../../src/lib/runtime/sync/cipher';
+import type { Pack, Shelf } from '../../src/lib/runtime/sync/shelf';
+import { Vault } from '../../src/lib/runtime/sync/vault';
 import { createReplica, sqlite } from './replica';
 
 /** For tests that run thousands of rounds. The contract suite holds it to what the real ones do. */

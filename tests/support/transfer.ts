@@ -1,4 +1,8 @@
-import { exportPieces, importFiles, type ImportOptions } from '../../src/lib/core/transfer/client';
+import {
+  exportPieces,
+  importFiles,
+  type ImportOptions,
+} from '../../src/lib/features/transfer/client';
 import type { createReplica } from './replica';
 
 export type Replica = ReturnType<typeof createReplica>;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { describeChange } from '../../src/lib/core/absorb/differences';
-import { languageOf } from '../../src/lib/core/text/language';
+import { describeChange } from '../../src/lib/text/differences';
+import { languageOf } from '../../src/lib/text/language';
 import { createReplica } from '../support/replica';
 
 const OLD = 'The API listens on port 7010';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { INITIAL_STATE, type EngineState } from '../../src/lib/engine/state';
+import { INITIAL_STATE, type EngineState } from '../../src/lib/runtime/engine/state';
 import { treeOf } from '../../src/lib/ui/documents/tree';
-import { commandLine } from '../../src/lib/ui/format';
+import { commandLine } from '../../src/lib/shared/format';
 import { Layout } from '../../src/lib/ui/graph/layout';
 import { problemsOf } from '../../src/lib/ui/status';
 import { firstLine, gist, spansOf } from '../../src/lib/ui/text/inline';

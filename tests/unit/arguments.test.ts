@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { OPERATIONS } from '../../src/lib/core/operations';
-import { inputSchemaOf } from '../../src/lib/core/operations/arguments';
+import { OPERATIONS } from '../../src/lib/api';
+import { inputSchemaOf } from '../../src/lib/api/arguments';
 import { createReplica } from '../support/replica';
 
 test('arrays, objects, numbers and booleans may come as JSON strings', async () => {

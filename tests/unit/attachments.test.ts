@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { withFiles } from '../../bridge/file-access';
-import { OPERATIONS } from '../../src/lib/core/operations';
-import { attachmentsOf } from '../../src/lib/core/state/attachments';
+import { OPERATIONS } from '../../src/lib/api';
+import { attachmentsOf } from '../../src/lib/store/state/attachments';
 import { GIF, JPEG, PNG, WEBP } from '../support/images';
 import { createReplica, sqlite } from '../support/replica';
 

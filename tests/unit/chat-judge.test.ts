@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { evaluatePairs, parseRows } from '../../src/lib/chat/evaluation';
-import { BUDGET_MS } from '../../src/lib/core/chat/counsel';
+import { evaluatePairs, parseRows } from '../../src/lib/runtime/chat/evaluation';
+import { BUDGET_MS } from '../../src/lib/features/counsel/counsel';
 import { createReplica } from '../support/replica';
 
 const OLD = 'Sessions are stored in Postgres.';

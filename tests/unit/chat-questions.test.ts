@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { readChoice } from '../../src/lib/core/chat/choose';
-import { isChange, parseCall } from '../../src/lib/core/chat/functions';
-import { matchRequest } from '../../src/lib/core/chat/match';
+import { readChoice } from '../../src/lib/features/chat/choose';
+import { isChange, parseCall } from '../../src/lib/features/chat/functions';
+import { matchRequest } from '../../src/lib/features/chat/match';
 
 const match = async (text: string) => parseCall((await matchRequest(text, null, 4)).call);
 

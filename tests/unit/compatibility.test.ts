@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { listedTools } from '../../bridge/tool-list';
-import { OPERATIONS } from '../../src/lib/core/operations';
-import { inputSchemaOf } from '../../src/lib/core/operations/arguments';
+import { OPERATIONS } from '../../src/lib/api';
+import { inputSchemaOf } from '../../src/lib/api/arguments';
 import { createReplica } from '../support/replica';
 
 vi.mock('../../bridge/installation', () => ({

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { statesRejection } from '../../src/lib/core/knowledge/rejections';
-import { estimateTokens } from '../../src/lib/core/operations/paging';
+import { statesRejection } from '../../src/lib/features/digest/rejections';
+import { estimateTokens } from '../../src/lib/features/results/paging';
 import { createReplica } from '../support/replica';
 
 const ids = (list) => list.map(({ id }) => id).sort((a, b) => a - b);

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
-import { estimateTokens } from '../../src/lib/core/operations/paging';
-import { IdleWork } from '../../src/lib/engine/idle-work';
+import { estimateTokens } from '../../src/lib/features/results/paging';
+import { IdleWork } from '../../src/lib/runtime/engine/idle-work';
 import { createReplica } from '../support/replica';
 
 type Replica = ReturnType<typeof createReplica>;

@@ -6,8 +6,8 @@ import { parse } from 'jsonc-parser';
 import { afterAll, describe, expect, test } from 'vitest';
 import { unsavedWork } from '../../bridge/hook/transcript';
 import { JsonFile } from '../../bridge/setup/json-file';
-import type { Notes } from '../../src/lib/core/hooks/notes';
-import { estimateTokens } from '../../src/lib/core/operations/paging';
+import type { Notes } from '../../src/lib/features/recall/notes';
+import { estimateTokens } from '../../src/lib/features/results/paging';
 import { createReplica } from '../support/replica';
 
 const folder = mkdtempSync(join(tmpdir(), 'memora-'));

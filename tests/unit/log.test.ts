@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Database } from '../../src/lib/core/db/database';
-import { migrate } from '../../src/lib/core/db/migrations';
-import { toVoid } from '../../src/lib/core/log/batch';
+import { Database } from '../../src/lib/store/db/database';
+import { migrate } from '../../src/lib/store/db/migrations';
+import { toVoid } from '../../src/lib/shared/batch';
 import { seeded } from '../../bench/random';
 import { createReplica, sqlite } from '../support/replica';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bodyOf, cutDocument } from '../../src/lib/core/documents/fragments';
-import { parseBlocks, sourceOf } from '../../src/lib/core/documents/markdown';
+import { bodyOf, cutDocument } from '../../src/lib/features/documents/fragments';
+import { parseBlocks, sourceOf } from '../../src/lib/text/markdown';
 
 const cut = async (text: string) =>
   (await cutDocument(text, 'doc')).fragments.map(({ kind, content, metadata }) => [

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { estimateTokens } from '../../src/lib/core/operations/paging';
+import { estimateTokens } from '../../src/lib/features/results/paging';
 import { createReplica } from '../support/replica';
 
 const HOUR = 3_600_000;

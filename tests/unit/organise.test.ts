@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { estimateTokens } from '../../src/lib/core/operations/paging';
+import { estimateTokens } from '../../src/lib/features/results/paging';
 import { createReplica } from '../support/replica';
 
 const DAY = 86_400_000;

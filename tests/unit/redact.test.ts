@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Redactor } from '../../src/lib/core/text/redact';
+import { Redactor } from '../../src/lib/text/redact';
 import { createReplica, sqlite } from '../support/replica';
 
 // Built from parts, so that no scanner takes this file for a leak.

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { eligible } from '../../src/lib/core/search/follow';
-import { readTextIds } from '../../src/lib/core/search/scope-cache';
-import { allOf, matching, visibleTo } from '../../src/lib/core/state/filters';
-import { PRESENT } from '../../src/lib/core/state/tables';
+import { eligible } from '../../src/lib/search/follow';
+import { readTextIds } from '../../src/lib/store/indexes/scope-cache';
+import { allOf, matching, visibleTo } from '../../src/lib/store/state/filters';
+import { PRESENT } from '../../src/lib/store/state/tables';
 import { createReplica } from '../support/replica';
 
 const CONDITIONS = [

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { namedDates } from '../../src/lib/core/search/named-dates';
+import { namedDates } from '../../src/lib/text/named-dates';
 
 /** A Friday. */
 const NOW = Date.parse('2026-03-20T11:00Z');

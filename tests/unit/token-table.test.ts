@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cutTable, lookUp } from '../../src/lib/models/token-table';
+import { cutTable, lookUp } from '../../src/lib/runtime/models/token-table';
 
 test('the table is cut from the file, and its rows come back to within half a step', () => {
   const rows = [1.27, -0.5, 0.004, 0, 0, 0, -254, 100, 2];

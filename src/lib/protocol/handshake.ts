@@ -7,7 +7,7 @@
 import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
-import { MemoraError } from '../core/errors';
+import { MemoraError } from '../shared/errors';
 import type { Build } from './messages';
 
 export type Role = 'client' | 'engine';

@@ -9,10 +9,10 @@
  * The hub handles a socket's messages in order and flushes each `append` before it goes on. So a
  * `result` never overtakes its write, and by `serve` the engine knows the fate of all that it sent.
  */
-import type { Failure } from '../core/errors';
-import type { Batch, VectorRecord, VersionVector } from '../core/log/batch';
-import type { Outcome, Request } from '../core/memora';
-import type { SyncChange, SyncStatus } from '../core/sync/control';
+import type { Failure } from '../shared/errors';
+import type { Batch, VectorRecord, VersionVector } from '../shared/batch';
+import type { Outcome, Request } from '../api/memora';
+import type { SyncChange, SyncStatus } from '../features/sync/control';
 
 export const SOCKET_PATH = '/ws';
 export const MODELS_PATH = '/models/';

@@ -1,9 +1,9 @@
-import { messageOf } from '../core/errors';
-import type { ArgumentsOf, OperationName, ResultOf } from '../core/operations';
-import type { Kind } from '../core/operations/app/cards';
-import type { Overview } from '../core/operations/app/list';
-import { EngineClient } from '../engine/client';
-import { INITIAL_STATE, type EngineState } from '../engine/state';
+import { messageOf } from '../shared/errors';
+import type { ArgumentsOf, OperationName, ResultOf } from '../api';
+import type { Kind } from '../features/views/cards';
+import type { Overview } from '../api/app/list';
+import { EngineClient } from '../runtime/engine/client';
+import { INITIAL_STATE, type EngineState } from '../runtime/engine/state';
 import { toasts } from './toasts.svelte';
 
 /** Whether a search would now find things by meaning that it could not before. */

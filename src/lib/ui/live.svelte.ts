@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
-import { toFailure, type Failure } from '../core/errors';
-import type { ArgumentsOf, OperationName, ResultOf } from '../core/operations';
+import { toFailure, type Failure } from '../shared/errors';
+import type { ArgumentsOf, OperationName, ResultOf } from '../api';
 import { app } from './app.svelte';
 
 /** Agents share the engine with the views, so a view rests this many times as long as it read. */

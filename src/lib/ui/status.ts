@@ -1,7 +1,7 @@
 /** The engine's state in words. */
-import type { ModelStatus } from '../core/ports';
-import type { EngineState } from '../engine/state';
-import { count } from './format';
+import type { ModelStatus } from '../model/ports';
+import type { EngineState } from '../runtime/engine/state';
+import { count } from '../shared/format';
 
 export type Tone = 'good' | 'busy' | 'quiet' | 'bad';
 

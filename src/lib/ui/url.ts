@@ -1,7 +1,7 @@
 /** Every filter lives in the address, so that it can be bookmarked and survives a reload. */
 import { goto } from '$app/navigation';
 import { page } from '$app/state';
-import type { Kind, Scope } from '../core/operations/app/cards';
+import type { Kind, Scope } from '../features/views/cards';
 import { KIND_NAMES } from './memory/kinds';
 
 type Params = Record<string, string | number | string[] | undefined>;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { count, shortDate } from '../format';
+  import { count, shortDate } from '../../shared/format';
 
   let { days }: { days: { at: number; count: number }[] } = $props();
 

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { language } from '../../chat/language.svelte';
-  import { isRemote } from '../../llm/endpoint';
+  import { language } from '../../runtime/chat/language.svelte';
+  import { isRemote } from '../../runtime/llm/endpoint';
   import Section from '../settings/Section.svelte';
   import Setting from '../settings/Setting.svelte';
   import Evaluation from './Evaluation.svelte';

@@ -2,8 +2,8 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { session } from '../../chat/session.svelte';
-  import { shortDate } from '../format';
+  import { session } from '../../runtime/chat/session.svelte';
+  import { shortDate } from '../../shared/format';
   import Dialog from '../widgets/Dialog.svelte';
 
   const saved = $derived(session.conversations.some(({ id }) => id === session.id));

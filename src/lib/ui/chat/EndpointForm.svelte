@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { language } from '../../chat/language.svelte';
-  import { DEFAULT_CONTEXT, isRemote, type Endpoint } from '../../llm/endpoint';
+  import { language } from '../../runtime/chat/language.svelte';
+  import { DEFAULT_CONTEXT, isRemote, type Endpoint } from '../../runtime/llm/endpoint';
   import Setting from '../settings/Setting.svelte';
   import Dot from '../widgets/Dot.svelte';
   import Problem from '../widgets/Problem.svelte';

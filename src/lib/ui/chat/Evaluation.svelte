@@ -1,8 +1,8 @@
 <!-- Runs an evaluation on the app's own set, or on a file of the same form. -->
 <script lang="ts">
-  import * as evaluation from '../../chat/evaluation';
-  import { language } from '../../chat/language.svelte';
-  import { messageOf } from '../../core/errors';
+  import * as evaluation from '../../runtime/chat/evaluation';
+  import { language } from '../../runtime/chat/language.svelte';
+  import { messageOf } from '../../shared/errors';
   import { app } from '../app.svelte';
   import Setting from '../settings/Setting.svelte';
   import FileButton from '../widgets/FileButton.svelte';

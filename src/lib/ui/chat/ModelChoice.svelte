@@ -1,9 +1,9 @@
 <!-- The models, each with what it costs. The click that names the download is the consent to it. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { language } from '../../chat/language.svelte';
-  import type { Choice } from '../../llm/choices';
-  import { bytes, percent } from '../format';
+  import { language } from '../../runtime/chat/language.svelte';
+  import type { Choice } from '../../runtime/llm/choices';
+  import { bytes, percent } from '../../shared/format';
   import Setting from '../settings/Setting.svelte';
   import Dot from '../widgets/Dot.svelte';
   import Problem from '../widgets/Problem.svelte';

@@ -1,8 +1,8 @@
 <!-- Which model answers, and where the text goes. -->
 <script lang="ts">
-  import { language } from '../../chat/language.svelte';
-  import { isRemote } from '../../llm/endpoint';
-  import { percent } from '../format';
+  import { language } from '../../runtime/chat/language.svelte';
+  import { isRemote } from '../../runtime/llm/endpoint';
+  import { percent } from '../../shared/format';
   import Dialog from '../widgets/Dialog.svelte';
   import Dot from '../widgets/Dot.svelte';
   import Problem from '../widgets/Problem.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { SvelteMap } from 'svelte/reactivity';
-  import type { FragmentEntry } from '../../core/operations/app/document';
-  import { words } from '../format';
+  import type { FragmentEntry } from '../../api/app/document';
+  import { words } from '../../shared/format';
   import { firstLine } from '../text/inline';
   import type { Branch } from './tree';
   import Tree from './Tree.svelte';

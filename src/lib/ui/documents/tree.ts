@@ -1,4 +1,4 @@
-import type { FragmentEntry } from '../../core/operations/app/document';
+import type { FragmentEntry } from '../../api/app/document';
 
 export interface Branch {
   title: string;

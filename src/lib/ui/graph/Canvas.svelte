@@ -3,8 +3,8 @@
   import Minus from '@lucide/svelte/icons/minus';
   import Plus from '@lucide/svelte/icons/plus';
   import { onMount, tick } from 'svelte';
-  import type { Graph } from '../../core/operations/app/graph-types';
-  import { count } from '../format';
+  import type { Graph } from '../../features/views/graph-types';
+  import { count } from '../../shared/format';
   import { handleKeys } from '../keys';
   import { theme } from '../theme.svelte';
   import { Scene, type SceneEvents } from './scene';

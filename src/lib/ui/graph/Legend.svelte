@@ -1,8 +1,8 @@
 <!-- What the shapes and lines mean. A line's entry also hides and shows its edges. -->
 <script lang="ts">
-  import type { Kind } from '../../core/operations/app/cards';
-  import { EDGE_TYPES, type EdgeType } from '../../core/state/edges';
-  import { words } from '../format';
+  import type { Kind } from '../../features/views/cards';
+  import { EDGE_TYPES, type EdgeType } from '../../model/edges';
+  import { words } from '../../shared/format';
   import KindIcon from '../memory/KindIcon.svelte';
   import { KIND_NAMES } from '../memory/kinds';
   import { EDGE_STYLES } from './edge-styles';

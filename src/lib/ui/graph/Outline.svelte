@@ -1,7 +1,7 @@
 <!-- The graph as a list: the hits of a search, and the way in for keyboards and screen readers. -->
 <script lang="ts">
-  import type { Kind } from '../../core/operations/app/cards';
-  import type { GraphCluster } from '../../core/operations/app/graph-types';
+  import type { Kind } from '../../features/views/cards';
+  import type { GraphCluster } from '../../features/views/graph-types';
   import KindIcon from '../memory/KindIcon.svelte';
   import { firstLine } from '../text/inline';
   import type { SceneEvents } from './scene';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Expand from '@lucide/svelte/icons/maximize-2';
   import X from '@lucide/svelte/icons/x';
-  import { count } from '../format';
+  import { count } from '../../shared/format';
   import { Live } from '../live.svelte';
   import Detail from '../memory/Detail.svelte';
   import { hrefWith } from '../url';

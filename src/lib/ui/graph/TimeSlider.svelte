@@ -1,7 +1,7 @@
 <!-- Edits the `at` of the address. At its right end the graph is live. -->
 <script lang="ts">
   import History from '@lucide/svelte/icons/history';
-  import { dateTime, shortDate } from '../format';
+  import { dateTime, shortDate } from '../../shared/format';
   import { param, setParams } from '../url';
 
   let { since }: { since: number } = $props();

@@ -1,4 +1,4 @@
-import type { EdgeType } from '../../core/state/edges';
+import type { EdgeType } from '../../model/edges';
 
 interface EdgeStyle {
   /** The name of a CSS variable. */

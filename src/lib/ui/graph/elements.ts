@@ -1,11 +1,6 @@
 /** A graph as the elements that Cytoscape draws. */
 import type { ElementDefinition } from 'cytoscape';
-import type {
-  Graph,
-  GraphCluster,
-  GraphEdge,
-  GraphNode,
-} from '../../core/operations/app/graph-types';
+import type { Graph, GraphCluster, GraphEdge, GraphNode } from '../../features/views/graph-types';
 import { firstLine } from '../text/inline';
 import type { Circle } from './layout';
 import { RING } from './style';

@@ -3,7 +3,7 @@
  * What has a place keeps it, so a change to the store moves nothing that is on screen.
  */
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
-import type { Graph, GraphEdge } from '../../core/operations/app/graph-types';
+import type { Graph, GraphEdge } from '../../features/views/graph-types';
 
 export interface Point {
   x: number;

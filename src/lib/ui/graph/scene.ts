@@ -1,5 +1,5 @@
 import cytoscape, { type Core, type NodeCollection, type NodeSingular } from 'cytoscape';
-import type { Graph } from '../../core/operations/app/graph-types';
+import type { Graph } from '../../features/views/graph-types';
 import { elementsOf } from './elements';
 import { placeLabels } from './labels';
 import { Layout } from './layout';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { beforeNavigate } from '$app/navigation';
   import { untrack, type Snippet } from 'svelte';
-  import { messageOf } from '../../core/errors';
+  import { messageOf } from '../../shared/errors';
   import { MOD_KEY, submitOnModEnter } from '../keys';
   import Problem from '../widgets/Problem.svelte';
 

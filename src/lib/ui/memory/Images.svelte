@@ -1,8 +1,8 @@
 <!-- A memory's images. One on the web is only a link, so that reading a memory asks no server. -->
 <script lang="ts">
   import ImagePlus from '@lucide/svelte/icons/image-plus';
-  import type { MemoryDetail } from '../../core/operations/app/detail';
-  import { toBase64 } from '../../core/transfer/base64';
+  import type { MemoryDetail } from '../../api/app/detail';
+  import { toBase64 } from '../../shared/base64';
   import { app } from '../app.svelte';
   import { isEmbeddedImage, isWebAddress } from '../text/sources';
   import FileButton from '../widgets/FileButton.svelte';

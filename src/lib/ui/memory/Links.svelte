@@ -1,12 +1,12 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
-  import type { Card } from '../../core/operations/app/cards';
-  import type { MemoryDetail } from '../../core/operations/app/detail';
-  import { linkBetween } from '../../core/operations/app/relink';
-  import { EDGE_TYPES, type EdgeType } from '../../core/state/edges';
+  import type { Card } from '../../features/views/cards';
+  import type { MemoryDetail } from '../../api/app/detail';
+  import { linkBetween } from '../../features/views/relink';
+  import { EDGE_TYPES, type EdgeType } from '../../model/edges';
   import { app } from '../app.svelte';
-  import { words } from '../format';
+  import { words } from '../../shared/format';
   import { firstLine } from '../text/inline';
   import { toasts } from '../toasts.svelte';
   import KindIcon from './KindIcon.svelte';

@@ -1,8 +1,8 @@
 <!-- A live list that grows as it is scrolled. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { ArgumentsOf } from '../../core/operations';
-  import type { Card } from '../../core/operations/app/cards';
+  import type { ArgumentsOf } from '../../api';
+  import type { Card } from '../../features/views/cards';
   import { Live } from '../live.svelte';
   import More from '../widgets/More.svelte';
   import Problem from '../widgets/Problem.svelte';

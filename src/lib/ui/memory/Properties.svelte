@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { MemoryDetail } from '../../core/operations/app/detail';
-  import { author, dateTime, words } from '../format';
+  import type { MemoryDetail } from '../../api/app/detail';
+  import { author, dateTime, words } from '../../shared/format';
   import KindIcon from './KindIcon.svelte';
   import { KIND_NAMES } from './kinds';
   import WorkFields from './WorkFields.svelte';

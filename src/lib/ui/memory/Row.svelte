@@ -1,7 +1,7 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
   import type { Snippet } from 'svelte';
-  import type { Card } from '../../core/operations/app/cards';
+  import type { Card } from '../../features/views/cards';
   import { gist } from '../text/inline';
   import Inline from '../text/Inline.svelte';
   import Time from '../widgets/Time.svelte';

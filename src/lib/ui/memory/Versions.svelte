@@ -1,9 +1,9 @@
 <!-- The chain and its edits, newest first, each against the text before it. -->
 <script lang="ts">
   import { goto } from '$app/navigation';
-  import type { Version } from '../../core/operations/app/detail';
+  import type { Version } from '../../api/app/detail';
   import { app } from '../app.svelte';
-  import { author, dateTime, words } from '../format';
+  import { author, dateTime, words } from '../../shared/format';
   import Diff from '../text/Diff.svelte';
   import Inline from '../text/Inline.svelte';
   import { toasts } from '../toasts.svelte';

@@ -1,9 +1,9 @@
 <!-- The status and urgency of a TODO or an issue, as entries of a description list. -->
 <script lang="ts">
-  import type { Card } from '../../core/operations/app/cards';
-  import { PRIORITIES, SEVERITIES } from '../../core/state/items';
+  import type { Card } from '../../features/views/cards';
+  import { PRIORITIES, SEVERITIES } from '../../model/items';
   import { app } from '../app.svelte';
-  import { words } from '../format';
+  import { words } from '../../shared/format';
   import { setStatus, statusOf, WORK_STATUSES, type WorkStatus } from './actions';
 
   let { card }: { card: Card } = $props();

@@ -1,5 +1,5 @@
 /** Changes that several views offer. Each says what it did, and offers the way back. */
-import type { Card } from '../../core/operations/app/cards';
+import type { Card } from '../../features/views/cards';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';
 

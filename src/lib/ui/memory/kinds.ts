@@ -1,4 +1,4 @@
-import type { Kind } from '../../core/operations/app/cards';
+import type { Kind } from '../../features/views/cards';
 
 export const KIND_NAMES: Record<Kind, string> = {
   note: 'Note',

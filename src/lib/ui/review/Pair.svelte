@@ -1,6 +1,6 @@
 <!-- Two memories side by side, with the words in which they differ marked. -->
 <script lang="ts">
-  import { author } from '../format';
+  import { author } from '../../shared/format';
   import { Live } from '../live.svelte';
   import Diff from '../text/Diff.svelte';
   import Time from '../widgets/Time.svelte';

@@ -1,7 +1,7 @@
-import type { Ruling } from '../../core/absorb/settle';
-import type { DuplicatePair } from '../../core/operations/duplicates';
-import type { ReviewItem } from '../../core/operations/review';
-import { percent } from '../format';
+import type { Ruling } from '../../features/review/settle';
+import type { DuplicatePair } from '../../api/duplicates';
+import type { ReviewItem } from '../../api/review';
+import { percent } from '../../shared/format';
 
 /** A question about two memories, from whichever source. */
 export interface Item {

@@ -1,4 +1,4 @@
-import type { Ruling } from '../../core/absorb/settle';
+import type { Ruling } from '../../features/review/settle';
 
 export interface Verdict {
   verdict: Ruling | 'merge';

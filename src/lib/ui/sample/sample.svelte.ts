@@ -1,6 +1,6 @@
-import { messageOf } from '../../core/errors';
-import { LIMITS } from '../../core/limits';
-import type { Card, Kind } from '../../core/operations/app/cards';
+import { messageOf } from '../../shared/errors';
+import { LIMITS } from '../../shared/limits';
+import type { Card, Kind } from '../../features/views/cards';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';
 

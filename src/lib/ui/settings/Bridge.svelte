@@ -1,6 +1,6 @@
 <script lang="ts">
   import { app } from '../app.svelte';
-  import { count } from '../format';
+  import { count } from '../../shared/format';
   import { bridgeStatus } from '../status';
   import Dot from '../widgets/Dot.svelte';
   import Connect from './Connect.svelte';

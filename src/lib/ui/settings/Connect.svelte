@@ -1,7 +1,7 @@
 <!-- How to give an agent this memory. -->
 <script lang="ts">
   import { app } from '../app.svelte';
-  import { commandLine } from '../format';
+  import { commandLine } from '../../shared/format';
   import Choice from '../widgets/Choice.svelte';
   import Command from '../widgets/Command.svelte';
 

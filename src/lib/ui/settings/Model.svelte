@@ -1,10 +1,10 @@
 <script lang="ts">
-  import type { ModelStatus } from '../../core/ports';
-  import { specOf } from '../../models/catalog';
-  import { isCached } from '../../models/files';
+  import type { ModelStatus } from '../../model/ports';
+  import { specOf } from '../../runtime/models/catalog';
+  import { isCached } from '../../runtime/models/files';
   import { app } from '../app.svelte';
   import { device } from '../device.svelte';
-  import { bytes } from '../format';
+  import { bytes } from '../../shared/format';
   import { MODEL_NAMES, type Status } from '../status';
   import Dot from '../widgets/Dot.svelte';
   import Setting from './Setting.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { EMBEDDERS, sizeOf, specOf } from '../../models/catalog';
+  import { EMBEDDERS, sizeOf, specOf } from '../../runtime/models/catalog';
   import { app } from '../app.svelte';
-  import { bytes, count } from '../format';
+  import { bytes, count } from '../../shared/format';
   import Model from './Model.svelte';
   import Section from './Section.svelte';
   import Setting from './Setting.svelte';

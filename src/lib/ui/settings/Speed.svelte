@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { keepRace, lastRace, type Race } from '../../models/races';
+  import { keepRace, lastRace, type Race } from '../../runtime/models/races';
   import { app } from '../app.svelte';
   import Section from './Section.svelte';
   import Setting from './Setting.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { device } from '../device.svelte';
-  import { bytes } from '../format';
+  import { bytes } from '../../shared/format';
   import { updates } from '../updates.svelte';
   import Dot from '../widgets/Dot.svelte';
   import Section from './Section.svelte';

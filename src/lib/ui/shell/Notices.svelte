@@ -1,6 +1,6 @@
 <script lang="ts">
   import { app } from '../app.svelte';
-  import { bytes } from '../format';
+  import { bytes } from '../../shared/format';
   import { sample } from '../sample/sample.svelte';
   import { problemsOf } from '../status';
   import Inline from '../text/Inline.svelte';

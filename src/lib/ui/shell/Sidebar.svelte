@@ -4,7 +4,7 @@
   import Search from '@lucide/svelte/icons/search';
   import { app } from '../app.svelte';
   import { device } from '../device.svelte';
-  import { bytes } from '../format';
+  import { bytes } from '../../shared/format';
   import { MOD_KEY } from '../keys';
   import { bridgeStatus, modelsStatus, type Status } from '../status';
   import { syncStatus } from '../sync/status';

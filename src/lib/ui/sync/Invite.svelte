@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../core/errors';
+  import { messageOf } from '../../shared/errors';
   import { app } from '../app.svelte';
   import Command from '../widgets/Command.svelte';
   import Dialog from '../widgets/Dialog.svelte';

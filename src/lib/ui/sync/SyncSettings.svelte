@@ -1,6 +1,6 @@
 <script lang="ts">
   import { app } from '../app.svelte';
-  import { count } from '../format';
+  import { count } from '../../shared/format';
   import Section from '../settings/Section.svelte';
   import Setting from '../settings/Setting.svelte';
   import { toasts } from '../toasts.svelte';

@@ -1,5 +1,5 @@
-import { messageOf } from '../../core/errors';
-import type { SyncChange } from '../../core/sync/control';
+import { messageOf } from '../../shared/errors';
+import type { SyncChange } from '../../features/sync/control';
 import { app } from '../app.svelte';
 
 /** One form's attempt to change the set-up. */

@@ -1,5 +1,5 @@
-import type { SyncStatus } from '../../core/sync/control';
-import type { EngineState } from '../../engine/state';
+import type { SyncStatus } from '../../features/sync/control';
+import type { EngineState } from '../../runtime/engine/state';
 import type { Status } from '../status';
 
 const STATES: Record<SyncStatus['state'], Status> = {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf } from '../../core/errors';
+  import { messageOf } from '../../shared/errors';
   import { theme } from '../theme.svelte';
   import type { Mentions } from './inline';
   import { renderMarkdown } from './markdown';

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { TimelineEvent } from '../../core/operations/app/timeline';
-  import type { Undo } from '../../core/operations/app/timeline-details';
+  import type { TimelineEvent } from '../../api/app/timeline';
+  import type { Undo } from '../../features/views/timeline-details';
   import { app } from '../app.svelte';
-  import { author, count, dateTime, percent } from '../format';
+  import { author, count, dateTime, percent } from '../../shared/format';
   import Diff from '../text/Diff.svelte';
   import { firstLine, gist } from '../text/inline';
   import Inline from '../text/Inline.svelte';

@@ -1,7 +1,7 @@
 <!-- A file that is dropped anywhere on the app goes to the preview of an import. -->
 <script lang="ts">
   import { goto } from '$app/navigation';
-  import { messageOf } from '../../core/errors';
+  import { messageOf } from '../../shared/errors';
   import { toasts } from '../toasts.svelte';
   import { dropped } from './dropped';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Upload from '@lucide/svelte/icons/upload';
-  import { count } from '../format';
+  import { count } from '../../shared/format';
   import FileButton from '../widgets/FileButton.svelte';
   import Problem from '../widgets/Problem.svelte';
   import { picked } from './dropped';

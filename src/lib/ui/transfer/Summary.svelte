@@ -1,6 +1,10 @@
 <script lang="ts">
-  import { describeRemark, FORMAT_NAMES, type ImportSummary } from '../../core/transfer/summary';
-  import { count } from '../format';
+  import {
+    describeRemark,
+    FORMAT_NAMES,
+    type ImportSummary,
+  } from '../../features/transfer/summary';
+  import { count } from '../../shared/format';
   import Inline from '../text/Inline.svelte';
 
   let { summary }: { summary: ImportSummary } = $props();

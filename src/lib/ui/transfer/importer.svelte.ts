@@ -1,6 +1,6 @@
-import { messageOf } from '../../core/errors';
-import { checkImportSize, importFiles, type TransferCall } from '../../core/transfer/client';
-import type { ImportSummary } from '../../core/transfer/summary';
+import { messageOf } from '../../shared/errors';
+import { checkImportSize, importFiles, type TransferCall } from '../../features/transfer/client';
+import type { ImportSummary } from '../../features/transfer/summary';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';
 import type { Picked } from './dropped';

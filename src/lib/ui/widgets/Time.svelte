@@ -4,7 +4,7 @@
 </script>
 
 <script lang="ts">
-  import { age, dateTime } from '../format';
+  import { age, dateTime } from '../../shared/format';
 
   let { at }: { at: number } = $props();
 </script>

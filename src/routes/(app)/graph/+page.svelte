@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { EDGE_TYPES, type EdgeType } from '$lib/core/state/edges';
+  import { EDGE_TYPES, type EdgeType } from '$lib/model/edges';
   import ChatPanel from '$lib/ui/chat/ChatPanel.svelte';
   import ChatToggle from '$lib/ui/chat/ChatToggle.svelte';
-  import { count } from '$lib/ui/format';
+  import { count } from '$lib/shared/format';
   import Canvas from '$lib/ui/graph/Canvas.svelte';
   import Legend from '$lib/ui/graph/Legend.svelte';
   import Outline from '$lib/ui/graph/Outline.svelte';

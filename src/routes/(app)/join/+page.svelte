@@ -2,8 +2,8 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
-  import { messageOf } from '$lib/core/errors';
-  import { parseCode } from '$lib/sync/join-code';
+  import { messageOf } from '$lib/shared/errors';
+  import { parseCode } from '$lib/runtime/sync/join-code';
   import { app } from '$lib/ui/app.svelte';
   import View from '$lib/ui/shell/View.svelte';
   import { Attempt } from '$lib/ui/sync/change.svelte';

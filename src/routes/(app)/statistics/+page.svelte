@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { Kind } from '$lib/core/operations/app/cards';
-  import type { Action } from '$lib/core/operations/app/timeline';
-  import { DAY_MS } from '$lib/core/text/time';
+  import type { Kind } from '$lib/features/views/cards';
+  import type { Action } from '$lib/api/app/timeline';
+  import { DAY_MS } from '$lib/shared/time';
   import { app } from '$lib/ui/app.svelte';
   import Bars from '$lib/ui/charts/Bars.svelte';
   import Days from '$lib/ui/charts/Days.svelte';
-  import { author, midnight } from '$lib/ui/format';
+  import { author, midnight } from '$lib/shared/format';
   import { Live } from '$lib/ui/live.svelte';
   import { KIND_NAMES } from '$lib/ui/memory/kinds';
   import View from '$lib/ui/shell/View.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Action, TimelineEvent } from '$lib/core/operations/app/timeline';
+  import type { Action, TimelineEvent } from '$lib/api/app/timeline';
   import { app } from '$lib/ui/app.svelte';
-  import { author, dayName } from '$lib/ui/format';
+  import { author, dayName } from '$lib/shared/format';
   import { Live } from '$lib/ui/live.svelte';
   import View from '$lib/ui/shell/View.svelte';
   import { ACTION_STYLES } from '$lib/ui/timeline/actions';

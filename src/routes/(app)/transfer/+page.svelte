@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { messageOf } from '$lib/core/errors';
-  import { exportPieces } from '$lib/core/transfer/client';
+  import { messageOf } from '$lib/shared/errors';
+  import { exportPieces } from '$lib/features/transfer/client';
   import SampleSetting from '$lib/ui/sample/SampleSetting.svelte';
   import Section from '$lib/ui/settings/Section.svelte';
   import Setting from '$lib/ui/settings/Setting.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Card } from '$lib/core/operations/app/cards';
+  import type { Card } from '$lib/features/views/cards';
   import { restore } from '$lib/ui/memory/actions';
   import List from '$lib/ui/memory/List.svelte';
   import Purge from '$lib/ui/memory/Purge.svelte';

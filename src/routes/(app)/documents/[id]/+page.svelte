@@ -4,7 +4,7 @@
   import { app } from '$lib/ui/app.svelte';
   import { treeOf } from '$lib/ui/documents/tree';
   import Tree from '$lib/ui/documents/Tree.svelte';
-  import { author, count, dateTime } from '$lib/ui/format';
+  import { author, count, dateTime } from '$lib/shared/format';
   import { Live } from '$lib/ui/live.svelte';
   import { restore } from '$lib/ui/memory/actions';
   import Purge from '$lib/ui/memory/Purge.svelte';

@@ -1,0 +1,50 @@
+import { bodyOf } from '../../features/documents/fragments';
+import { fragmentOf, rootOf, versionsOf } from '../../features/documents/versions';
+import { MemoraError } from '../../shared/errors';
+import { where } from '../../store/state/filters';
+import { preview } from '../../shared/preview';
+import * as inputs from '../inputs';
+import { operation } from '../operation';
+import { toCard } from '../../features/views/cards';
+
+export interface FragmentEntry {
+  id: number;
+  kind: string;
+  /** The headings above it. */
+  path: string[];
+  text: string;
+}
+
+const FRAGMENT_CHARS = 200;
+
+export const appDocument = operation({
+  name: 'app_document',
+  description: 'One version of a document, named by its root or any fragment.',
+  effect: 'reads',
+  audience: 'people',
+  input: { memory_id: inputs.id },
+  run({ memory_id }, { store: { present } }) {
+    const uid = rootOf(present, present.requireAny(memory_id));
+    const root = uid && present.byUid(uid);
+    if (!root) throw new MemoraError('not_found', `memory_id: #${memory_id} is not a document.`);
+    const card = toCard(present, root);
+    return {
+      card,
+      original: root.content,
+      versions: versionsOf(present, card.document!, where('project = ?', root.project)).map(
+        ({ number, version }) => ({ id: number, version }),
+      ),
+      fragments: present
+        .select(fragmentOf(root.uid), `ORDER BY m.metadata ->> 'ordinal'`)
+        .map(({ number, content, metadata }): FragmentEntry => ({
+          id: number,
+          kind: String(metadata.node_kind ?? 'section_chunk'),
+          path: [metadata.heading_path ?? metadata.section_heading]
+            .flat()
+            .filter(Boolean)
+            .map(String),
+          text: preview(bodyOf(content), FRAGMENT_CHARS),
+        })),
+    };
+  },
+});

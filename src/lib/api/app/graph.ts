@@ -1,0 +1,170 @@
+import { z } from 'zod';
+import type { Database } from '../../store/db/database';
+import { EDGE_TYPES } from '../../model/edges';
+import * as inputs from '../inputs';
+import { operation } from '../operation';
+import { scope, toCard, type Kind } from '../../features/views/cards';
+import { readLinks, readRows, type Link, type Row } from '../../features/views/graph-rows';
+import type { Graph, GraphCluster, GraphEdge } from '../../features/views/graph-types';
+import { groupsFor } from '../../features/views/grouping';
+
+/** The most memories shown without clusters, and in one cluster. */
+const [FLAT_SIZE, LEAF_SIZE] = [250, 120];
+const MAX_FRAGMENTS = 150;
+const MAX_GUESTS = 24;
+const LABEL_CHARS = 120;
+
+export const appGraph = operation({
+  name: 'app_graph',
+  description:
+    'The graph as far as it can be shown: all of a small store, and of a large one the clusters along one open path.',
+  effect: 'reads',
+  audience: 'people',
+  input: {
+    ...scope,
+    as_of: inputs.asOf,
+    superseded: z.boolean().default(false),
+    without_edges: z.array(z.enum(EDGE_TYPES)).default([]),
+    unfolded: z.array(inputs.id).default([]).describe('The documents whose fragments to show.'),
+    open: z.string().default('').describe('A cluster’s id.'),
+    focus: inputs.id.optional().describe('Open the clusters that hold this memory instead.'),
+    hits: z.array(inputs.id).default([]),
+    horizon: z.int().optional(),
+  },
+  run(args, call): Graph {
+    const { db, present } = call.store;
+    const snapshot = call.store.at(inputs.timeOf(args, call));
+    const rows = readRows(snapshot, args, args.superseded);
+    const roots = new Map(
+      rows.filter(({ kind }) => kind === 'document').map((r) => [r.document, r]),
+    );
+    const rootOf = (row: Row): Row => (row.kind === 'fragment' && roots.get(row.document)) || row;
+    const members = rows.filter(({ kind }) => kind !== 'fragment');
+
+    // The clusters are those of the present, so that they keep their places as time is moved.
+    const now = snapshot === present ? rows : readRows(present, args, args.superseded);
+    const horizon = args.horizon ?? now.at(-1)?.number ?? 0;
+    const basis = now.filter(({ kind, number }) => kind !== 'fragment' && number <= horizon);
+    const focus = rows.find(({ number }) => number === args.focus);
+    const { shown, clusters, path } = descend(db, members, basis, (id, held) =>
+      focus ? held.includes(rootOf(focus)) : `${args.open}/`.startsWith(`${id}/`),
+    );
+
+    const parent = path.at(-1) ?? '';
+    const fragments = new Map(shown.map((row): [Row, Row[]] => [row, []]));
+    for (const row of rows) if (row.kind === 'fragment') fragments.get(rootOf(row))?.push(row);
+    const nodes = shown.flatMap((row) => {
+      const parts = fragments.get(row)!;
+      const unfolded = args.unfolded.includes(row.number) ? parts.slice(0, MAX_FRAGMENTS) : [];
+      return [...new Set([row, ...unfolded, ...parts.filter((part) => part === focus)])];
+    });
+
+    const links = readLinks(snapshot, rows);
+    const contradicted = new Set(
+      links
+        .filter(
+          ({ type, from, to }) => type === 'contradicts' && !from.superseded && !to.superseded,
+        )
+        .flatMap(({ from, to }) => [from, to]),
+    );
+    const drawn = links.filter(({ type }) => !args.without_edges.includes(type));
+    const host = nodes.find((row) => row === focus);
+    const guests = drawn
+      .flatMap(({ from, to }) => (from === host ? [to] : to === host ? [from] : []))
+      .filter((row) => row.kind !== 'fragment' && !nodes.includes(row))
+      .slice(0, MAX_GUESTS);
+    nodes.push(...new Set(guests));
+    // Inner clusters come later, so each memory ends up under the innermost.
+    const places = new Map<Row, string>();
+    for (const { id, held } of clusters) for (const row of held) places.set(row, id);
+    for (const row of nodes) places.set(row, String(row.number));
+    const hits = new Set(rows.filter(({ number }) => args.hits.includes(number)).map(rootOf));
+
+    return {
+      nodes: nodes.map((row) => {
+        const card = toCard(snapshot, snapshot.byUid(row.uid)!, LABEL_CHARS);
+        return {
+          id: row.number,
+          parent,
+          kind: row.kind,
+          text: card.text,
+          superseded: row.superseded,
+          closed: card.work?.closed ?? false,
+          contradicted: contradicted.has(row),
+          ...(row.kind === 'document' && { fragments: fragments.get(row)?.length }),
+          ...(guests.includes(row) && { guestOf: args.focus }),
+        };
+      }),
+      clusters: clusters.map(({ held, ...cluster }) => ({
+        ...cluster,
+        count: held.length,
+        kinds: tally(held),
+        contradicted: held.filter((row) => contradicted.has(row)).length,
+        hits: held.filter((row) => hits.has(row)).length,
+      })),
+      edges: bundle(drawn, (row) => places.get(row) ?? places.get(rootOf(row))),
+      path,
+      total: members.length,
+      horizon,
+      since: db.value<number | null>('SELECT min(created_at) FROM memories') ?? null,
+    };
+  },
+});
+
+function tally(rows: Row[]): Partial<Record<Kind, number>> {
+  const counts: Partial<Record<Kind, number>> = {};
+  for (const { kind } of rows) counts[kind] = (counts[kind] ?? 0) + 1;
+  return counts;
+}
+
+type Cluster = Pick<GraphCluster, 'id' | 'parent' | 'label'> & { held: Row[] };
+
+/** Splits the members, and again the cluster that is open, until few enough are left to show. */
+function descend(
+  db: Database,
+  members: Row[],
+  basis: Row[],
+  isOpen: (id: string, held: Row[]) => boolean,
+): { shown: Row[]; clusters: Cluster[]; path: string[] } {
+  const clusters: Cluster[] = [];
+  const path: string[] = [];
+  for (let size = FLAT_SIZE; basis.length > size || members.length > 2 * size; size = LEAF_SIZE) {
+    // So much has arrived that the old clusters say nothing about it.
+    if (members.length > 2 * basis.length) basis = members;
+    const groups = groupsFor(db, basis);
+    const share = (rows: Row[]): Row[][] => {
+      const shares = groups.map((): Row[] => []);
+      for (const row of rows) shares[groups.findIndex((group) => group.has(row))]!.push(row);
+      return shares;
+    };
+    const parent = path.at(-1) ?? '';
+    const level = share(members).map((held, index): Cluster => {
+      const { key, label } = groups[index]!;
+      return { id: `${parent}/${encodeURIComponent(key)}`, parent, label, held };
+    });
+    const open = level.find(({ id, held }) => isOpen(id, held));
+    clusters.push(...level.filter((cluster) => cluster.held.length > 0 || cluster === open));
+    if (!open) return { shown: [], clusters, path };
+    path.push(open.id);
+    [members, basis] = [open.held, share(basis)[level.indexOf(open)]!];
+  }
+  return { shown: members, clusters, path };
+}
+
+/** One edge for all the links of a type between two places. */
+function bundle(links: Link[], placeOf: (row: Row) => string | undefined): GraphEdge[] {
+  const edges = new Map<string, GraphEdge>();
+  for (const link of links) {
+    let [from, to] = [placeOf(link.from), placeOf(link.to)];
+    if (!from || !to || from === to) continue;
+    let { type } = link;
+    // Between two clusters, only how much they have to do with each other can be shown.
+    if (from.startsWith('/') && to.startsWith('/')) {
+      if (from > to) [from, to] = [to, from];
+      type = 'related_to';
+    }
+    const key = `${from} ${to} ${type}`;
+    edges.set(key, { from, to, type, count: (edges.get(key)?.count ?? 0) + 1 });
+  }
+  return [...edges.values()];
+}

@@ -1,0 +1,141 @@
+/** Checks a call's arguments, after mending what clients are known to garble. */
+import { z } from 'zod';
+import { invalid, type MemoraError } from '../shared/errors';
+import { isRecord } from '../model/metadata';
+import { preview } from '../shared/preview';
+import type { Operation } from './operation';
+
+export interface JsonSchema {
+  type?: string;
+  description?: string;
+  default?: unknown;
+  enum?: unknown[];
+  items?: JsonSchema;
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+}
+
+/** The arguments that have an error code of their own, as in the Python Memora. */
+const CODES: Record<string, string> = {
+  follow: 'invalid_follow',
+  fields: 'invalid_fields',
+  entries: 'invalid_batch',
+  engine: 'invalid_engine',
+  metadata_filters: 'invalid_filters',
+  status: 'invalid_status',
+  closed_reason: 'invalid_closed_reason',
+  priority: 'invalid_priority',
+  severity: 'invalid_severity',
+};
+
+/** Keys that only cost an agent tokens: some clients drop them, and the engine checks them anyway. */
+const NOISE = new Set(['$schema', 'propertyNames', 'pattern', 'minLength', 'additionalProperties']);
+
+const schemas = new WeakMap<Operation, JsonSchema>();
+
+export function inputSchemaOf(operation: Operation): JsonSchema {
+  let schema = schemas.get(operation);
+  if (!schema) {
+    const json = JSON.stringify(
+      z.toJSONSchema(operation.schema, { io: 'input' }),
+      (key, value: unknown) =>
+        NOISE.has(key) || Math.abs(value as number) === Number.MAX_SAFE_INTEGER ? undefined : value,
+    );
+    schemas.set(operation, (schema = JSON.parse(json) as JsonSchema));
+  }
+  return schema;
+}
+
+export function parseArguments(operation: Operation, given: unknown): Record<string, unknown> {
+  const schema = inputSchemaOf(operation);
+  const result = operation.schema.safeParse(mend(given ?? {}, schema), { reportInput: true });
+  if (result.success) return result.data;
+  throw explain(result.error.issues[0]!, schema);
+}
+
+function mend(value: unknown, schema: JsonSchema | undefined): unknown {
+  if (!schema?.type) return value;
+  if (schema.type === 'string') {
+    if (typeof value === 'string') return value.toWellFormed();
+    return typeof value === 'number' ? String(value) : value;
+  }
+  const parsed = typeof value === 'string' ? fromString(value, schema.type) : value;
+  if (schema.type === 'array') {
+    if (Array.isArray(parsed)) return parsed.map((item) => mend(item, schema.items));
+    // One item may come bare, but an array that was cut short is not one.
+    return typeof value === 'string' && /^\s*\[\s*["{]/.test(value)
+      ? value
+      : [mend(value, schema.items)];
+  }
+  const { properties } = schema;
+  if (!properties || !isRecord(parsed)) return parsed;
+  return Object.fromEntries(
+    Object.entries(parsed)
+      .filter(([, inner]) => inner !== null && inner !== undefined)
+      .map(([key, inner]) => [
+        key,
+        mend(inner, Object.hasOwn(properties, key) ? properties[key] : undefined),
+      ]),
+  );
+}
+
+function fromString(text: string, type: string): unknown {
+  const trimmed = text.trim();
+  const source =
+    type === 'integer'
+      ? trimmed.replace(/^#/, '')
+      : type === 'boolean'
+        ? trimmed.toLowerCase()
+        : trimmed;
+  try {
+    return JSON.parse(source);
+  } catch {
+    return text;
+  }
+}
+
+function explain(issue: z.core.$ZodIssue, schema: JsonSchema): MemoraError {
+  const path = issue.path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
+    .join('');
+  const code = CODES[String(issue.path[0])];
+  if (issue.code === 'unrecognized_keys') {
+    const parent = issue.path.reduce<JsonSchema | undefined>(
+      (inner, key) => (typeof key === 'number' ? inner?.items : inner?.properties?.[String(key)]),
+      schema,
+    );
+    const valid = Object.keys(parent?.properties ?? {}).join(', ') || 'none';
+    const name = `${path}.${preview(issue.keys[0] ?? '', 60)}`.slice(1);
+    return invalid(name, `is not an argument here. The valid ones: ${valid}.`, code);
+  }
+  return invalid(path.slice(1) || 'arguments', problemOf(issue), code);
+}
+
+function problemOf(issue: z.core.$ZodIssue): string {
+  if (issue.input === undefined && issue.code === 'invalid_type') return 'is required.';
+  const got = (): string => preview(JSON.stringify(issue.input) ?? 'nothing', 40);
+  switch (issue.code) {
+    case 'invalid_type': {
+      const names: Record<string, string> = {
+        int: 'a whole number',
+        record: 'an object',
+        object: 'an object',
+        array: 'an array',
+      };
+      return `must be ${names[issue.expected] ?? `a ${issue.expected}`}, but is ${got()}.`;
+    }
+    case 'invalid_value':
+      return `must be one of ${issue.values.map(String).join(', ')}, but is ${got()}.`;
+    case 'too_big':
+    case 'too_small': {
+      const bound =
+        issue.code === 'too_big' ? `at most ${issue.maximum}` : `at least ${issue.minimum}`;
+      const size = (issue.input as { length?: number }).length;
+      if (size === undefined) return `must be ${bound}, but is ${got()}.`;
+      const unit = issue.origin === 'string' ? 'characters' : 'items';
+      return `must have ${bound} ${unit}, but has ${size}.${issue.code === 'too_big' ? ' Split it up.' : ''}`;
+    }
+    default:
+      return issue.message;
+  }
+}

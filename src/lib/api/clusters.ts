@@ -1,0 +1,109 @@
+import { UndirectedGraph } from 'graphology';
+import louvain from 'graphology-communities-louvain';
+import { z } from 'zod';
+import { PAIRABLE } from '../store/indexes/pairs';
+import { allOf, visibleTo } from '../store/state/filters';
+import type { Where } from '../store/state/snapshot';
+import type { Store } from '../store/store';
+import * as inputs from './inputs';
+import { operation } from './operation';
+import { page } from '../features/results/paging';
+import { warningOf } from '../features/results/records';
+
+export interface Cluster {
+  cluster_id: number;
+  size: number;
+  memory_ids: number[];
+  /** Those that every member has. */
+  common_tags: string[];
+  top_tags: string[];
+  more?: string;
+}
+
+type Graph = UndirectedGraph<{ number: number; tags: string[] }, { weight: number }>;
+
+/** Of one cluster, in an agent's result. */
+const MAX_IDS = 2_000;
+
+export const clusters = operation({
+  name: 'memory_clusters',
+  description:
+    'Groups of current memories that are linked or near in meaning, the largest first. louvain finds topics within a well-connected store.',
+  effect: 'reads',
+  audience: 'all',
+  input: {
+    min_cluster_size: z.int().min(1).default(2),
+    min_score: inputs.fraction.default(0.3),
+    algorithm: z.enum(['connected_components', 'louvain']).default('connected_components'),
+    offset: inputs.offset,
+    project: inputs.readProject,
+  },
+  async run({ min_cluster_size, min_score, algorithm, offset, project }, call) {
+    const warnings = await call.store.pairs.catchUp(call.checkCancelled);
+    const graph = graphOf(call.store, visibleTo(project ?? call.project), min_score);
+    const groups = (algorithm === 'louvain' ? communities(graph) : components(graph))
+      .filter(({ length }) => length >= min_cluster_size)
+      .sort((a, b) => b.length - a.length)
+      .map((uids, index) => ({ uids, cluster_id: index + 1 }));
+
+    const { items, paging } = page(call, groups.slice(offset), offset, ({ uids, cluster_id }) => {
+      const members = uids.map((uid) => graph.getNodeAttributes(uid));
+      const counts = new Map<string, number>();
+      for (const tag of members.flatMap(({ tags }) => tags))
+        counts.set(tag, (counts.get(tag) ?? 0) + 1);
+      const tags = [...counts.keys()].sort((a, b) => counts.get(b)! - counts.get(a)!);
+      const ids = members.map(({ number }) => number).sort((a, b) => a - b);
+      const cut = call.paged && ids.length > MAX_IDS;
+      const cluster: Cluster = {
+        cluster_id,
+        size: ids.length,
+        memory_ids: cut ? ids.slice(0, MAX_IDS) : ids,
+        common_tags: tags.filter((tag) => counts.get(tag) === ids.length),
+        top_tags: tags.slice(0, 5),
+        ...(cut && { more: '`memora call clusters` gives every id.' }),
+      };
+      return cluster;
+    });
+    return { count: items.length, clusters: items, ...paging, ...warningOf(warnings) };
+  },
+});
+
+function graphOf({ db, pairs }: Store, filter: Where, min: number): Graph {
+  const graph: Graph = new UndirectedGraph();
+  const { sql, values } = allOf(PAIRABLE, filter);
+  const nodes = db.json<[string, number, string[]][]>(
+    `SELECT json_group_array(json_array(uid, number, json(tags)) ORDER BY number) FROM memories m WHERE ${sql}`,
+    ...values,
+  );
+  for (const [uid, number, tags] of nodes) graph.addNode(uid, { number, tags });
+  for (const { older, newer, similarity } of pairs.find({ filter, min }))
+    graph.mergeEdge(older, newer, { weight: similarity });
+  const links = db.json<[string, string][]>(
+    'SELECT json_group_array(json_array(source, target)) FROM links',
+  );
+  for (const [source, target] of links)
+    if (graph.hasNode(source) && graph.hasNode(target))
+      graph.mergeEdge(source, target, { weight: 1 });
+  return graph;
+}
+
+function components(graph: Graph): string[][] {
+  const seen = new Set<string>();
+  return graph.nodes().flatMap((start) => {
+    if (seen.has(start)) return [];
+    const members = new Set([start]);
+    for (const member of members) {
+      seen.add(member);
+      graph.forEachNeighbor(member, (neighbour) => void members.add(neighbour));
+    }
+    return [[...members]];
+  });
+}
+
+function communities(graph: Graph): string[][] {
+  const groups: string[][] = [];
+  // Without the random walk, the next page is cut from the same clusters.
+  for (const [uid, community] of Object.entries(louvain(graph, { randomWalk: false })))
+    (groups[community] ??= []).push(uid);
+  return groups.filter(Boolean);
+}

@@ -1,0 +1,186 @@
+import { z } from 'zod';
+import { about, currentAbout, discardedBy, foldDuplicates } from '../features/digest/gather';
+import { IS_KNOWLEDGE, IS_REPLACED, unfolded, type FoldedHit } from '../features/digest/gather';
+import { MAY_STATE_REJECTION, statesRejection } from '../features/digest/rejections';
+import { LIMITS } from '../shared/limits';
+import { eligible, FOLLOW_MODES, followChains, type Hit } from '../search/follow';
+import { prepareQuery } from '../search/search';
+import { allOf, visibleTo, where } from '../store/state/filters';
+import { byUrgency, isOpen } from '../model/items';
+import type { Memory, Snapshot, Where } from '../store/state/snapshot';
+import { preview } from '../shared/preview';
+import { formatTime } from '../shared/time';
+import { conflictsOf, noticeOf, toRejected, withinBudget } from '../features/digest/budget';
+import * as inputs from './inputs';
+import type { Call } from '../features/call';
+import { operation } from './operation';
+import { fits } from '../features/results/paging';
+import {
+  byImportance,
+  flagsOf,
+  importanceScore,
+  pointerTo,
+  round,
+  warningOf,
+} from '../features/results/records';
+import type { Pointer } from '../features/results/records';
+
+export interface ContextHit extends Pointer {
+  score: number;
+  tags: string[];
+  created_at: string;
+  duplicates?: number[];
+  superseded_by?: number[];
+}
+
+export interface ContextItem extends Pointer {
+  priority?: unknown;
+  severity?: unknown;
+}
+
+const NEWEST_FIRST = 'ORDER BY m.created_at DESC, m.number DESC';
+const MAX_ITEMS = 200;
+/** Without a query, this many of the latest rejections, and of the latest replacements, come too. */
+const RECENT_DISCARDS = 15;
+/** The warnings and items are reminders, so they are shorter than the hits. */
+const REMINDER_CHARS = 200;
+
+export const IS_SUMMARY = where(`m.metadata ->> 'kind' IS 'digest'`);
+
+export const context = operation({
+  name: 'memory_context',
+  description:
+    'For the start of work: what was rejected or replaced, unsettled contradictions, the memories that bear on your task, and the project’s open TODOs and issues.',
+  effect: 'reads',
+  audience: 'core',
+  input: {
+    query: z
+      .string()
+      .trim()
+      .max(LIMITS.queryChars)
+      .optional()
+      .describe('Your task. Without it: the most important and recent.'),
+    limit: z.int().min(1).max(100).default(25),
+    budget_chars: z.int().min(1_000).default(12_000),
+    preview_chars: z.int().min(80).default(400),
+    include_digest: z.boolean().default(true),
+    follow: z.enum(FOLLOW_MODES).default('active'),
+    use_llm: z.boolean().default(true).describe('false is quicker, and folds only equal texts.'),
+    ...inputs.filters,
+  },
+  async run(args, call) {
+    const { store } = call;
+    const { present } = store;
+    const { limit, follow, budget_chars } = args;
+    const chars = Math.min(args.preview_chars, Math.floor(budget_chars / 8));
+    const brief = Math.min(chars, REMINDER_CHARS);
+    const scope = inputs.filterOf(args, call);
+    const filter = args.include_digest ? allOf(scope, where(`NOT ${IS_SUMMARY.sql}`)) : scope;
+    const query = args.query ? await prepareQuery(store, args.query) : undefined;
+
+    let hits: FoldedHit[];
+    if (follow === 'active' || follow === 'latest') {
+      hits = await foldDuplicates(
+        store,
+        query
+          ? currentAbout(store, query, filter, limit)
+          : mostImportant(call, allOf(filter, eligible('active')), limit),
+        async () => (args.use_llm ? store.models.judge() : null),
+      );
+    } else {
+      const live = allOf(filter, IS_KNOWLEDGE, eligible(follow));
+      const found = query ? about(store, query, live, limit) : mostImportant(call, live, limit);
+      hits = followChains(present, found, follow, limit);
+    }
+    const memories = unfolded(present, hits);
+    const discarded = discardedBy(present, [
+      ...memories,
+      ...(query ? [] : recentDiscards(present, filter)),
+    ]);
+
+    const openItems = (type: 'todo' | 'issue'): ContextItem[] => {
+      const open = allOf(scope, eligible('active'), isOpen(type));
+      const items = [
+        ...(query ? about(store, query, open, limit).map(({ memory }) => memory) : []),
+        ...present.select(open, `${byUrgency(type)} LIMIT ${MAX_ITEMS}`),
+      ];
+      return [...new Map(items.map((item) => [item.uid, item])).values()].map((item) => ({
+        ...pointerTo(item, brief),
+        priority: item.metadata.priority,
+        severity: item.metadata.severity,
+      }));
+    };
+
+    const lists = {
+      hits: hits.map(({ memory, score, duplicates }): ContextHit => ({
+        ...pointerTo(memory, chars),
+        score: round(score),
+        tags: memory.tags,
+        created_at: formatTime(memory.createdAt),
+        duplicates,
+        superseded_by: flagsOf(present, memory).superseded_by,
+      })),
+      rejected: discarded.map((memory) => toRejected(present, memory, brief)),
+      contradictions: conflictsOf(present, memories, brief),
+      todos: openItems('todo'),
+      issues: openItems('issue'),
+    };
+    const shares = { hits: 3, rejected: 3, contradictions: 1, todos: 1, issues: 1 };
+    const summary = args.include_digest ? summaryOf(call, args.project, budget_chars / 2) : null;
+    return withinBudget(call, budget_chars, lists, shares, (kept) => ({
+      query: preview(args.query ?? '', chars),
+      ...noticeOf(kept),
+      rejected: kept.rejected,
+      contradictions: kept.contradictions,
+      digest: summary,
+      hits: kept.hits,
+      todos: kept.todos,
+      issues: kept.issues,
+      ...warningOf(query?.warnings ?? []),
+    }));
+  },
+});
+
+/** A document's many fragments would crowd out everything else. */
+export function mostImportant({ store }: Call, filter: Where, limit: number): Hit[] {
+  const whole = where(`m.metadata ->> 'type' IS NOT 'document_fragment'`);
+  const order = `ORDER BY ${byImportance(store.now())}, m.created_at DESC, m.number DESC`;
+  return store.present
+    .select(allOf(filter, IS_KNOWLEDGE, whole), `${order} LIMIT ${limit}`)
+    .map((memory) => ({ memory, score: importanceScore(memory, store.now()) }));
+}
+
+export function recentDiscards(present: Snapshot, filter: Where): Memory[] {
+  const notes = where(`coalesce(m.metadata ->> 'type', '') NOT LIKE 'document%'`);
+  const stated = present
+    .select(
+      allOf(filter, notes, eligible('active'), MAY_STATE_REJECTION),
+      `${NEWEST_FIRST} LIMIT 500`,
+    )
+    .filter(statesRejection);
+  const latestReplaced = `ORDER BY (SELECT max(n.created_at) FROM links l JOIN memories n ON n.uid = l.target
+    WHERE l.source = m.uid AND l.type = 'superseded_by') DESC LIMIT ${RECENT_DISCARDS}`;
+  return [
+    ...stated.slice(0, RECENT_DISCARDS),
+    ...present.select(allOf(filter, IS_REPLACED), latestReplaced),
+  ];
+}
+
+/** The newest summary that an agent has written for the project, in half of the room. */
+export function summaryOf(
+  call: Call,
+  project: string | undefined,
+  room: number,
+): { id: number; content: string; created_at: string } | null {
+  const [memory] = call.store.present.select(
+    allOf(visibleTo(project ?? call.project), eligible('active'), IS_SUMMARY),
+    `ORDER BY m.project = 'global', m.created_at DESC, m.number DESC LIMIT 1`,
+  );
+  if (!memory) return null;
+  let content = memory.content;
+  for (let chars = Math.min(room, content.length); ; chars *= 0.9) {
+    if (JSON.stringify(content).length <= room && fits(call, [content, content])) break;
+    content = preview(memory.content, Math.floor(chars));
+  }
+  return { id: memory.number, content, created_at: formatTime(memory.createdAt) };
+}

@@ -1,0 +1,170 @@
+/** The Python Memora's export and import tools: plain records, without history. */
+import { z } from 'zod';
+import { LIMITS } from '../shared/limits';
+import { allOf, ALL_PROJECTS, GLOBAL_PROJECT, visibleTo, where } from '../store/state/filters';
+import { isRecord } from '../model/metadata';
+import type { Memory } from '../store/state/snapshot';
+import { isLive } from '../store/state/tables';
+import type { Store } from '../store/store';
+import { digest, fingerprint } from '../text/digest';
+import { formatTime } from '../shared/time';
+import { Job, type Step } from '../features/transfer/job';
+import { readEntries } from '../features/transfer/python/entries';
+import { recordSteps, type IncomingRecord } from '../features/transfer/records';
+import * as inputs from './inputs';
+import { operation } from './operation';
+import { fitRecord, page } from '../features/results/paging';
+import { warningOf } from '../features/results/records';
+
+/** More than fit an agent's page. */
+const RECORDS_PER_PAGE = 400;
+const TRASHED_PER_STEP = 50;
+const ERRORS_SHOWN = 10;
+const TYPED_TAG = /(?:^|\/)(?:todos|issues|sections|documents)$/;
+
+export const exportMemories = operation({
+  name: 'memory_export',
+  description:
+    'All memories as plain records that memory_import takes, superseded ones too. For a backup with history and attachments, the user runs `memora export`.',
+  effect: 'reads',
+  audience: 'all',
+  input: { offset: inputs.offset, project: inputs.readProject },
+  run({ offset, ...args }, call) {
+    const { present } = call.store;
+    const project = args.project ?? call.project;
+    const scope = allOf(visibleTo(project), where(isLive('m')));
+    const total = present.count(scope);
+    const memories = present.select(
+      { sql: scope.sql, values: [...scope.values, call.paged ? RECORDS_PER_PAGE : -1, offset] },
+      'ORDER BY m.number LIMIT ? OFFSET ?',
+    );
+    const render = ({ uid, number, content, metadata, tags, ...memory }: Memory): object => {
+      const related = present
+        .edges(uid)
+        .map(({ number, type }) => ({ id: number, score: 1, edge_type: type }));
+      return fitRecord(call, {
+        id: number,
+        content,
+        metadata: Object.keys(metadata).length > 0 ? metadata : null,
+        tags,
+        system_tags: metadata.type ? tags.filter((tag) => TYPED_TAG.test(tag)) : [],
+        created_at: formatTime(memory.createdAt),
+        // A project's own records name none, so that another project can take them.
+        ...(memory.project !== project && { project: memory.project }),
+        ...(related.length > 0 && { related }),
+      });
+    };
+    const { items, paging } = page(
+      call,
+      memories,
+      offset,
+      render,
+      offset + memories.length < total,
+    );
+    return { count: items.length, total, memories: items, ...paging };
+  },
+});
+
+export const importMemories = operation({
+  name: 'memory_import',
+  description:
+    'Store the records of a memory_export under new ids, unjudged. append adds all; merge skips texts that are stored; replace also moves the project’s other memories to the trash, and does nothing if a record is invalid.',
+  effect: 'destroys',
+  audience: 'all',
+  input: {
+    data: z.array(z.unknown().meta({ type: 'object' })).max(LIMITS.recordsPerImport),
+    strategy: z.enum(['append', 'merge', 'replace']).default('append'),
+    project: inputs.anyProject.refine(
+      (name) => name !== ALL_PROJECTS,
+      'name one project, or "global".',
+    ),
+  },
+  async run({ data, strategy, ...args }, call) {
+    const { store } = call;
+    const project = args.project ?? (call.project === ALL_PROJECTS ? GLOBAL_PROJECT : call.project);
+    const [first] = data;
+    const list: unknown[] =
+      data.length === 1 && isRecord(first) && Array.isArray(first.memories) ? first.memories : data;
+    // The same for a retry, which then finds what the first attempt wrote.
+    const seed = String(call.written(0)?.reply ?? call.write((tx) => tx.newUid(), 0));
+
+    const job = new Job(store, false);
+    const own = new Set<string>();
+    const byText = new Map<string, string>();
+    const identify = ({ draft }: IncomingRecord, position: string): string => {
+      const uid = digest(`${seed}\n${position}`);
+      const key = `${draft.project}\n${draft.content}`;
+      const merges = strategy === 'merge' || (strategy === 'replace' && draft.project !== project);
+      const match = merges ? (byText.get(key) ?? holderOf(store, draft)) : undefined;
+      if (match === undefined || match === uid) own.add(uid);
+      byText.set(key, match ?? uid);
+      return match ?? uid;
+    };
+    const entries = list.map((entry, index) => ({ position: String(index), entry }));
+    const forceProject = args.project !== undefined;
+    const records = await readEntries(job, 'data', entries, project, { forceProject, identify });
+    const { problems, notes } = job.summary;
+    const errors = {
+      errors: problems
+        .slice(0, ERRORS_SHOWN)
+        .map(({ position, message }) => ({ index: Number(position), error: message })),
+      total_errors: problems.length,
+    };
+    if (strategy === 'replace' && problems.length > 0) {
+      const message = 'Nothing was changed. Mend the records under errors, and call again.';
+      return { imported: 0, skipped: 0, ...errors, replaced: false, message };
+    }
+
+    const old =
+      strategy === 'replace' ? liveUids(store, project).filter((uid) => !own.has(uid)) : [];
+    const fresh = records.map((record) => ({ ...record, number: undefined }));
+    job.plan('python_json', [...(await recordSteps(job, fresh)), ...trashSteps(old)]);
+    await job.advance(call, true);
+
+    const secrets = job.summary.secrets_redacted;
+    return call.write(() => ({
+      imported: own.size,
+      skipped: list.length - problems.length - own.size,
+      ...errors,
+      ...(strategy === 'replace' && { replaced: true, trashed: old.length }),
+      ids: store.db.json<number[]>(
+        `SELECT json_group_array(number ORDER BY number) FROM memories WHERE uid IN (SELECT value FROM json_each(?))`,
+        JSON.stringify([...own]),
+      ),
+      ...(secrets.length > 0 && { warnings: { secrets_redacted: secrets } }),
+      ...warningOf(
+        notes.slice(0, ERRORS_SHOWN).map(({ position, message }) => `data[${position}] ${message}`),
+      ),
+    }));
+  },
+});
+
+function holderOf(
+  { db }: Store,
+  { project, content }: IncomingRecord['draft'],
+): string | undefined {
+  return db.value<string>(
+    `SELECT m.uid FROM texts t JOIN memories m ON m.text_id = t.id
+     WHERE t.fingerprint = ? AND t.content = ? AND m.project = ? AND ${isLive('m')}`,
+    fingerprint(content),
+    content,
+    project,
+  );
+}
+
+/** Fragments follow their root into the trash, and out of it. */
+function liveUids({ db }: Store, project: string): string[] {
+  return db.column<string>(
+    `SELECT uid FROM memories m WHERE project = ? AND ${isLive('m')} AND part_of IS NULL ORDER BY number`,
+    project,
+  );
+}
+
+function trashSteps(uids: string[]): Step[] {
+  return Array.from({ length: Math.ceil(uids.length / TRASHED_PER_STEP) }, (_, step) => {
+    const some = uids.slice(step * TRASHED_PER_STEP, (step + 1) * TRASHED_PER_STEP);
+    const run: Step['run'] = (call) =>
+      call.write((tx) => some.forEach((uid) => tx.trash(uid, 'replaced by an import')));
+    return { size: some.length, run };
+  });
+}

@@ -1,0 +1,166 @@
+import { z } from 'zod';
+import { invalid } from '../shared/errors';
+import { LIMITS } from '../shared/limits';
+import { entriesOf } from '../store/log/entries';
+import { FOLLOW_MODES } from '../search/follow';
+import { fold } from '../model/fold';
+import { isRecord } from '../model/metadata';
+import type { Memory } from '../store/state/snapshot';
+import type { Store } from '../store/store';
+import { preview } from '../shared/preview';
+import { formatTime } from '../shared/time';
+import { withImages } from './images';
+import * as inputs from './inputs';
+import type { Call } from '../features/call';
+import { operation } from './operation';
+import { estimateTokens, page, pageText } from '../features/results/paging';
+import {
+  relatedTo,
+  toRecord,
+  toView,
+  viewWarnings,
+  warningOf,
+  type Ref,
+  type View,
+  type ViewedRecord,
+} from '../features/results/records';
+
+export interface Revision {
+  content: string;
+  written_at: string;
+  agent?: string;
+}
+
+export interface Detail extends ViewedRecord {
+  related?: Ref[];
+  /** The memory that each `#42` in the text meant when it was written. */
+  mentions?: { text: string; id: number }[];
+  /** The versions of its chain, oldest first. */
+  history?: ViewedRecord[];
+  /** The texts that this version had before it was edited, oldest first. */
+  revisions?: Revision[];
+}
+
+/** In an agent's result, another version or an earlier text is cut to this. */
+const ASIDE_CHARS = 2_000;
+
+export const get = operation({
+  name: 'memory_get',
+  description:
+    'Read one memory with its links. By default a superseded id leads to the current version. follow "all" gives that exact id; "full_history" adds its chain (history) and earlier texts (revisions).',
+  effect: 'reads',
+  audience: 'core',
+  input: {
+    memory_id: inputs.id,
+    include_images: z.boolean().default(false),
+    fields: inputs.fields,
+    follow: z.enum(FOLLOW_MODES).default('latest'),
+    content_offset: inputs.offset.describe('Where to go on in a long text.'),
+    revision: z.int().min(1).optional().describe('Read this earlier text, counted from 1.'),
+    offset: inputs.offset.describe('Where to go on in a long history.'),
+    project: inputs.anyProject,
+  },
+  run(args, call) {
+    const { store } = call;
+    const { present } = store;
+    if (args.follow === 'active') {
+      throw invalid(
+        'follow',
+        '"active" is for lists and searches. Use latest, full_history or all.',
+        'invalid_follow',
+      );
+    }
+    const named = args.follow === 'all' ? present.requireAny(args.memory_id) : undefined;
+    const asked = named && named.trashedAt !== null ? named : present.require(args.memory_id);
+    const follows = args.follow === 'latest' && args.revision === undefined;
+    const memory = (follows && present.byUids(present.chains.heads(asked.uid))[0]) || asked;
+    const view: View = { content_mode: 'full', preview_chars: 0, fields: args.fields };
+
+    const whole = toRecord(
+      store,
+      args.include_images ? withImages(call, memory) : withoutImages(memory),
+    );
+    if (args.revision !== undefined)
+      whole.content = revisionOf(store, memory, args.revision).content;
+    const detail: Detail = toView(whole, view);
+    if (!args.fields?.length)
+      Object.assign(detail, { related: relatedTo(store, memory) }, mentionsOf(store, memory));
+    const history =
+      args.follow === 'full_history' ? historyOf(call, memory, view, args.offset) : undefined;
+
+    const used = history ? estimateTokens(history) : 0;
+    const { record, paging } = pageText(call, detail, args.content_offset, used);
+    if (paging.more && args.revision) paging.more += ` Keep revision: ${args.revision}.`;
+    return {
+      memory: { ...record, ...history?.lists } as Detail,
+      ...(memory.number !== args.memory_id && { requested_id: args.memory_id }),
+      ...history?.paging,
+      ...paging,
+      ...warningOf(viewWarnings(view)),
+    };
+  },
+});
+
+function revisionsOf(store: Store, memory: Memory): Revision[] {
+  return fold(entriesOf(store.db, memory.uid)).memory!.revisions.map(({ content, at, agent }) => ({
+    content,
+    written_at: formatTime(at),
+    agent: agent ?? undefined,
+  }));
+}
+
+function revisionOf(store: Store, memory: Memory, place: number): Revision {
+  const revisions = revisionsOf(store, memory);
+  const revision = revisions[place - 1];
+  if (!revision)
+    throw invalid('revision', `#${memory.number} has had ${revisions.length} texts, not ${place}.`);
+  return revision;
+}
+
+/** The chain and the earlier texts, paged as one list. */
+function historyOf(
+  call: Call,
+  memory: Memory,
+  view: View,
+  offset: number,
+): {
+  lists: Pick<Detail, 'history' | 'revisions'>;
+  paging: { next_offset?: number; more?: string };
+} {
+  const { store } = call;
+  const family = store.present.byUids(store.present.chains.family(memory.uid));
+  const all: (Memory | Revision)[] = [
+    ...(family.length > 1 ? family : []),
+    ...revisionsOf(store, memory).slice(0, -1),
+  ];
+  const chars = call.paged ? ASIDE_CHARS : LIMITS.contentChars * 2;
+  const { items, paging } = page(call, all.slice(offset), offset, (item) => {
+    const content = preview(item.content, chars);
+    return 'uid' in item
+      ? toView(toRecord(store, { ...withoutImages(item), content }), view)
+      : { ...item, content };
+  });
+  const history = items.filter((item) => 'id' in item);
+  const revisions = items.filter((item) => 'written_at' in item);
+  return {
+    lists: { ...(history.length > 0 && { history }), ...(revisions.length > 0 && { revisions }) },
+    paging,
+  };
+}
+
+function mentionsOf({ present }: Store, memory: Memory): Pick<Detail, 'mentions'> {
+  const mentions = Object.entries(memory.mentions).flatMap(([digits, uid]) => {
+    const target = present.byUid(uid);
+    return target ? [{ text: `#${digits}`, id: target.number }] : [];
+  });
+  return mentions.length > 0 ? { mentions } : {};
+}
+
+function withoutImages(memory: Memory): Memory {
+  const { images } = memory.metadata;
+  if (!Array.isArray(images)) return memory;
+  const captions = images.map((image: unknown) => ({
+    caption: isRecord(image) ? image.caption : undefined,
+  }));
+  return { ...memory, metadata: { ...memory.metadata, images: captions } };
+}

@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import { eligible, type Hit } from '../search/follow';
+import { allOf, matching, visibleTo, where } from '../store/state/filters';
+import { hierarchyPath } from '../model/metadata';
+import type { Memory } from '../store/state/snapshot';
+import type { Store } from '../store/store';
+import { preview } from '../shared/preview';
+import * as inputs from './inputs';
+import { containsEveryWord, words } from './list';
+import { operation } from './operation';
+import { fitRecord, pageWhole } from '../features/results/paging';
+import { toRecord, type MemoryRecord } from '../features/results/records';
+import { treeOf, type Branch } from '../features/organise/tree';
+
+type Leaf =
+  { id: number; preview: string; tags: string[] } | (MemoryRecord & { hierarchy_path: string[] });
+
+export interface HierarchyNode {
+  name: string;
+  path: string[];
+  memories: Leaf[];
+  children: HierarchyNode[];
+  /** With those below it. */
+  count: number;
+}
+
+const PATH = `m.metadata -> '$.hierarchy.path'`;
+/** More than fit into an agent's page. */
+const ROWS_PER_PAGE = 1_000;
+
+const pathOf = ({ metadata }: Memory): string[] => hierarchyPath(metadata.hierarchy) ?? [];
+
+export const hierarchy = operation({
+  name: 'memory_hierarchy',
+  description:
+    'Current memories as a tree of their sections. Those without one are shown only with include_root.',
+  effect: 'reads',
+  audience: 'all',
+  input: {
+    query: words,
+    ...inputs.filters,
+    include_root: z.boolean().default(false),
+    compact: z.boolean().default(true),
+    offset: inputs.offset,
+  },
+  run({ query = '', include_root, compact, offset, ...args }, call) {
+    const { store } = call;
+    const filter = allOf(
+      inputs.filterOf(args, call),
+      eligible('active'),
+      containsEveryWord(query),
+      where(include_root ? '1' : `${PATH} IS NOT NULL`),
+    );
+    const limit = call.paged ? offset + ROWS_PER_PAGE : -1;
+    const memories = store.present.select(filter, `ORDER BY ${PATH}, m.number LIMIT ${limit}`);
+    const toLeaf = (memory: Memory): Leaf =>
+      compact
+        ? { id: memory.number, preview: preview(memory.content, 80, '...'), tags: memory.tags }
+        : fitRecord(call, { ...toRecord(store, memory), hierarchy_path: pathOf(memory) });
+    const toNode = ({ name, path, own, all, children }: Branch<Memory>): HierarchyNode => ({
+      name,
+      path,
+      memories: own.map(toLeaf),
+      children: children.map(toNode),
+      count: all.length,
+    });
+    return pageWhole(call, memories, offset, (shown) => {
+      const root = toNode(treeOf(shown, pathOf));
+      return { count: shown.length, hierarchy: include_root ? root : root.children };
+    });
+  },
+});
+
+export interface Placement {
+  suggestions?: { tags?: string[]; hierarchy?: string[][]; hierarchy_hint?: string };
+  new_hierarchy_path?: string;
+  existing_similar_paths?: string[][];
+  hint?: string;
+}
+
+/** A neighbour must be this near for its tags and section to be worth suggesting. */
+const KINDRED_SIMILARITY = 0.5;
+
+/** Where a new memory might belong, going by its neighbours. It only suggests. */
+export function placementOf(store: Store, memory: Memory, near: Hit[]): Placement {
+  const kin = near.filter(({ score }) => score >= KINDRED_SIMILARITY).map((hit) => hit.memory);
+  const kinPaths = distinct(kin.map(pathOf).filter((path) => path.length > 0));
+  const kinTags = distinct(
+    kin.filter(({ metadata }) => !metadata.type).flatMap(({ tags }) => tags),
+  );
+  const path = pathOf(memory);
+  const suggestions = {
+    ...(memory.tags.length === 0 && kinTags.length > 0 && { tags: kinTags.slice(0, 5) }),
+    ...(path.length === 0 &&
+      kinPaths.length > 0 && {
+        hierarchy: kinPaths,
+        hierarchy_hint: 'Similar memories are filed there. Set metadata.hierarchy to join them.',
+      }),
+  };
+  const placement: Placement = Object.keys(suggestions).length > 0 ? { suggestions } : {};
+  if (path.length === 0) return placement;
+
+  const others = allOf(
+    visibleTo(memory.project),
+    eligible('active'),
+    where('m.uid <> ?', memory.uid),
+  );
+  const below = allOf(others, matching({ metadata_filters: { hierarchy: path } }, store.now()));
+  if (store.present.select(below, 'LIMIT 1').length > 0) return placement;
+
+  const squeeze = (segments: string[]): string =>
+    (segments.at(-1) ?? '').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const alike = store.db
+    .column<string>(`SELECT DISTINCT ${PATH} FROM memories m WHERE ${others.sql}`, ...others.values)
+    .map((json) => hierarchyPath(JSON.parse(json)) ?? [])
+    .filter((other) => {
+      const [a, b] = [squeeze(other), squeeze(path)];
+      return Math.min(a.length, b.length) >= 3 && (a.includes(b) || b.includes(a));
+    });
+  const similar = distinct([...alike, ...kinPaths]).slice(0, 5);
+  if (similar.length === 0) return placement;
+  return {
+    ...placement,
+    new_hierarchy_path: `No other memory is under ${preview(path.join(' > '), 200)}.`,
+    existing_similar_paths: similar,
+    hint: 'If one of these paths was meant, move the memory with memory_update.',
+  };
+}
+
+function distinct<T>(values: T[]): T[] {
+  return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
+}

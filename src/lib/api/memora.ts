@@ -1,0 +1,152 @@
+import { judgeOneLate } from '../features/absorb/late';
+import { MemoraError, toFailure, type Failure } from '../shared/errors';
+import type { Origin } from '../store/log/change-log';
+import { OPERATIONS } from '.';
+import { parseArguments } from './arguments';
+import type { Call } from '../features/call';
+import type { Operation } from './operation';
+import type { Ports } from '../model/ports';
+import { Store } from '../store/store';
+import { preview } from '../shared/preview';
+
+export interface Request {
+  /** The same for every attempt at a call, which then takes effect once. */
+  id: string;
+  tool: string;
+  args: unknown;
+  /** The caller's project, or `*`. */
+  project: string;
+  /** Agents get paged results. Only `person` may call the operations meant for people. */
+  caller: 'agent' | 'script' | 'person';
+  /** The client's name, for the history. */
+  agent?: string;
+}
+
+export type Outcome = { result: unknown } | { failure: Failure };
+
+export interface CallOptions {
+  /** The hub's epoch, when the call came from it. */
+  lease?: string;
+  signal?: { readonly aborted: boolean };
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** One replica of the memory: it answers calls, and catches up on work that waited for a model. */
+export class Memora {
+  readonly store: Store;
+  /**
+   * Whether this replica fixes numbers and judges waiting facts for its machine. Under a hub that is
+   * the serving engine, which holds the lease.
+   */
+  duty: { lease?: string } | null = {};
+
+  #catchingUp: Promise<void> | undefined;
+  #again = false;
+  #running = 0;
+  #lastCall = 0;
+
+  constructor(ports: Ports) {
+    this.store = new Store(ports);
+  }
+
+  /** How long it has had nothing to do. */
+  get idleMs(): number {
+    return this.#running > 0 || this.#catchingUp ? 0 : Math.abs(this.store.now() - this.#lastCall);
+  }
+
+  async call(request: Request, options: CallOptions = {}): Promise<Outcome> {
+    this.#running += 1;
+    try {
+      const operation = findOperation(request);
+      const applied = this.store.log.applied(request.id);
+      if (applied) {
+        return {
+          result: applied.reply ?? {
+            status: 'applied',
+            message: 'An earlier attempt at this call took effect.',
+          },
+        };
+      }
+      const args = parseArguments(operation, request.args);
+      if (options.lease !== undefined) this.fixNumbers();
+      return { result: await operation.run(args, this.#callFor(request, options)) };
+    } catch (error) {
+      return { failure: toFailure(error) };
+    } finally {
+      this.#running -= 1;
+      this.#lastCall = this.store.now();
+    }
+  }
+
+  /** Claims the provisional numbers, if this replica holds the lease. Agents never see any other. */
+  fixNumbers(): void {
+    const origin = this.#dutyOrigin('numbers');
+    const { log } = this.store;
+    if (origin?.lease !== undefined && log.numbers.openClaims().length > 0)
+      log.write(origin, () => undefined);
+  }
+
+  /** Embeds, and on duty judges, what waits for that. Resolves when no more can be done for now. */
+  catchUp(onStep: () => void = () => undefined): Promise<void> {
+    this.#again = true;
+    this.#catchingUp ??= this.#work(onStep).finally(() => (this.#catchingUp = undefined));
+    return this.#catchingUp;
+  }
+
+  async #work(onStep: () => void): Promise<void> {
+    const { store } = this;
+    while (this.#again) {
+      this.#again = false;
+      if (
+        (await store.embeddings.step()) ||
+        (await judgeOneLate(store, () => this.#dutyOrigin('memory_absorb')))
+      ) {
+        this.#again = true;
+        onStep();
+      }
+    }
+  }
+
+  #dutyOrigin(tool: string): Origin | null {
+    return this.duty && { request: this.store.ports.randomId(), tool, lease: this.duty.lease };
+  }
+
+  #callFor(
+    { id, tool, project, caller, agent }: Request,
+    { lease, signal, onProgress }: CallOptions,
+  ): Call {
+    const { store } = this;
+    const requestOf = (step?: number): string => (step === undefined ? id : `${id}/${step}`);
+    const checkCancelled = (): void => {
+      if (signal?.aborted) throw new MemoraError('cancelled', 'The call was cancelled.');
+    };
+    return {
+      store,
+      project,
+      paged: caller === 'agent',
+      checkCancelled,
+      progress: (done, total) => onProgress?.(done, total),
+      written: (step) => store.log.applied(requestOf(step)),
+      replay(origin, body) {
+        checkCancelled();
+        store.log.write({ ...origin, lease }, body);
+      },
+      write(body, step) {
+        checkCancelled();
+        return store.log.write({ request: requestOf(step), tool, agent, lease }, body);
+      },
+    };
+  }
+}
+
+function findOperation({ tool, caller }: Request): Operation {
+  const operation = OPERATIONS.find(({ name }) => name === tool);
+  if (operation && (operation.audience !== 'people' || caller === 'person')) return operation;
+  if (operation)
+    throw new MemoraError('unknown_tool', `${tool} is not a tool. ${operation.description}`);
+  const names = OPERATIONS.filter(({ audience }) => audience !== 'people').map(({ name }) => name);
+  throw new MemoraError(
+    'unknown_tool',
+    `There is no tool "${preview(tool, 64)}". The tools: ${names.join(', ')}.`,
+  );
+}

@@ -1,7 +1,0 @@
-import type { Label } from '../ports';
-
-/** Whether treating a pair with this label as `got` loses something true. */
-export function isHarmful(label: Label, got: string): boolean {
-  if (got === 'duplicate') return label !== got;
-  return got === 'update' && (label === 'related' || label === 'new');
-}

@@ -1,0 +1,24 @@
+import type { Origin } from '../store/log/change-log';
+import type { Transaction } from '../store/log/transaction';
+import type { Store } from '../store/store';
+
+/** One running call, as a handler sees it. */
+export interface Call {
+  store: Store;
+  /** The caller's project. The app's is `*`. */
+  project: string;
+  /** Whether a long result must be paged, as for an agent. */
+  paged: boolean;
+  /** Throws if the caller has given up. */
+  checkCancelled(): void;
+  progress(done: number, total: number): void;
+  /**
+   * Makes the call's one transaction. What `body` returns is kept as the answer to a retry, so it
+   * should be the call's result. A call that writes in several steps numbers them.
+   */
+  write<T>(body: (tx: Transaction) => T, step?: number): T;
+  /** Writes a transaction from an export, under the request id and clocks that it has there. */
+  replay(origin: Omit<Origin, 'lease'>, body: (tx: Transaction) => void): void;
+  /** What an earlier attempt at this call returned from that step. */
+  written(step: number): { reply?: unknown } | undefined;
+}

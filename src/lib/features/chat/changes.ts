@@ -1,0 +1,182 @@
+/** Turns a function that would change something into a proposal. Nothing here writes. */
+import { assertNotDocumentPart } from '../../model/documents';
+import { invalid } from '../../shared/errors';
+import type { Metadata } from '../../model/payloads';
+import { EDGE_TYPES, REVERSE_EDGES } from '../../model/edges';
+import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../store/state/filters';
+import type { Memory, Snapshot } from '../../store/state/snapshot';
+import { digest } from '../../text/digest';
+import { Redactor } from '../../text/redact';
+import type { ChangeCall } from './functions';
+import { cautionOf, sourceOf, type Source } from '../counsel/sources';
+
+/** A call of a shared operation. */
+export interface Step {
+  tool: string;
+  args: Record<string, unknown>;
+}
+
+export interface Proposal {
+  title: string;
+  /** What to say once it is done. */
+  done: string;
+  /** The memories that it changes. */
+  targets: Source[];
+  /** The text or the tags, as they are and as they would be. */
+  diff?: { before: string; after: string };
+  step: Step;
+  /** Empty where it is the result that names the way back: a new memory, or a decision. */
+  undo: Step[];
+  /** `stateOf` the targets. What the user confirms must still be what was shown. */
+  basis: string;
+}
+
+/** Changes whenever one of these memories, or a link between them, does. */
+export function stateOf(present: Snapshot, uids: string[]): string {
+  const states = present.byUids(uids).map((memory) => {
+    const { number, content, tags, metadata, trashedAt, sameAs } = memory;
+    const links = uids.map((other) => present.relation(memory.uid, other).forward);
+    return [number, content, tags, metadata, trashedAt, sameAs, links];
+  });
+  return digest(JSON.stringify(states));
+}
+
+type Draft = Omit<Proposal, 'targets' | 'basis'>;
+
+export function propose(present: Snapshot, request: ChangeCall, project: string): Proposal {
+  const memories = Object.entries(request.arguments)
+    .filter(([key]) => key.endsWith('_id'))
+    .map(([key, id]) => present.require(id as number, key));
+  if (request.function !== 'link')
+    for (const memory of memories)
+      assertNotDocumentPart(memory, request.function === 'delete' ? 'delete' : 'update');
+  if (memories[1] && memories[0]!.uid === memories[1].uid)
+    throw invalid(request.function, 'needs two different memories.');
+  return {
+    ...draft(present, request, memories as [Memory, Memory], project),
+    targets: memories.map((memory) => sourceOf(memory, cautionOf(present, memory))),
+    basis: stateOf(
+      present,
+      memories.map(({ uid }) => uid),
+    ),
+  };
+}
+
+function draft(
+  present: Snapshot,
+  request: ChangeCall,
+  [memory, other]: [Memory, Memory],
+  project: string,
+): Draft {
+  const redacted = (text: string): string => new Redactor().text(text);
+  if (request.function === 'create') {
+    const { content, kind } = request.arguments;
+    const into = project === ALL_PROJECTS ? GLOBAL_PROJECT : project;
+    const place = into === GLOBAL_PROJECT ? 'for all projects' : `in ${into}`;
+    return {
+      title: kind === 'todo' ? `Add this TODO ${place}?` : `Remember this ${place}?`,
+      done: 'Stored as',
+      diff: { before: '', after: redacted(content) },
+      step: {
+        tool: kind === 'todo' ? 'memory_create_todo' : 'memory_create',
+        args: { content, project: into },
+      },
+      undo: [],
+    };
+  }
+
+  const { number: memory_id } = memory;
+  const name = `#${memory_id}`;
+  const edit = (to: object, back: object): Pick<Draft, 'step' | 'undo'> => ({
+    step: { tool: 'memory_update', args: { memory_id, ...to } },
+    undo: [{ tool: 'memory_update', args: { memory_id, ...back } }],
+  });
+  switch (request.function) {
+    case 'update': {
+      const { content } = request.arguments;
+      return {
+        title: `Change the text of ${name}?`,
+        done: `${name} has the new text.`,
+        diff: { before: memory.content, after: redacted(content) },
+        ...edit({ content }, { content: memory.content }),
+      };
+    }
+    case 'tag':
+    case 'untag': {
+      const named = request.arguments.tags;
+      const adds = request.function === 'tag';
+      const tags = adds
+        ? [...new Set([...memory.tags, ...named])]
+        : memory.tags.filter((tag) => !named.includes(tag));
+      if (tags.length === memory.tags.length)
+        throw invalid(
+          'tags',
+          `${name} ${adds ? 'already has' : 'does not have'} ${named.join(', ')}.`,
+        );
+      return {
+        title: `Change the tags of ${name}?`,
+        done: `${name} has the new tags.`,
+        diff: { before: memory.tags.join(', '), after: tags.join(', ') },
+        ...edit({ tags }, { tags: memory.tags }),
+      };
+    }
+    case 'close': {
+      const { type, status = null, closed_reason = null }: Metadata = memory.metadata;
+      if (type !== 'todo' && type !== 'issue')
+        throw invalid('close', `${name} is neither a TODO nor an issue.`);
+      if (status === 'closed') throw invalid('close', `${name} is closed already.`);
+      return {
+        title: `Close ${name} as done?`,
+        done: `${name} is done.`,
+        ...edit(
+          { metadata: { status: 'closed', closed_reason: 'complete' } },
+          { metadata: { status, closed_reason } },
+        ),
+      };
+    }
+    case 'delete':
+      return {
+        title: `Move ${name} to the trash?`,
+        done: `${name} is in the trash.`,
+        step: { tool: 'memory_delete', args: { memory_id } },
+        undo: [{ tool: 'memory_restore', args: { memory_id } }],
+      };
+    case 'merge':
+      return {
+        title: `Merge ${name} into #${other.number}, which gains its text, tags and links?`,
+        done: `${name} is merged into #${other.number}.`,
+        step: { tool: 'memory_merge', args: { source_id: memory_id, target_id: other.number } },
+        undo: [],
+      };
+    case 'link': {
+      const { edge_type } = request.arguments;
+      const ends = { from_id: memory_id, to_id: other.number };
+      const claim = `${name} ${edge_type.replace('related_to', 'is related to')} #${other.number}`;
+      const hides = edge_type === 'supersedes' ? ` That hides #${other.number} from searches.` : '';
+      return {
+        title: `Record that ${claim}?${hides}`,
+        done: `${claim}.`,
+        step: { tool: 'memory_link', args: { ...ends, edge_type } },
+        undo: [{ tool: 'memory_unlink', args: ends }, ...relink(present, memory, other)],
+      };
+    }
+  }
+}
+
+/** Makes the link that two memories have now. */
+function relink(present: Snapshot, a: Memory, b: Memory): Step[] {
+  const ends: [Memory, Memory][] = [
+    [a, b],
+    [b, a],
+  ];
+  return ends.flatMap(([from, to]) => {
+    const { forward, backward } = present.relation(from.uid, to.uid);
+    const edge_type = EDGE_TYPES.find((type) => type === forward);
+    if (!edge_type) return [];
+    const bidirectional = backward === REVERSE_EDGES[edge_type];
+    return {
+      tool: 'memory_link',
+      args: { from_id: from.number, to_id: to.number, edge_type, bidirectional },
+    };
+  });
+}

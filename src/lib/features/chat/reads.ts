@@ -1,0 +1,88 @@
+/** Runs the functions that only read, and gives what they found in one form. */
+import { parseArguments } from '../../api/arguments';
+import { digest } from '../../api/digest';
+import { get } from '../../api/get';
+import type { Call } from '../call';
+import type { Operation } from '../../api/operation';
+import { preview } from '../../shared/preview';
+import type { FunctionCall, ReadName } from './functions';
+import { cautionOf, findSources, sourceOf, type Source } from '../counsel/sources';
+
+export interface Reading {
+  text: string;
+  sources: Source[];
+  warnings?: string[];
+}
+
+const DIGEST_HITS = 8;
+const SHOWN_CHARS = 4_000;
+
+async function run<Declared extends { run(args: never, call: Call): unknown }>(
+  operation: Declared,
+  args: object,
+  call: Call,
+): Promise<Awaited<ReturnType<Declared['run']>>> {
+  const parsed = parseArguments(operation as unknown as Operation, args);
+  return (await operation.run(parsed as never, call)) as Awaited<ReturnType<Declared['run']>>;
+}
+
+export async function read(
+  request: FunctionCall<Exclude<ReadName, 'answer'>>,
+  project: string,
+  call: Call,
+): Promise<Reading> {
+  const { present } = call.store;
+  const source = (id: number, note?: string): Source[] => {
+    const memory = present.byNumber(id);
+    return memory ? [sourceOf(memory, note ?? cautionOf(present, memory))] : [];
+  };
+  switch (request.function) {
+    case 'search': {
+      const found = await findSources(call.store, request.arguments.query, project);
+      return { ...found, text: found.sources.length > 0 ? 'These memories match.' : '' };
+    }
+    case 'get': {
+      const { memory, requested_id } = await run(get, request.arguments, call);
+      const text = requested_id ? `#${requested_id} now leads to #${memory.id}.` : '';
+      const whole = { text: preview(memory.content!, SHOWN_CHARS) };
+      return { text, sources: source(memory.id).map((one) => ({ ...one, ...whole })) };
+    }
+    case 'history': {
+      const { memory } = await run(get, { ...request.arguments, follow: 'full_history' }, call);
+      const sources = (memory.history ?? [memory]).flatMap(({ id, created_at }) => {
+        const [version] = source(id);
+        if (!version) return [];
+        const edits = (id === memory.id ? (memory.revisions ?? []) : []).map((revision) => ({
+          ...version,
+          text: preview(revision.content, SHOWN_CHARS),
+          note: `${revision.written_at.slice(0, 10)}, edited since`,
+        }));
+        const since = edits.length === 0 && created_at?.slice(0, 10);
+        return [
+          ...edits,
+          { ...version, note: [since, version.note ?? 'current'].filter(Boolean).join(', ') },
+        ];
+      });
+      const changed = sources.length > 1;
+      return {
+        text: changed
+          ? `The history of #${memory.id}, oldest first.`
+          : `#${memory.id} has never changed.`,
+        sources,
+      };
+    }
+    case 'digest': {
+      const found = await run(digest, { ...request.arguments, k: DIGEST_HITS, project }, call);
+      const all = [
+        ...[...found.memories, ...found.todos, ...found.issues].flatMap(({ id }) => source(id)),
+        ...found.rejected.flatMap(({ id }) => source(id)),
+      ];
+      const sources = [...new Map(all.map((one) => [one.uid, one])).values()];
+      return {
+        text: sources.length > 0 ? 'This is what is known.' : '',
+        sources,
+        warnings: found.warnings,
+      };
+    }
+  }
+}

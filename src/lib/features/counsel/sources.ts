@@ -1,0 +1,110 @@
+/** Finds the current memories that bear on a question. */
+import { eligible } from '../../search/follow';
+import { prepareQuery, search } from '../../search/search';
+import { cosine } from '../../store/indexes/vector-index';
+import { flagsOf } from '../results/records';
+import { allOf, visibleTo, where } from '../../store/state/filters';
+import type { Memory, Snapshot } from '../../store/state/snapshot';
+import type { Store } from '../../store/store';
+import { isStopWord } from '../../text/language';
+import { passages } from '../../text/passages';
+import { head } from '../../shared/preview';
+import { queryTerms } from '../../text/terms';
+import { idsIn, opening, withMentions, words } from '../chat/request';
+
+export interface Source {
+  uid: string;
+  id: number;
+  /** The memory, or of a long one the passage that fits the question. */
+  text: string;
+  /** What a reader must know before trusting it, or its place in a list. */
+  note?: string;
+}
+
+const SOURCE_CHARS = 700;
+const MAX_SOURCES = 8;
+const NEAR = 0.3;
+/** Near enough, for a text that also shares a word with the question. */
+const FAIRLY_NEAR = 0.1;
+/** A hit with less than this share of the best one's score only distracts. */
+const MIN_SHARE = 0.25;
+const NO_SECTIONS = where(`m.metadata ->> 'type' IS NOT 'section'`);
+const POINTS_BACK = words(
+  'it|its|that|this|they|them|their|those|there|he|she|instead|else|es|das(?=\\W*$)|dies\\p{L}*|dort|da(?:für|von|mit|zu|vor|bei|ran)|stattdessen',
+);
+/** A question with more words of its own than this stands alone, whatever pronoun it has. */
+const MAX_LEANING_TOPICS = 3;
+const GOES_ON = opening('and|but|what about|how about|und|aber|was ist mit');
+
+const topicsOf = (text: string): string[] =>
+  queryTerms(text)
+    .filter((term) => !isStopWord(term))
+    // Enough of a stem that "deploys" meets "deploy".
+    .map((term) => term.replace(/s$/, '').slice(0, 5));
+
+export function sourceOf(memory: Memory, note?: string, question = ''): Source {
+  const { uid, number: id, content } = memory;
+  if (content.length <= SOURCE_CHARS) return { uid, id, text: content, note };
+  const topics = new Set(topicsOf(question));
+  const [best] = passages(content, SOURCE_CHARS)
+    .map((text) => ({ text, shared: topicsOf(text).filter((term) => topics.has(term)).length }))
+    .sort((a, b) => b.shared - a.shared);
+  return { uid, id, text: `${head(best?.text ?? content, SOURCE_CHARS)} …`, note };
+}
+
+export function cautionOf(present: Snapshot, memory: Memory): string | undefined {
+  const flags = flagsOf(present, memory);
+  const { type, status } = memory.metadata;
+  const notes = [
+    ...(type === 'todo' || type === 'issue' ? [`${String(status ?? 'open')} ${type}`] : []),
+    ...(flags.superseded_by ?? []).map((id) => `replaced by #${id}`),
+    ...(flags.contradicted_by ?? []).map(({ id }) => `contradicted by #${id}`),
+    ...(flags.possibly_replaced_by ?? []).map(({ id }) => `possibly replaced by #${id}`),
+  ];
+  return notes.join(', ') || undefined;
+}
+
+/** Whether a message leans on the one before it. */
+export function followsUp(text: string): boolean {
+  const { length } = topicsOf(text);
+  return (
+    length === 0 || (length <= MAX_LEANING_TOPICS && (GOES_ON.test(text) || POINTS_BACK.test(text)))
+  );
+}
+
+export async function findSources(
+  store: Store,
+  text: string,
+  project: string,
+): Promise<{ sources: Source[]; warnings: string[] }> {
+  const { embedded } = await prepareQuery(store, text);
+  const topics = topicsOf(text);
+  const bears = (memory: Memory): boolean => {
+    const vectors = store.embeddings.stored(memory.textId)?.vectors;
+    // Without a vector, it was a keyword that found it.
+    if (!embedded || !vectors) return true;
+    const similarity = Math.max(...vectors.map((vector) => cosine(vector, embedded.vectors[0]!)));
+    const held = new Set(topicsOf([memory.content, ...memory.tags].join(' ')));
+    const shared = topics.filter((term) => held.has(term)).length;
+    return (
+      similarity >= NEAR ||
+      (shared > 0 && (similarity >= FAIRLY_NEAR || 3 * shared >= topics.length))
+    );
+  };
+  const filter = allOf(visibleTo(project), eligible('active'), NO_SECTIONS);
+  const request = { query: text, mode: 'hybrid', follow: 'active', limit: MAX_SOURCES } as const;
+  return search(store, { ...request, filter }, ({ hits, snapshot, warnings }) => {
+    const named = idsIn(withMentions(text))
+      .flatMap((id) => snapshot.find(id) ?? [])
+      .flatMap((memory) => [memory, ...snapshot.byUids(snapshot.chains.heads(memory.uid))]);
+    const best = Math.max(...hits.map(({ score }) => score));
+    const found = hits
+      .filter(({ memory, score }) => score >= MIN_SHARE * best && bears(memory))
+      .map(({ memory }) => memory);
+    const memories = new Map([...named, ...found].map((memory) => [memory.uid, memory]));
+    const sources = [...memories.values()]
+      .slice(0, MAX_SOURCES)
+      .map((memory) => sourceOf(memory, cautionOf(snapshot, memory), text));
+    return { sources, warnings };
+  });
+}

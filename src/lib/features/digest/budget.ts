@@ -1,0 +1,131 @@
+/** What digests and contexts share: their warnings about the past, and their budget. */
+import { LIMITS } from '../../shared/limits';
+import type { Memory, Snapshot } from '../../store/state/snapshot';
+import { preview } from '../../shared/preview';
+import { formatTime } from '../../shared/time';
+import type { Call } from '../call';
+import { fits } from '../results/paging';
+import { pointerTo, type Pointer } from '../results/records';
+
+export interface Rejected extends Pointer {
+  /** `replaced` is no longer true. `rejected` is a current memory that rules something out. */
+  status: 'replaced' | 'rejected';
+  replaced_by?: (Pointer & { created_at: string })[];
+}
+
+export interface Conflict {
+  memory_id: number;
+  preview: string;
+  match_id: number;
+  match_preview: string;
+  suspected: 'contradiction' | 'update';
+}
+
+const MAX_SUCCESSORS = 2;
+
+export function toRejected(present: Snapshot, memory: Memory, chars: number): Rejected {
+  if (!memory.superseded) return { status: 'rejected', ...pointerTo(memory, chars) };
+  const heads = present.byUids(present.chains.heads(memory.uid).slice(0, MAX_SUCCESSORS));
+  return {
+    status: 'replaced',
+    ...pointerTo(memory, chars),
+    replaced_by: heads.map((head) => ({
+      ...pointerTo(head, chars),
+      created_at: formatTime(head.createdAt),
+    })),
+  };
+}
+
+/** The unsettled contradictions and possible updates in which these memories take part. */
+export function conflictsOf(present: Snapshot, memories: Memory[], chars: number): Conflict[] {
+  const conflicts = new Map<string, Conflict>();
+  const add = (uids: string[], suspected: Conflict['suspected']): void => {
+    const [newer, older] = present
+      .byUids(uids)
+      .sort((a, b) => b.hlc - a.hlc || b.number - a.number);
+    conflicts.set(`${newer!.uid} ${older!.uid}`, {
+      memory_id: newer!.number,
+      preview: preview(newer!.content, chars),
+      match_id: older!.number,
+      match_preview: preview(older!.content, chars),
+      suspected,
+    });
+  };
+  for (const { uid } of memories.filter(({ superseded }) => !superseded)) {
+    for (const { newer, older, suspected } of present.doubtsAbout(uid))
+      if (suspected !== 'duplicate') add([newer, older], suspected);
+    for (const edge of present.edges(uid))
+      if (edge.type === 'contradicts' && edge.current) add([uid, edge.uid], 'contradiction');
+  }
+  return [...conflicts.values()];
+}
+
+export function noticeOf(lists: { rejected: Rejected[]; contradictions: Conflict[] }): {
+  notice?: string;
+} {
+  const notice = [
+    lists.rejected.length > 0 && 'Do not propose again what is under "rejected".',
+    lists.contradictions.length > 0 && 'Settle "contradictions" with memory_review.',
+  ].filter(Boolean);
+  return notice.length > 0 ? { notice: notice.join(' ') } : {};
+}
+
+export interface Budgeted<Lists> {
+  truncated: boolean;
+  /** The characters of the whole result, as JSON. */
+  budget_used: number;
+  omitted?: Partial<Record<keyof Lists, number>>;
+  more?: string;
+}
+
+/**
+ * Renders as much of each list as fits. The lists take turns, in the order of `shares` and as often as
+ * their share says, so that a long one cannot crowd out the others.
+ */
+export function withinBudget<Lists extends Record<string, unknown[]>, Result extends object>(
+  call: Call,
+  budget: number,
+  lists: Lists,
+  shares: Record<keyof Lists, number>,
+  render: (lists: Lists) => Result,
+): Result & Budgeted<Lists> {
+  const names = Object.keys(shares);
+  const taken = Object.fromEntries(names.map((name) => [name, lists[name]!.length]));
+  const build = (): Result & Budgeted<Lists> => {
+    const omitted = names
+      .map((name) => [name, lists[name]!.length - taken[name]!] as const)
+      .filter(([, count]) => count > 0);
+    const result = {
+      ...render(
+        Object.fromEntries(
+          names.map((name) => [name, lists[name]!.slice(0, taken[name])]),
+        ) as Lists,
+      ),
+      truncated: omitted.length > 0,
+      ...(omitted.length > 0 && {
+        omitted: Object.fromEntries(omitted) as Budgeted<Lists>['omitted'],
+        more: `Narrow the topic, or raise budget_chars${call.paged ? ` (up to about ${3 * LIMITS.resultTokens})` : ''}.`,
+      }),
+      budget_used: budget,
+    };
+    // The figure counts its own digits.
+    for (let pass = 0; pass < 2; pass++) result.budget_used = JSON.stringify(result).length;
+    return result;
+  };
+  const isSmall = (result: Budgeted<Lists>): boolean =>
+    result.budget_used <= budget && fits(call, result);
+
+  const whole = build();
+  if (isSmall(whole)) return whole;
+
+  const turns = names
+    .flatMap((name) => lists[name]!.map((_, index) => ({ name, index })))
+    .sort((a, b) => (a.index + 1) / shares[a.name]! - (b.index + 1) / shares[b.name]!);
+  for (const name of names) taken[name] = 0;
+  for (const { name, index } of turns) {
+    if (taken[name] !== index) continue;
+    taken[name] = index + 1;
+    if (!isSmall(build())) taken[name] = index;
+  }
+  return build();
+}

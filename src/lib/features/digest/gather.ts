@@ -1,0 +1,167 @@
+/** Collects what is known about a topic, for digests and contexts. */
+import { isDocumentPart } from '../../model/documents';
+import { LIMITS } from '../../shared/limits';
+import type { Judge } from '../../model/ports';
+import { eligible, newerFirst, type Hit } from '../../search/follow';
+import { rankHybrid, type Query } from '../../search/rank';
+import { cosine } from '../../store/indexes/vector-index';
+import { allOf, where } from '../../store/state/filters';
+import {
+  isCurrentMemory,
+  type Memory,
+  type Snapshot,
+  type Where,
+} from '../../store/state/snapshot';
+import { isLive } from '../../store/state/tables';
+import type { Store } from '../../store/store';
+import { isStopWord } from '../../text/language';
+import { head } from '../../shared/preview';
+import { queryTerms } from '../../text/terms';
+import { equalLikeness, judgeLikeness } from '../tidy/likeness';
+import { wasMerged } from '../tidy/merge';
+import { statesRejection } from './rejections';
+
+/** A search always has a best hit. One this far from the topic must share a word with it. */
+const MIN_SIMILARITY = 0.25;
+/** Hits this near each other are put to the judge, which takes a tenth of a second for each pair. */
+const FOLD_SIMILARITY = 0.75;
+const MAX_JUDGED_PAIRS = 12;
+
+/** Sections say nothing, and TODOs and issues have lists of their own. */
+export const IS_KNOWLEDGE = where(
+  `coalesce(m.metadata ->> 'type', '') NOT IN ('section', 'todo', 'issue')`,
+);
+export const IS_REPLACED = where(
+  `${isLive('m')} AND m.superseded AND coalesce(m.metadata ->> 'type', '') NOT LIKE 'document%'`,
+);
+
+export interface FoldedHit extends Hit {
+  /** The numbers of the hits that only repeat this one. */
+  duplicates?: number[];
+}
+
+/** The memories that meet a condition and bear on the query, best first. */
+export function about(store: Store, query: Query, filter: Where, count: number): Hit[] {
+  const terms = new Set(queryTerms(query.text).filter((term) => !isStopWord(term)));
+  const sharesWord = ({ content, tags }: Memory): boolean =>
+    queryTerms([head(content, LIMITS.contentChars), ...tags].join(' ')).some((term) =>
+      terms.has(term),
+    );
+  return rankHybrid(store, query, store.textIds(store.present, filter), count).flatMap(
+    ({ textId, score, similarity }) => {
+      const memory = store.present.byText(textId)!;
+      // Without a vector, it was a keyword that found it.
+      const bears = similarity === 0 || similarity >= MIN_SIMILARITY || sharesWord(memory);
+      return bears ? [{ memory, score }] : [];
+    },
+  );
+}
+
+/** Current memories about the query, and those that replaced one: they may not share its words. */
+export function currentAbout(store: Store, query: Query, filter: Where, count: number): Hit[] {
+  const { present } = store;
+  const current = allOf(filter, IS_KNOWLEDGE, eligible('active'));
+  const scope = store.textIds(present, current);
+  const successors = about(store, query, allOf(filter, IS_REPLACED), count).flatMap(
+    ({ memory, score }) =>
+      present
+        .byUids(present.chains.heads(memory.uid))
+        .filter(({ textId }) => scope.includes(textId))
+        .map((successor) => ({ memory: successor, score })),
+  );
+  const hits = [...about(store, query, current, count), ...successors];
+  hits.sort((a, b) => b.score - a.score);
+  return newerFirst(present, hits, scope).slice(0, count);
+}
+
+/** Folds hits that say the same. Nearness only nominates a pair: without a judge, equal texts fold. */
+export async function foldDuplicates(
+  store: Store,
+  hits: Hit[],
+  getJudge: () => Promise<Judge | null>,
+): Promise<FoldedHit[]> {
+  const vectors = new Map(
+    hits.map(({ memory }) => [memory.uid, store.embeddings.stored(memory.textId)?.vectors[0]]),
+  );
+  let judged = 0;
+  const foldOf = async (a: Memory, b: Memory): Promise<{ keep: Memory; drop: Memory } | void> => {
+    if (isDocumentPart(a) || isDocumentPart(b)) return;
+    const [first, second] = [vectors.get(a.uid), vectors.get(b.uid)];
+    if (first && second && cosine(first, second) < FOLD_SIMILARITY) return;
+    const [older, newer] = a.createdAt <= b.createdAt ? [a, b] : [b, a];
+    const equal = equalLikeness(older, newer);
+    if (equal) return equal.fold;
+    // Someone has said, or is being asked, how two linked memories stand.
+    const { forward, doubt } = store.present.relation(newer.uid, older.uid);
+    if (!first || !second || (forward && doubt?.suspected !== 'duplicate')) return;
+    const judge = judged++ < MAX_JUDGED_PAIRS && (await getJudge());
+    if (judge) return (await judgeLikeness(judge, older, newer)).fold;
+  };
+
+  const kept: FoldedHit[] = [];
+  next: for (const hit of hits) {
+    for (const other of kept) {
+      const fold = await foldOf(other.memory, hit.memory);
+      if (!fold) continue;
+      other.memory = fold.keep;
+      other.duplicates = [...(other.duplicates ?? []), fold.drop.number];
+      continue next;
+    }
+    kept.push({ ...hit });
+  }
+  // The store may have changed while the judge was reading.
+  return kept.flatMap((hit) => {
+    const memory = store.present.byUid(hit.memory.uid);
+    return memory && isCurrentMemory(memory) ? [{ ...hit, memory }] : [];
+  });
+}
+
+/** Each hit, and the memories that were folded into it. */
+export function unfolded(present: Snapshot, hits: FoldedHit[]): Memory[] {
+  return hits.flatMap(({ memory, duplicates = [] }) => [
+    memory,
+    ...duplicates.flatMap((number) => present.byNumber(number) ?? []),
+  ]);
+}
+
+/** What these memories say was discarded, and what they replaced, the latest version first. */
+export function discardedBy(present: Snapshot, memories: Memory[]): Memory[] {
+  const found = memories
+    .filter((memory) => !isDocumentPart(memory))
+    .flatMap((memory) => [
+      ...(memory.superseded || statesRejection(memory) ? [memory] : []),
+      ...present
+        .byUids(present.chains.predecessors(memory.uid))
+        .sort((a, b) => b.createdAt - a.createdAt || b.number - a.number),
+    ])
+    .filter(
+      ({ uid, trashedAt, sameAs }) => trashedAt === null && !sameAs && !wasMerged(present, uid),
+    );
+  return [...new Map(found.map((memory) => [memory.uid, memory])).values()];
+}
+
+export interface Hop {
+  from: number;
+  to: number;
+  hop: number;
+  edge_type: string;
+  score: number;
+}
+
+/** The links that lead from these memories to current ones, breadth first. */
+export function linksFrom(present: Snapshot, start: Memory[], hops: number, max: number): Hop[] {
+  const found: Hop[] = [];
+  const reached = new Map(start.map(({ uid, number }) => [uid, { number, hop: 0 }]));
+  const listed = new Set<string>();
+  for (const [uid, { number, hop }] of reached) {
+    if (hop >= hops) break;
+    for (const edge of present.edges(uid)) {
+      if (!edge.current || listed.has(`${edge.number} ${number}`)) continue;
+      if (found.length === max) return found;
+      listed.add(`${number} ${edge.number}`);
+      found.push({ from: number, to: edge.number, hop: hop + 1, edge_type: edge.type, score: 1 });
+      if (!reached.has(edge.uid)) reached.set(edge.uid, { number: edge.number, hop: hop + 1 });
+    }
+  }
+  return found;
+}

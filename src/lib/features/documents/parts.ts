@@ -1,0 +1,132 @@
+/** Tables and lists whose rows and items can each stand alone. */
+import type { List, ListItem, Nodes, Table } from 'mdast';
+import { toString } from 'mdast-util-to-string';
+import type { Metadata } from '../../model/payloads';
+import { preview } from '../../shared/preview';
+import type { Redactor } from '../../text/redact';
+import { endOf, innerSourceOf, parseSnippet, sourceOf, startOf } from '../../text/markdown';
+
+export const NODE_KINDS = ['claim', 'plan_item', 'reference', 'risk', 'section_chunk'] as const;
+export type NodeKind = (typeof NODE_KINDS)[number];
+
+export interface Part {
+  kind: NodeKind;
+  body: string;
+  metadata?: Metadata;
+}
+
+/** A secret that only its column's name gives away, and what takes its place in the original. */
+export interface Erasure {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const COLUMN_NAME_CHARS = 80;
+const LINK_ITEM_CHARS = 1_000;
+
+const RISK_HEADING =
+  /\b(?:risks?|risky|questions?|caveats?|concerns?|unknowns?|unresolved|pitfalls?|threats?|bedenken|unbekannte[sn]?|unklar\w*|fallstricke?|gefahr(?:en)?|fragen?)\b|risik(?:o|en)|vorbehalt|ungeklärt|ungelöst|\bopen(?:$| (?:issue|point|item|problem|topic))|\boffen(?:$|e (?:punkt|them|problem))/i;
+
+export function isRiskHeading(heading: string): boolean {
+  return RISK_HEADING.test(heading);
+}
+
+/** A claim for each row, as `Column: cell` lines. */
+export function claimsOf(
+  text: string,
+  table: Table,
+  redactor: Redactor,
+  erasures: Erasure[],
+): Part[] {
+  const [header, ...rows] = table.children;
+  const unescape = (source: string): string => source.replaceAll('\\|', '|');
+  const names = header!.children.map((cell) => unescape(innerSourceOf(text, cell)));
+  const unused = new Set(names.filter(Boolean));
+
+  const claims = rows.flatMap(({ children }): Part[] => {
+    let confidence: string | undefined;
+    const lines = children.flatMap((cell, column) => {
+      const source = innerSourceOf(text, cell);
+      if (!source) return [];
+      confidence ??= /^[*_`]*(high|medium|low)[*_`]*$/i.exec(source)?.[1]!.toLowerCase();
+      const name = names[column];
+      if (!name) return unescape(source);
+      if (name.length <= COLUMN_NAME_CHARS) unused.delete(name);
+      const label = `${preview(name, COLUMN_NAME_CHARS)}: `;
+      const clean = redactor.text(label + source).slice(label.length);
+      if (clean !== source) {
+        const { children: inner } = cell;
+        erasures.push({ start: startOf(inner[0]!), end: endOf(inner.at(-1)!), text: clean });
+      }
+      return label + unescape(clean);
+    });
+    const metadata = confidence ? { confidence } : {};
+    return lines.length > 0 ? [{ kind: 'claim', body: lines.join('\n'), metadata }] : [];
+  });
+  if (unused.size === 0) return claims;
+  return [{ kind: 'section_chunk', body: sourceOf(text, header!) }, ...claims];
+}
+
+/** A part for each item, or null for a list that reads better as a whole. */
+export function itemsOf(text: string, list: List, aboutRisks: boolean): Part[] | null {
+  const bodies = list.children.map((item) => itemSource(text, item));
+  if (bodies.includes('')) return null;
+  if (aboutRisks) return bodies.map((body) => ({ kind: 'risk', body }));
+  const isLink = (body: string): boolean => startsWithLink(body, !list.ordered);
+  if (bodies.filter(isLink).length * 2 > bodies.length)
+    return bodies.map((body) => ({ kind: isLink(body) ? 'reference' : 'section_chunk', body }));
+  if (!list.ordered) return null;
+
+  let number = 0;
+  return list.children.map((item, index) => {
+    // Numbers count as written, except that `1. 1. 1.` counts on, as it does when rendered.
+    const written = parseInt(text.slice(startOf(item), startOf(item) + 20));
+    number = index === 0 || written > number ? written : number + 1;
+    const body = `Plan item ${number}: ${bodies[index]}`;
+    return { kind: 'plan_item', body, metadata: { item_number: number } };
+  });
+}
+
+/** Spells out the link of a `reference` part. This parses inline syntax, so it is the costly step. */
+export function asReference({ body }: Part): Part {
+  const links = linksIn(parseSnippet(body));
+  if (!links[0]) return { kind: 'section_chunk', body };
+  const metadata = { source_urls: [...new Set(links.map(({ url }) => url))] };
+  const [{ url, position, ...link }] = links;
+  const written = body.slice(position?.start.offset, position?.end.offset);
+  const label = toString(link) || url;
+  // Only a plain link at the start is taken apart, so that nothing of another form is lost.
+  const plain =
+    [`[${label}](${url})`, `<${url}>`, url].includes(written) && body.startsWith(written);
+  const rest = plain
+    ? body
+        .slice(written.length)
+        .replace(/^[\s:,–—-]+(?<=\s)/, '')
+        .trim()
+    : '';
+  const lines = [`Reference: ${plain ? label : body}`, `URL: ${url}`];
+  if (rest) lines.push(`Relevance: ${rest}`);
+  return { kind: 'reference', body: lines.join('\n'), metadata };
+}
+
+function linksIn(node: Nodes): Extract<Nodes, { type: 'link' }>[] {
+  if (node.type === 'link') return [node];
+  return 'children' in node ? node.children.flatMap(linksIn) : [];
+}
+
+/** An item that is a link with a remark, or with `labelled` also a short label and a link. */
+function startsWithLink(body: string, labelled: boolean): boolean {
+  if (body.length > LINK_ITEM_CHARS) return false;
+  const leading = /^[*_]{0,2}(?:\[[^\]]*\]\(|<?https?:\/\/)/;
+  const trailing = /^[^\n]{1,80}(?:\[[^\]]*\]\([^)]*\)|https?:\/\/\S+)\.?$/;
+  return leading.test(body) || (labelled && trailing.test(body));
+}
+
+/** An item without its marker, and with its further lines moved left by as much. */
+function itemSource(text: string, item: ListItem): string {
+  const source = sourceOf(text, item);
+  const marker = /^\s*(?:[-+*]|\d+[.)])[ \t\u00a0]*/.exec(source)?.[0] ?? '';
+  const indent = new RegExp(`\\n(?:\\t| {1,${Math.max(1, marker.length)}})`, 'g');
+  return source.slice(marker.length).replace(indent, '\n').trim();
+}

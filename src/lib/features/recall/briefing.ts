@@ -1,0 +1,153 @@
+/** What an agent should know of a project before its first prompt. */
+import { discardedBy } from '../digest/gather';
+import { statesDecision } from '../digest/rejections';
+import { IS_SUMMARY, mostImportant, recentDiscards, summaryOf } from '../../api/context';
+import type { Call } from '../call';
+import { estimateTokens } from '../results/paging';
+import { openItems } from '../../api/review';
+import { eligible } from '../../search/follow';
+import { allOf, visibleTo, where } from '../../store/state/filters';
+import { byUrgency, isOpen } from '../../model/items';
+import type { Memory, Snapshot } from '../../store/state/snapshot';
+import { framed, marksOf, noteOf, quote, type Notes } from './notes';
+
+export const BRIEFING_TOKENS = 1_500;
+/** Decisions are looked for among so many of the most important and recent memories. */
+const CANDIDATES = 400;
+const MAX_LINES = 60;
+const CHARS = { summary: 700, note: 280, brief: 160 };
+
+interface Line {
+  text: string;
+  ids: number[];
+}
+
+interface Section {
+  heading: string;
+  /** How many lines it gets for each that a section with a share of 1 gets. */
+  share: number;
+  lines: Line[];
+  /** How many there are in all, where leaving some out would mislead. */
+  total?: number;
+  /** It leaves out what another section shows already. */
+  filler?: boolean;
+}
+
+export function briefingOf(call: Call): Notes {
+  const sections = sectionsOf(call);
+  const taken = new Set<Line>();
+  const shown = (): number[] => [...new Set([...taken].flatMap(({ ids }) => ids))];
+  const render = (): string =>
+    framed(
+      'memora-briefing',
+      `From the long-term memory of the project ${call.project}.`,
+      sections.flatMap(({ heading, lines, total = 0 }) => {
+        const kept = lines.filter((line) => taken.has(line)).map(({ text }) => `- ${text}`);
+        const part = kept.length < total ? ` (${kept.length} of ${total})` : '';
+        return kept.length > 0 ? [`${heading}${part}:`, ...kept] : [];
+      }),
+    );
+
+  // The sections take turns, so that a long one cannot crowd out the others.
+  const turns = sections
+    .flatMap((section) =>
+      section.lines.map((line, index) => ({ line, section, at: index / section.share })),
+    )
+    .sort((a, b) => a.at - b.at);
+  const full = new Set<Section>();
+  for (const { line, section } of turns) {
+    if (full.has(section) || (section.filler && shown().includes(line.ids[0]!))) continue;
+    taken.add(line);
+    if (estimateTokens(render()) <= BRIEFING_TOKENS) continue;
+    taken.delete(line);
+    full.add(section);
+  }
+  return {
+    text: taken.size > 0 ? render() : '',
+    ids: shown(),
+  };
+}
+
+function sectionsOf(call: Call): Section[] {
+  const { present } = call.store;
+  const scope = allOf(visibleTo(call.project), where(`NOT ${IS_SUMMARY.sql}`));
+  const linesOf = (memories: Memory[]): Line[] =>
+    memories.slice(0, MAX_LINES).map((memory) => ({
+      text: noteOf(memory, CHARS.note) + marksOf(present, memory),
+      ids: [memory.number],
+    }));
+
+  const important = mostImportant(call, allOf(scope, eligible('active')), CANDIDATES).map(
+    ({ memory }) => memory,
+  );
+  const discarded = discardedBy(present, recentDiscards(present, scope));
+  const rejected = discarded.filter(({ superseded }) => !superseded);
+  const known = important.filter(({ uid }) => !rejected.some((other) => other.uid === uid));
+  const conflicts = openItems(present, call.project)
+    .filter(({ suspected }) => suspected !== 'duplicate')
+    .sort((a, b) => b.confidence - a.confidence);
+  const summary = summaryOf(call, undefined, 2 * CHARS.summary);
+
+  const work = (type: 'todo' | 'issue', heading: string, urgency: string): Section => {
+    const open = allOf(scope, eligible('active'), isOpen(type));
+    const lines = present.select(open, `${byUrgency(type)} LIMIT ${MAX_LINES}`).map((item) => {
+      const level = item.metadata[urgency];
+      const mark = typeof level === 'string' ? ` [${quote(level, 12)}]` : '';
+      return { text: noteOf(item, CHARS.brief) + mark, ids: [item.number] };
+    });
+    return { heading, share: 1.5, lines, total: present.count(open) };
+  };
+  return [
+    {
+      heading: 'Summary',
+      share: 1,
+      lines: summary
+        ? [{ text: `#${summary.id} ${quote(summary.content, CHARS.summary)}`, ids: [summary.id] }]
+        : [],
+    },
+    {
+      heading: 'Decisions and preferences',
+      share: 4,
+      lines: linesOf(known.filter(statesDecision)),
+    },
+    { heading: 'Rejected before', share: 2, lines: linesOf(rejected) },
+    {
+      heading: 'Replaced, and no longer true',
+      share: 0.5,
+      lines: discarded
+        .filter(({ superseded }) => superseded)
+        .slice(0, MAX_LINES)
+        .map((old) => replaced(present, old)),
+    },
+    work('todo', 'Open TODOs', 'priority'),
+    work('issue', 'Open issues', 'severity'),
+    {
+      heading: 'Unsettled contradictions, for memory_review',
+      share: 0.75,
+      total: conflicts.length,
+      lines: conflicts.slice(0, MAX_LINES).map(({ newer, older, suspected }) => {
+        const pair = present.byUids([newer, older]);
+        const verb = suspected === 'update' ? 'may replace' : 'contradicts';
+        return {
+          text: pair.map((memory) => noteOf(memory, CHARS.brief)).join(` — ${verb} — `),
+          ids: pair.map(({ number }) => number),
+        };
+      }),
+    },
+    {
+      heading: 'Other important or recent facts',
+      share: 2,
+      lines: linesOf(known.filter((memory) => !statesDecision(memory))),
+      filler: true,
+    },
+  ];
+}
+
+/** The old text never stands alone, so that it cannot be taken for the present one. */
+function replaced(present: Snapshot, old: Memory): Line {
+  const heads = present.byUids(present.chains.heads(old.uid).slice(0, 1));
+  return {
+    text: [old, ...heads].map((memory) => noteOf(memory, CHARS.brief)).join(' — replaced by — '),
+    ids: [old, ...heads].map(({ number }) => number),
+  };
+}

@@ -1,0 +1,187 @@
+/** Memories as results show them. */
+import type { Metadata } from '../../model/payloads';
+import { neighbours } from '../../search/neighbours';
+import { isCurrentMemory, type Memory, type Snapshot } from '../../store/state/snapshot';
+import type { Store } from '../../store/store';
+import { preview } from '../../shared/preview';
+import { DAY_MS, formatTime } from '../../shared/time';
+
+export const RECORD_FIELDS = [
+  'id',
+  'content',
+  'content_preview',
+  'metadata',
+  'tags',
+  'created_at',
+  'updated_at',
+  'importance',
+  'access_count',
+  'last_accessed',
+  'importance_score',
+  'project',
+  'score',
+] as const;
+
+export interface Pointer {
+  id: number;
+  preview: string;
+}
+
+export interface Ref {
+  id: number;
+  score: number;
+  edge_type: string;
+}
+
+/** What a reader must know before trusting a memory. These keys survive any `fields`. */
+export interface Flags {
+  superseded_by?: number[];
+  contradicted_by?: Pointer[];
+  possibly_replaced_by?: Pointer[];
+  trashed_at?: string;
+  unjudged?: true;
+  /** The number may still change: it was given while the hub was down. */
+  provisional?: true;
+}
+
+export interface MemoryRecord extends Flags {
+  id: number;
+  content: string;
+  metadata: Metadata | null;
+  tags: string[];
+  created_at: string;
+  updated_at: string | null;
+  importance: number;
+  access_count: number;
+  last_accessed: string | null;
+  importance_score: number;
+  project: string;
+  agent?: string;
+}
+
+export type ViewedRecord = Partial<MemoryRecord> & { id: number; content_preview?: string };
+
+export interface View {
+  content_mode: 'preview' | 'full';
+  preview_chars: number;
+  fields?: string[];
+}
+
+const HALF_LIFE_DAYS = 30;
+const RELATED_SIMILARITY = 0.3;
+
+export function round(value: number, digits = 4): number {
+  return Number(value.toFixed(digits));
+}
+
+export function importanceScore(memory: Memory, now: number): number {
+  const days = Math.max(0, Math.floor((now - memory.createdAt) / DAY_MS));
+  return round(memory.importance * 0.5 ** (days / HALF_LIFE_DAYS));
+}
+
+/** An `ORDER BY` term: the highest `importanceScore` first. */
+export function byImportance(now: number): string {
+  return `m.importance * pow(0.5, max(0, (${now} - m.created_at) / ${DAY_MS}) / ${HALF_LIFE_DAYS}.0) DESC`;
+}
+
+export function pointerTo(memory: Memory, chars = 120): Pointer {
+  return { id: memory.number, preview: preview(memory.content, chars) };
+}
+
+export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
+  const flags: Flags = {};
+  // Without a hub there is nobody whose claim could take a number away.
+  if (memory.provisional && snapshot.db.meta('store')) flags.provisional = true;
+  if (memory.trashedAt !== null) flags.trashed_at = formatTime(memory.trashedAt);
+  if (memory.superseded) {
+    flags.superseded_by = snapshot
+      .byUids(snapshot.chains.heads(memory.partOf ?? memory.uid))
+      .map(({ number }) => number);
+  }
+  if (!isCurrentMemory(memory)) return flags;
+  if (memory.unjudged !== null) flags.unjudged = true;
+
+  const rivals = snapshot
+    .edges(memory.uid)
+    .filter(({ type, current }) => type === 'contradicts' && current)
+    .map(({ uid }) => uid);
+  const successors = snapshot
+    .doubtsAbout(memory.uid)
+    .filter(
+      ({ older, newer, suspected }) =>
+        older === memory.uid && suspected !== 'duplicate' && !rivals.includes(newer),
+    )
+    .map(({ newer }) => newer);
+  const pointers = (uids: string[]): Pointer[] =>
+    snapshot.byUids(uids).map((other) => pointerTo(other));
+  if (rivals.length > 0) flags.contradicted_by = pointers(rivals);
+  if (successors.length > 0) flags.possibly_replaced_by = pointers(successors);
+  return flags;
+}
+
+export function toRecord(store: Store, memory: Memory, snapshot = store.present): MemoryRecord {
+  return {
+    id: memory.number,
+    content: memory.content,
+    metadata: Object.keys(memory.metadata).length > 0 ? memory.metadata : null,
+    tags: memory.tags,
+    created_at: formatTime(memory.createdAt),
+    updated_at: memory.updatedAt === null ? null : formatTime(memory.updatedAt),
+    importance: memory.importance,
+    // Reads write nothing, so that a search costs no commit and no sync.
+    access_count: 0,
+    last_accessed: null,
+    importance_score: importanceScore(memory, store.now()),
+    project: memory.project,
+    agent: memory.agent ?? undefined,
+    ...flagsOf(snapshot, memory),
+  };
+}
+
+/** A memory's links, then its nearest neighbours. The latter are computed and never stored. */
+export function relatedTo(store: Store, memory: Memory): Ref[] {
+  const links = store.present
+    .edges(memory.uid)
+    .map(({ number, type }): Ref => ({ id: number, score: 1, edge_type: type }));
+  const near = neighbours(store, memory)
+    .filter(
+      (hit) => hit.score >= RELATED_SIMILARITY && !links.some(({ id }) => id === hit.memory.number),
+    )
+    .map((hit): Ref => ({
+      id: hit.memory.number,
+      score: Math.min(0.9998, round(hit.score)),
+      edge_type: 'related_to',
+    }));
+  return [...links, ...near];
+}
+
+export function toView(
+  record: MemoryRecord,
+  { content_mode, preview_chars, fields }: View,
+): ViewedRecord {
+  const { id, content, ...rest } = record;
+  const text =
+    content_mode === 'full' ? { content } : { content_preview: preview(content, preview_chars) };
+  const viewed = { id, ...text, ...rest };
+  if (!fields?.length) return viewed;
+
+  const optional = new Set<string>([...RECORD_FIELDS, 'agent']);
+  const wantsText = fields.includes('content') || fields.includes('content_preview');
+  const kept = Object.entries(viewed).filter(
+    ([key]) => !optional.has(key) || fields.includes(key) || (wantsText && key in text),
+  );
+  return { id, ...Object.fromEntries(kept) };
+}
+
+/** Says so when `fields` names the text in the form that `content_mode` leaves out. */
+export function viewWarnings({ content_mode, fields }: View): string[] {
+  const [absent, given] =
+    content_mode === 'full' ? ['content_preview', 'content'] : ['content', 'content_preview'];
+  return fields?.includes(absent)
+    ? [`fields names ${absent}, but content_mode "${content_mode}" gives ${given}.`]
+    : [];
+}
+
+export function warningOf(warnings: string[]): { warning?: string } {
+  return warnings.length > 0 ? { warning: warnings.join(' ') } : {};
+}

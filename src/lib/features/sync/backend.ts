@@ -1,0 +1,37 @@
+import type { Batch, VectorRecord, VersionVector } from '../../shared/batch';
+
+export type Place = Pick<Batch, 'replica' | 'seq'>;
+
+/** A snapshot is the log up to a version vector, with the texts' vectors, in a few large parts. */
+export interface SnapshotPart {
+  batches: Batch[];
+  vectors: VectorRecord[];
+}
+
+export interface SnapshotInfo {
+  vector: VersionVector;
+  /** Its changes and vectors, counted together. */
+  size: number;
+  /** The purges that its maker knew of. It may hold the text of any other. */
+  purged: string[];
+}
+
+export interface Snapshot extends SnapshotInfo {
+  parts(): AsyncIterable<SnapshotPart>;
+}
+
+/** Something that keeps the log for several replicas. */
+export interface Backend {
+  vector(): Promise<VersionVector>;
+  /** Adds the next batches of one replica. False, and nothing is added, if their place is taken. */
+  append(batches: Batch[]): Promise<boolean>;
+  /** A replica's batches from one sequence number to another, in order. Throws if one is missing. */
+  read(replica: string, from: number, to: number): AsyncIterable<Batch[]>;
+  /** Replaces the batches at these places with their erased form, and drops a snapshot that is older. */
+  erase(places: Place[], purged: ReadonlySet<string>): Promise<void>;
+  putSnapshot(info: SnapshotInfo, parts: Iterable<SnapshotPart>): Promise<void>;
+  getSnapshot(): Promise<Snapshot | null>;
+}
+
+/** The code of a failure that says that the stored log is not what was uploaded. */
+export const DAMAGED = 'sync_damaged';

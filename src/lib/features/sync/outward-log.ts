@@ -1,0 +1,98 @@
+import type { Batch, VersionVector } from '../../shared/batch';
+import { BatchTable } from '../../store/log/batch-table';
+import type { Store } from '../../store/store';
+import type { Place } from './backend';
+import { FORK_PREFIX, readForks, toCloud, toLocal, vectorToCloud, type Fork } from './forks';
+
+/** This replica's log as other devices see it: under the cloud's names, and without local parts. */
+export class OutwardLog {
+  readonly #table: BatchTable;
+  #forks: Fork[];
+
+  /** With a journal, only what it has taken may leave, since it can still void anything else. */
+  constructor(
+    private readonly store: Store,
+    private readonly hasJournal: boolean,
+  ) {
+    this.#table = new BatchTable(store.db);
+    this.#forks = readForks(store.db, Object.keys(this.#table.vector()));
+  }
+
+  held(): VersionVector {
+    return vectorToCloud(this.#forks, this.#table.vector());
+  }
+
+  /** How far each replica's batches should be in the cloud. */
+  due(): VersionVector {
+    const vector = this.hasJournal ? this.#table.journalledVector() : this.#table.vector();
+    for (const [replica, seq] of Object.entries(vector)) {
+      // Receiving a memory makes a batch that only claims its number. That is no news to anyone.
+      vector[replica] =
+        this.store.db.value<number>(
+          `SELECT seq FROM batches b WHERE replica = ? AND seq <= ?
+           AND (EXISTS (SELECT 1 FROM changes WHERE batch = b.id) OR head -> '$.purges' NOT NULL
+             OR head ->> '$.local.received')
+           ORDER BY seq DESC LIMIT 1`,
+          replica,
+          seq,
+        ) ?? 0;
+    }
+    return vectorToCloud(this.#forks, vector);
+  }
+
+  *batches(replica: string, from: number, to: number): Generator<Batch> {
+    for (let seq = from; seq <= to; seq++) {
+      const local = toLocal(this.#forks, { replica, seq });
+      const { id } = this.#table.find(local.replica, local.seq)!;
+      yield { ...this.#table.read(id), replica, seq, local: undefined };
+    }
+  }
+
+  /** Whether the batch that is held in this one's place is the same. Undefined if there is none. */
+  matches(batch: Batch): boolean | undefined {
+    const { replica, seq } = toLocal(this.#forks, batch);
+    const held = this.#table.find(replica, seq);
+    return held && held.request === batch.request;
+  }
+
+  /** Takes batches that follow those known to be the same on both sides. Gives how many were new. */
+  take(batches: Batch[]): number {
+    const before = this.#forks;
+    const fresh: Batch[] = [];
+    for (const batch of batches) {
+      const same = this.matches(batch);
+      if (same) continue;
+      const local: Batch['local'] = { received: true };
+      if (same === false) {
+        const { ports } = this.store;
+        local.fork = { replica: batch.replica, seq: batch.seq, ours: ports.randomId() };
+        this.#forks = [...this.#forks, { ...local.fork, theirs: FORK_PREFIX + ports.randomId() }];
+      }
+      const { replica, seq } = toLocal(this.#forks, batch);
+      fresh.push({ ...batch, replica, seq, local });
+    }
+    try {
+      if (fresh.length > 0) this.store.log.merge(fresh);
+    } catch (error) {
+      this.#forks = before;
+      throw error;
+    }
+    return fresh.length;
+  }
+
+  purged(): Set<string> {
+    return new Set(this.store.db.json<string[]>('SELECT json_group_array(uid) FROM purged'));
+  }
+
+  /** The batches that touch any of these memories. */
+  placesOf(uids: string[]): Place[] {
+    return this.store.db
+      .all<Place>(
+        `SELECT DISTINCT replica, seq FROM change_uids u
+         JOIN changes c ON c.id = u.change JOIN batches b ON b.id = c.batch
+         WHERE u.uid IN (SELECT value FROM json_each(?))`,
+        JSON.stringify(uids),
+      )
+      .map((place) => toCloud(this.#forks, place));
+  }
+}

@@ -1,0 +1,113 @@
+/** Facts that another device absorbed in other words than this one did. It takes the judge to see them. */
+import { compare } from '../../judge/compare';
+import { describeChange } from '../../text/differences';
+import { isDocumentPart } from '../../model/documents';
+import type { Origin } from '../../store/log/change-log';
+import type { Doubt } from '../../model/payloads';
+import { isCurrentMemory, type Memory } from '../../store/state/snapshot';
+import type { Store } from '../../store/store';
+import { inOrder, isOwn, RECEIVED, wereCompared } from './conflicts';
+
+const CURSOR = 'sync-judged';
+/** One round does this much, and leaves the rest of a backlog to the next ones. */
+const LOOKED_AT = 500;
+const JUDGED = 10;
+const NEAR = 0.6;
+const NEAREST = 3;
+const SUSPICIONS = ['duplicate', 'update', 'contradiction'] as const;
+
+/** This machine's own memories that are near a fact, and were never compared with it. */
+async function strangers(store: Store, fact: Memory): Promise<Memory[] | null> {
+  const { embeddings, present, db } = store;
+  const embedded = embeddings.stored(fact.textId) ?? (await embeddings.embed(fact.content));
+  if (!embedded) return null;
+  const similarities = embeddings.similarities(embedded);
+  const near: number[] = [];
+  similarities.forEach((cosine, id) => cosine >= NEAR && id !== fact.textId && near.push(id));
+  return near
+    .sort((a, b) => similarities[b]! - similarities[a]!)
+    .slice(0, NEAREST)
+    .flatMap((textId) => present.byText(textId) ?? [])
+    .filter(
+      (other) =>
+        isCurrentMemory(other) &&
+        other.project === fact.project &&
+        !isDocumentPart(other) &&
+        isOwn(db, other.uid) &&
+        !wereCompared(db, fact.uid, other.uid),
+    );
+}
+
+/** Raises doubts, and decides nothing. What waits for a model is taken up in a later round. */
+export async function raiseReworded(store: Store, origin: () => Origin): Promise<boolean> {
+  const { db, present, log } = store;
+  const last = db.value<number>('SELECT max(id) FROM batches') ?? 0;
+  const arrived = db.all<{ id: number; uid: string }>(
+    `SELECT b.id, c.uids ->> 0 AS uid FROM batches b CROSS JOIN changes c ON c.batch = b.id
+     WHERE b.id > ? AND b.${RECEIVED} AND b.head ->> 'tool' = 'memory_absorb'
+       AND c.payload ->> 'kind' = 'create' ORDER BY b.id LIMIT ${LOOKED_AT}`,
+    Number(db.meta(CURSOR) ?? 0),
+  );
+  const hasOwn =
+    arrived.length > 0 &&
+    db.value(
+      `SELECT 1 FROM batches b JOIN changes c ON c.batch = b.id WHERE b.${RECEIVED} IS NULL LIMIT 1`,
+    );
+  let upTo = hasOwn && arrived.length === LOOKED_AT ? arrived.at(-1)!.id : last;
+  let [judged, raised] = [0, false];
+
+  for (const { id, uid } of hasOwn ? arrived : []) {
+    const fact = present.byUid(uid);
+    if (!fact || !isCurrentMemory(fact)) continue;
+    const others = await strangers(store, fact);
+    if (others?.length === 0) continue;
+    const doubts = others && judged++ < JUDGED && (await doubtsAbout(store, fact, others));
+    if (!doubts) {
+      upTo = id - 1;
+      break;
+    }
+    // Either may have been purged, or ruled on, while the judge was thinking.
+    const standing = doubts.filter(
+      ({ newer, older }) =>
+        present.byUids([newer, older]).length === 2 && !wereCompared(db, newer, older),
+    );
+    if (standing.length === 0) continue;
+    log.write(origin(), (tx) => {
+      for (const { newer, older, doubt } of standing) tx.setDoubt(newer, older, doubt);
+    });
+    raised = true;
+  }
+  if (String(upTo) !== db.meta(CURSOR)) db.setMeta(CURSOR, String(upTo));
+  return raised;
+}
+
+async function doubtsAbout(
+  store: Store,
+  fact: Memory,
+  others: Memory[],
+): Promise<{ newer: string; older: string; doubt: Doubt }[] | null> {
+  const judge = await store.models.judge();
+  if (!judge) return null;
+  const doubts = [];
+  for (const other of others) {
+    const [older, newer] = inOrder(fact, other);
+    const compared = await compare(judge, newer.content, [{ ...older, similarity: 0 }]).catch(
+      () => null,
+    );
+    if (!compared) return null;
+    const { probabilities: p } = compared[0]!;
+    const suspected = SUSPICIONS.reduce((a, b) => (p[b] > p[a] ? b : a));
+    if (p[suspected] < judge.card.gates.doubt) continue;
+    const change =
+      suspected === 'duplicate'
+        ? 'may only repeat it'
+        : describeChange(older.content, newer.content);
+    const doubt = {
+      suspected,
+      confidence: p[suspected],
+      reason: `${change}; stored on two devices`,
+    };
+    doubts.push({ newer: newer.uid, older: older.uid, doubt });
+  }
+  return doubts;
+}

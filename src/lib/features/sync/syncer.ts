@@ -1,0 +1,223 @@
+/**
+ * One round of sync: pull, raise conflicts, push, erase what was purged, and renew the snapshot.
+ * Every step can be cut off and repeated. Pulling comes first, so purges apply before any upload.
+ */
+import { batchSize, inChunks } from '../../protocol/messages';
+import { MemoraError } from '../../shared/errors';
+import type { Batch, VersionVector } from '../../shared/batch';
+import type { Origin } from '../../store/log/change-log';
+import type { Memora } from '../../api/memora';
+import type { Store } from '../../store/store';
+import { DAMAGED, type Backend, type Snapshot } from './backend';
+import { raiseConflicts } from './conflicts';
+import type { Moved } from './control';
+import { OutwardLog } from './outward-log';
+import { ahead, lastAgreed, Progress, total } from './progress';
+import { raiseReworded } from './reworded';
+import { isSnapshotDue, snapshotParts, snapshotSize } from './snapshots';
+
+export interface SyncerOptions {
+  /** Names the vault, so that progress with another one is not taken for its own. */
+  vault: string;
+  hasJournal: boolean;
+  /** Throws unless the storage still holds that vault. */
+  confirm(): Promise<void>;
+  /** Set once this replica may no longer write. */
+  signal: { readonly aborted: boolean };
+}
+
+/** A pass is repeated when an upload finds its place taken, which only another upload can cause. */
+const MAX_PASSES = 5;
+
+const isDamage = (error: unknown): error is MemoraError =>
+  error instanceof MemoraError && error.code === DAMAGED;
+
+/** How many transactions the cloud lacks. It takes no network to tell. */
+export function countUnsent(store: Store, hasJournal: boolean): number {
+  return ahead(new OutwardLog(store, hasJournal).due(), lastAgreed(store.db));
+}
+
+export class Syncer {
+  #log: OutwardLog;
+  readonly #progress: Progress;
+  /** The size of the cloud's snapshot, when last seen. */
+  #snapshotSize = 0;
+  #moved: Moved = { sent: 0, received: 0 };
+
+  constructor(
+    private readonly memora: Memora,
+    private readonly cloud: Backend,
+    private readonly options: SyncerOptions,
+  ) {
+    this.#log = new OutwardLog(memora.store, options.hasJournal);
+    this.#progress = new Progress(memora.store.db, options.vault);
+  }
+
+  /** `known` is the cloud's vector, if it was just seen. That saves asking, unless there is news to send. */
+  async round(known?: VersionVector): Promise<Moved> {
+    const { agreed } = this.#progress;
+    const moved = (this.#moved = { sent: 0, received: 0 });
+    let judged = false;
+    this.#log = new OutwardLog(this.memora.store, this.options.hasJournal);
+    if (known && (ahead(this.#log.due(), agreed) > 0 || ahead(agreed, known) > 0))
+      known = undefined;
+
+    for (let pass = 0; pass < MAX_PASSES; pass++, known = undefined) {
+      const remote = known ?? (await this.cloud.vector());
+      // What the cloud has lost is uploaded again, unless its owner has emptied it.
+      if (ahead(agreed, remote) > 0) await this.options.confirm();
+      const held = this.#log.held();
+      for (const [replica, seq] of Object.entries(agreed))
+        agreed[replica] = Math.min(seq, remote[replica] ?? 0, held[replica] ?? 0);
+      const damage = await this.#pull(remote);
+      // The next pass sends the doubts, once the journal has taken them.
+      if (raiseConflicts(this.memora.store, this.#origin())) continue;
+      // Erasing frees space, so a full quota must not keep it from running.
+      const pushed = await this.#push(remote).finally(() => this.#sweep());
+      if (!pushed) continue;
+      if (damage) throw damage;
+      if (!judged) {
+        judged = true;
+        if (await raiseReworded(this.memora.store, () => this.#origin())) continue;
+      }
+      // News wakes all devices at once. Its author goes first, and the others look in a later round.
+      if (moved.received === 0) await this.#renewSnapshot();
+      return moved;
+    }
+    throw new MemoraError(
+      'sync_busy',
+      'Another device keeps uploading as this one. It tries again.',
+    );
+  }
+
+  /** A device that meets a damaged batch reads the snapshot instead. */
+  async putSnapshot(): Promise<void> {
+    const { store } = this.memora;
+    const vector = { ...this.#progress.agreed };
+    const info = { vector, size: snapshotSize(store), purged: [...this.#log.purged()] };
+    await this.cloud.putSnapshot(info, snapshotParts(store, this.#log, vector));
+  }
+
+  /** Gives the damage, if a replica could not be read to its end. The others are still read. */
+  async #pull(remote: VersionVector): Promise<MemoraError | undefined> {
+    const { agreed } = this.#progress;
+    const lacking = (vector: VersionVector): number => ahead(vector, this.#log.held());
+    if (total(agreed) === 0 && lacking(remote) > 0)
+      await this.#takeSnapshot(({ vector }) => lacking(vector) > total(vector) / 10);
+
+    let damage: MemoraError | undefined;
+    for (const [replica, last] of Object.entries(remote)) {
+      const read = (): Promise<void> => this.#pullReplica(replica, last);
+      try {
+        await read().catch(async (error: unknown) => {
+          const covers = ({ vector }: Snapshot): boolean =>
+            (vector[replica] ?? 0) > (agreed[replica] ?? 0);
+          if (!isDamage(error) || !(await this.#takeSnapshot(covers))) throw error;
+          await read();
+        });
+      } catch (error) {
+        if (!isDamage(error)) throw error;
+        damage ??= error;
+      }
+    }
+    return damage;
+  }
+
+  async #pullReplica(replica: string, last: number): Promise<void> {
+    const { agreed, swept } = this.#progress;
+    // Batches that came through the journal need no second reading if the last of them is the same.
+    const tip = Math.min(last, this.#log.held()[replica] ?? 0);
+    if (tip > (agreed[replica] ?? 0) + 1) {
+      for await (const batches of this.cloud.read(replica, tip, tip)) {
+        if (!this.#log.matches(batches[0]!)) continue;
+        // Unread, they may still hold there what is erased here.
+        if (swept.size > 0) {
+          const unread = [...this.#log.batches(replica, (agreed[replica] ?? 0) + 1, tip)];
+          this.#progress.sweepAgain(unread.flatMap(({ changes }) => changes));
+        }
+        this.#take(batches);
+      }
+    }
+    for await (const batches of this.cloud.read(replica, (agreed[replica] ?? 0) + 1, last))
+      this.#take(batches);
+  }
+
+  /** A damaged snapshot is passed over, since the log itself holds everything. */
+  async #takeSnapshot(isWanted: (snapshot: Snapshot) => boolean): Promise<boolean> {
+    const { embeddings } = this.memora.store;
+    try {
+      const snapshot = await this.cloud.getSnapshot();
+      if (!snapshot || !isWanted(snapshot)) return false;
+      for await (const { batches, vectors } of snapshot.parts()) {
+        this.#take(batches);
+        embeddings.receive(vectors);
+        embeddings.onVectors(vectors);
+      }
+      return true;
+    } catch (error) {
+      if (isDamage(error)) return false;
+      throw error;
+    }
+  }
+
+  #take(batches: Batch[]): void {
+    this.#checkDuty();
+    const { agreed } = this.#progress;
+    // A device that had not heard of a purge may have uploaded the text after it was erased.
+    const changes = batches.flatMap((batch) => batch.changes);
+    this.#progress.sweepAgain(changes.filter(({ payload }) => payload !== null));
+    this.#moved.received += this.#log.take(batches);
+    this.memora.fixNumbers();
+    for (const { replica, seq } of batches) agreed[replica] = Math.max(seq, agreed[replica] ?? 0);
+    this.#progress.save();
+  }
+
+  #origin(): Origin {
+    this.#checkDuty();
+    const { store, duty } = this.memora;
+    return { request: store.ports.randomId(), tool: 'sync', lease: duty?.lease };
+  }
+
+  /** False if a place was taken. */
+  async #push(remote: VersionVector): Promise<boolean> {
+    const { agreed } = this.#progress;
+    for (const [replica, last] of Object.entries(this.#log.due())) {
+      const from = (agreed[replica] ?? 0) + 1;
+      if (from <= (remote[replica] ?? 0)) continue;
+      for (const batches of inChunks(this.#log.batches(replica, from, last), batchSize)) {
+        if (!(await this.cloud.append(batches))) return false;
+        agreed[replica] = batches.at(-1)!.seq;
+        this.#moved.sent += batches.length;
+        this.#progress.save();
+      }
+    }
+    return true;
+  }
+
+  /** Every device erases for every purge, so that none depends on another to finish. */
+  async #sweep(): Promise<void> {
+    const { agreed, swept } = this.#progress;
+    const purged = this.#log.purged();
+    const due = [...purged].filter((uid) => !swept.has(uid));
+    if (due.length === 0) return;
+    const places = this.#log
+      .placesOf(due)
+      .filter(({ replica, seq }) => seq <= (agreed[replica] ?? 0));
+    await this.cloud.erase(places, purged);
+    for (const uid of due) swept.add(uid);
+    this.#progress.save();
+    this.#snapshotSize = 0;
+  }
+
+  async #renewSnapshot(): Promise<void> {
+    const isDue = (): boolean => isSnapshotDue(this.memora.store, this.#snapshotSize);
+    if (!isDue()) return;
+    // Another device may have been quicker.
+    this.#snapshotSize = (await this.cloud.getSnapshot())?.size ?? 0;
+    if (isDue()) await this.putSnapshot();
+  }
+
+  #checkDuty(): void {
+    if (this.options.signal.aborted) throw new MemoraError('cancelled', 'Sync was stopped.');
+  }
+}

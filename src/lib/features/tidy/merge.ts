@@ -1,0 +1,174 @@
+/** Joins two memories. The target supersedes the source, which so stays in its history. */
+import { invalid } from '../../shared/errors';
+import { LIMITS } from '../../shared/limits';
+import type { Merge, Metadata } from '../../model/payloads';
+import type { Transaction } from '../../store/log/transaction';
+import { connect } from '../../model/edges';
+import { normaliseMetadata } from '../../model/metadata';
+import type { Memory, Snapshot } from '../../store/state/snapshot';
+import { digest } from '../../text/digest';
+
+export const STRATEGIES = ['append', 'prepend', 'replace', 'keep'] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+const SEPARATOR = '\n\n---\n\n';
+
+/** Keys that only make sense together: a target that has one takes none from the source. */
+const KEY_GROUPS = [
+  ['hierarchy', 'section', 'subsection'],
+  ['status', 'closed_reason'],
+];
+
+/** Gives the id of the decision. */
+export function merge(
+  present: Snapshot,
+  tx: Transaction,
+  source: Memory,
+  target: Memory,
+  strategy: Strategy,
+): string {
+  const content = {
+    append: target.content + SEPARATOR + source.content,
+    prepend: source.content + SEPARATOR + target.content,
+    replace: source.content,
+    keep: target.content,
+  }[strategy];
+  const tags = source.tags.filter((tag) => !target.tags.includes(tag));
+  const gained: Metadata = { ...metadataToGain(source, target), merged_from: source.number };
+  if ([...content].length > LIMITS.contentChars) {
+    throw invalid(
+      'merge_strategy',
+      `the joined text would be over ${LIMITS.contentChars} characters. Shorten one, or use replace or keep.`,
+    );
+  }
+  if (target.tags.length + tags.length > LIMITS.tagsPerMemory) {
+    throw invalid('source_id', `the two have over ${LIMITS.tagsPerMemory} tags. Remove some.`);
+  }
+
+  const relations = moveRelations(present, tx, source.uid, target.uid);
+  if (content !== target.content) tx.setContent(target.uid, content);
+  tx.setTags(target.uid, [...target.tags, ...tags]);
+  tx.setMetadata(target.uid, normaliseMetadata({ ...target.metadata, ...gained }));
+
+  const before = present.relation(target.uid, source.uid);
+  tx.setDoubt(target.uid, source.uid, null);
+  connect(tx, target.uid, source.uid, 'supersedes');
+  return tx.decide(
+    target.uid,
+    {
+      project: target.project,
+      action: 'merged',
+      label: 'duplicate',
+      confidence: 1,
+      reason: `merged by ${strategy}`,
+      judge: 'caller',
+      targets: [{ uid: source.uid, before }],
+      merge: {
+        textBefore: digest(target.content),
+        textAfter: digest(present.byUid(target.uid)!.content),
+        tags,
+        metadata: Object.entries(gained).map(([key, after]) => ({
+          key,
+          before: target.metadata[key] ?? null,
+          after,
+        })),
+        relations,
+      },
+    },
+    // The reason of a doubt quotes the other memory, whose purge must reach it here too.
+    relations.flatMap(({ from, to, before: { doubt } }) => (doubt ? [from, to] : [])),
+  );
+}
+
+/**
+ * Takes back what a merge did to its target, and leaves what was done to it since.
+ * False if the text has been edited since, and so stays.
+ */
+export function unmerge(present: Snapshot, tx: Transaction, uid: string, merged: Merge): boolean {
+  const target = present.byUid(uid)!;
+  for (const { from, to, before } of merged.relations) {
+    tx.setLink(from, to, before.forward);
+    tx.setLink(to, from, before.backward);
+    tx.setDoubt(from, to, before.doubt);
+  }
+  tx.setTags(
+    uid,
+    target.tags.filter((tag) => !merged.tags.includes(tag)),
+  );
+  const restored = merged.metadata
+    .filter(({ key, after }) => JSON.stringify(target.metadata[key]) === JSON.stringify(after))
+    .map(({ key, before }): [string, unknown] => [key, before]);
+  tx.setMetadata(uid, { ...target.metadata, ...Object.fromEntries(restored) });
+
+  if (merged.textBefore === merged.textAfter) return true;
+  const text = present.db.value<string>(
+    'SELECT content FROM texts WHERE uid = ? AND hash = ?',
+    uid,
+    merged.textBefore,
+  );
+  if (text === undefined || digest(target.content) !== merged.textAfter) return false;
+  tx.setContent(uid, text);
+  return true;
+}
+
+/** Whether a memory is out of view because it was merged, and not because it became untrue. */
+export function wasMerged({ db }: Snapshot, uid: string): boolean {
+  const found = db.value(
+    `SELECT 1 FROM links l JOIN decisions d ON d.uid = l.target
+     WHERE l.source = ?1 AND l.type = 'superseded_by' AND NOT d.undone
+       AND d.body ->> 'action' = 'merged' AND d.body ->> '$.targets[0].uid' = ?1`,
+    uid,
+  );
+  return found !== undefined;
+}
+
+function metadataToGain(source: Memory, target: Memory): Metadata {
+  const isTaken = (key: string): boolean =>
+    (KEY_GROUPS.find((group) => group.includes(key)) ?? [key]).some((member) =>
+      Object.hasOwn(target.metadata, member),
+    );
+  return Object.fromEntries(Object.entries(source.metadata).filter(([key]) => !isTaken(key)));
+}
+
+/** Moves the source's links and open doubts to the target. Gives how things stood before. */
+function moveRelations(
+  present: Snapshot,
+  tx: Transaction,
+  source: string,
+  target: string,
+): Merge['relations'] {
+  const others = present.db.column<string>(
+    `SELECT target FROM links WHERE source = ?1 UNION SELECT source FROM links WHERE target = ?1
+     UNION SELECT older FROM doubts WHERE newer = ?1 UNION SELECT newer FROM doubts WHERE older = ?1`,
+    source,
+  );
+  const relations: Merge['relations'] = [];
+  const note = (from: string, to: string): void =>
+    void relations.push({ from, to, before: present.relation(from, to) });
+
+  for (const other of others) {
+    if (other === target) {
+      note(source, target);
+      tx.setDoubt(source, target, null);
+      continue;
+    }
+    const { forward, backward, doubt } = present.relation(source, other);
+    // What the source had replaced stays behind it in the chain.
+    if (forward?.startsWith('supersede') || backward?.startsWith('supersede')) continue;
+    const doubted = present.relation(other, source).doubt;
+    const held = present.relation(target, other);
+    note(source, other);
+    note(target, other);
+    note(other, target);
+
+    connect(tx, source, other, null);
+    if ([held.forward, held.backward].every((type) => type === null || type === 'related_to')) {
+      tx.setLink(target, other, forward ?? held.forward);
+      tx.setLink(other, target, backward ?? held.backward);
+    }
+    if (held.doubt || present.relation(other, target).doubt) continue;
+    if (doubt) tx.setDoubt(target, other, doubt);
+    if (doubted) tx.setDoubt(other, target, doubted);
+  }
+  return relations;
+}

@@ -1,0 +1,133 @@
+/** Writes the lossless export: the log, and after it the memories as they are now, for other readers. */
+import { MemoraError } from '../../shared/errors';
+import type { Payload } from '../../model/payloads';
+import type { Memory } from '../../store/state/snapshot';
+import type { Store } from '../../store/store';
+import { formatTime } from '../../shared/time';
+import {
+  ARCHIVE_FORMAT,
+  ARCHIVE_VERSION,
+  IMPORTER,
+  type ArchivedTransaction,
+} from './archive-format';
+import {
+  nextMemories,
+  PART_CHARS,
+  PART_ITEMS,
+  START,
+  type Cursor,
+  type ExportPart,
+} from './export';
+
+type Envelope = Omit<ArchivedTransaction, 'changes' | 'agent'> & {
+  id: number;
+  agent: string | null;
+};
+
+/** Each transaction and each memory is one line, so that exports can be searched and compared. */
+export function archivePart(store: Store, from: Cursor | undefined): ExportPart {
+  const cursor = { ...(from ?? START) };
+  let text = from ? '' : `{"format":"${ARCHIVE_FORMAT}","version":${ARCHIVE_VERSION},"log":[`;
+  let finished = false;
+  if (!cursor.logDone) text += logLines(store, cursor);
+  else {
+    const before = cursor.memories;
+    const memories = nextMemories(store, cursor);
+    text += memories.map((memory, index) => line(before + index, describe(store, memory))).join('');
+    finished = memories.length === 0;
+    if (finished) text += `\n],"count":${cursor.memories}}\n`;
+  }
+  const total = store.db.value<number>(
+    'SELECT (SELECT count(*) FROM batches) + (SELECT count(*) FROM memories)',
+  )!;
+  return {
+    pieces: [{ path: 'memora-export.json', text }],
+    next: finished ? undefined : cursor,
+    done: finished ? total : cursor.passed + cursor.memories,
+    total,
+  };
+}
+
+function line(index: number, value: unknown): string {
+  return `${index > 0 ? ',' : ''}\n${JSON.stringify(value)}`;
+}
+
+function logLines(store: Store, cursor: Cursor): string {
+  const { db } = store;
+  const envelopes = db.all<Envelope>(
+    `SELECT id, v, request, hlc, at, head ->> 'tool' AS tool, head ->> 'agent' AS agent FROM batches
+     WHERE NOT voided AND (hlc, request) > (?, ?) ORDER BY hlc, request LIMIT ?`,
+    cursor.hlc,
+    cursor.request,
+    PART_ITEMS,
+  );
+  let text = '';
+  for (const { id, agent, ...envelope } of envelopes) {
+    const changes = changesOf(store, id);
+    if (changes.length > 0)
+      text += line(cursor.given++, { ...envelope, agent: agent ?? undefined, changes });
+    Object.assign(cursor, {
+      hlc: envelope.hlc,
+      request: envelope.request,
+      passed: cursor.passed + 1,
+    });
+    if (text.length > PART_CHARS) break;
+  }
+  if (envelopes.length > 0) return text;
+
+  // Ordinary writes land after the cursor and are taken along. An import or a late tab may not.
+  const held = db.value<number>(
+    'SELECT count(*) FROM (SELECT DISTINCT hlc, request FROM batches WHERE NOT voided)',
+  )!;
+  if (held > cursor.passed) {
+    throw new MemoraError(
+      'store_changed',
+      'Older history arrived during the export, from an import or another browser. Export again.',
+    );
+  }
+  cursor.logDone = true;
+  return '\n],"memories":[';
+}
+
+/** Without what was purged, and without what only means something on this machine. */
+function changesOf({ db }: Store, batch: number): ArchivedTransaction['changes'] {
+  return db
+    .all<{ uids: string; payload: string; number: number | null }>(
+      `SELECT uids, payload, number FROM changes c LEFT JOIN memories m ON m.uid = c.uids ->> 0
+       WHERE batch = ? AND payload IS NOT NULL ORDER BY c.id`,
+      batch,
+    )
+    .map((row) => {
+      const payload = JSON.parse(row.payload) as Payload;
+      if (payload.kind === 'set' && payload.field === 'unjudged') payload.value &&= IMPORTER;
+      if (payload.kind === 'create') {
+        payload.number = row.number ?? payload.number;
+        payload.unjudged &&= IMPORTER;
+      }
+      return { uids: JSON.parse(row.uids) as string[], payload: { ...payload } };
+    });
+}
+
+function describe({ db }: Store, memory: Memory): object {
+  const { number, uid, project, content, tags, metadata, importance } = memory;
+  const timeOf = (time: number | null): string | null => (time === null ? null : formatTime(time));
+  return {
+    id: number,
+    uid,
+    project,
+    content,
+    tags,
+    metadata,
+    importance,
+    created_at: timeOf(memory.createdAt),
+    updated_at: timeOf(memory.updatedAt),
+    trashed_at: timeOf(memory.trashedAt),
+    superseded: memory.superseded,
+    same_as: memory.sameAs && db.value('SELECT number FROM memories WHERE uid = ?', memory.sameAs),
+    related: db.all(
+      `SELECT number AS id, type AS edge_type FROM links JOIN memories ON uid = target
+       WHERE source = ? ORDER BY number`,
+      uid,
+    ),
+  };
+}

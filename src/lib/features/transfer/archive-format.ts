@@ -1,0 +1,96 @@
+/**
+ * The lossless export, which every later release must open. `docs/import-export.md` describes it.
+ * A change that an older release would misread needs a new `ARCHIVE_VERSION`, and the reader keeps
+ * the old one. Unknown keys and kinds of change pass through.
+ */
+import { z } from 'zod';
+import { LIMITS } from '../../shared/limits';
+
+export const ARCHIVE_FORMAT = 'memora-export';
+export const ARCHIVE_VERSION = 1;
+
+/** Stands in for a machine's id in `unjudged`: whoever imports such a fact judges it. */
+export const IMPORTER = 'importer';
+
+const uid = z.string().regex(/^[\w-]{1,100}$/);
+const clock = z
+  .int()
+  .min(0)
+  .max(2 ** 53 - 2 ** 40);
+const time = z.number().min(-6e13).max(2.5e14);
+const text = z.string().max(LIMITS.documentChars);
+const project = z.string().regex(/^[a-z0-9_-]{1,64}$/);
+const mentions = z.record(z.string(), uid);
+const draft = {
+  project,
+  content: text,
+  tags: z.array(z.string()),
+  metadata: z.record(z.string(), z.unknown()),
+};
+const doubt = z
+  .looseObject({ suspected: z.string(), confidence: z.number(), reason: z.string() })
+  .nullable();
+const edge = z.string().nullable();
+const before = z.object({ forward: edge, backward: edge, doubt });
+const merge = z.object({
+  textBefore: z.string(),
+  textAfter: z.string(),
+  tags: z.array(z.string()),
+  metadata: z.array(z.object({ key: z.string() })),
+  relations: z.array(z.object({ from: uid, to: uid, before })),
+});
+
+export const TRANSACTION = z.object({
+  v: z.int().min(1),
+  request: z.string().min(1).max(500),
+  hlc: clock,
+  at: time,
+  tool: z.string(),
+  agent: z.string().optional(),
+  changes: z.array(
+    z.object({ uids: z.array(uid).min(1), payload: z.looseObject({ kind: z.string() }) }),
+  ),
+});
+
+export type ArchivedTransaction = z.output<typeof TRANSACTION>;
+
+/** What the fold relies on in each kind of change, and for `set` in each field. */
+export const PAYLOADS = new Map<string, z.ZodType>(
+  Object.entries({
+    create: z.object({
+      ...draft,
+      mentions,
+      number: z
+        .int()
+        .min(1)
+        .max(2 ** 40),
+      createdAt: time.optional(),
+      updatedAt: time.optional(),
+    }),
+    'set content': z.object({ value: z.object({ text, mentions }) }),
+    'set importance': z.object({ value: z.number() }),
+    'set trashed': z.object({ value: z.object({ reason: z.string().nullable() }).nullable() }),
+    'set sameAs': z.object({ value: uid.nullable() }),
+    'set unjudged': z.object({ value: z.string().nullable() }),
+    tag: z.object({ tag: z.string(), present: z.boolean() }),
+    meta: z.object({ key: z.string() }),
+    link: z.object({ type: edge }),
+    doubt: z.object({ doubt }),
+    attachment: z.object({ type: z.string(), data: z.string() }),
+    decision: z.object({
+      decision: z.object({
+        id: z.string(),
+        project,
+        action: z.string(),
+        label: z.string(),
+        confidence: z.number(),
+        reason: z.string(),
+        targets: z.array(z.object({ uid, before })),
+        skipped: z.object(draft).optional(),
+        merge: merge.optional(),
+      }),
+    }),
+    undo: z.object({ decision: z.string() }),
+    consume: z.object({ event: z.int() }),
+  }),
+);

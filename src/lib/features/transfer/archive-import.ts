@@ -1,0 +1,98 @@
+/** Replays an export's log, each transaction under its own request id, clock and agent. */
+import { z } from 'zod';
+import { messageOf } from '../../shared/errors';
+import { toImage } from '../images/image';
+import { FORMAT_VERSION } from '../../shared/batch';
+import type { Payload } from '../../model/payloads';
+import { redactPayload } from '../../store/log/transaction';
+import { ARCHIVE_VERSION, PAYLOADS, TRANSACTION, type ArchivedTransaction } from './archive-format';
+import { checked } from '../../text/decode';
+import { Unreadable, type Job, type Step } from './job';
+import { isHeld, numberFor } from './records';
+
+const NEWER = 'was written by a newer version of Memora. Update Memora to import it.';
+
+/** History with a hole in it would give memories that never were, so one fault refuses the file. */
+export async function archiveSteps(job: Job, archive: Record<string, unknown>): Promise<Step[]> {
+  const { version } = checked(z.object({ version: z.int().min(1) }), archive);
+  if (version > ARCHIVE_VERSION) throw new Unreadable(NEWER);
+  const { log } = checked(z.object({ log: z.array(z.unknown()) }), archive);
+
+  const transactions: ArchivedTransaction[] = [];
+  let highest = 0;
+  for (const [index, given] of log.entries()) {
+    const transaction = checked(TRANSACTION, given, `log[${index}]`);
+    if (transaction.v > FORMAT_VERSION) throw new Unreadable(NEWER, `log[${index}]`);
+    for (const [place, { uids, payload }] of transaction.changes.entries()) {
+      const position = `log[${index}].changes[${place}]`;
+      const { kind, field, number } = payload;
+      checked(
+        PAYLOADS.get(kind === 'set' ? `set ${String(field)}` : kind) ?? z.unknown(),
+        payload,
+        position,
+      );
+      if (['link', 'doubt', 'attachment'].includes(kind) && uids.length < 2)
+        throw new Unreadable(`uids: a ${kind} needs two.`, position);
+      if (kind === 'attachment') checkImage(payload, position);
+      if (kind === 'create' && job.store.log.numbers.isFree(number as number))
+        highest = Math.max(highest, number as number);
+    }
+    transactions.push(transaction);
+    await job.breathe();
+  }
+  return transactions.map((transaction) => replayStep(job, transaction, highest));
+}
+
+/** The app shows an attachment as the type that it claims. */
+function checkImage({ type, data }: Record<string, unknown>, position: string): void {
+  let found: string;
+  try {
+    found = toImage(data as string, 'data').type;
+  } catch (error) {
+    throw new Unreadable(messageOf(error), position);
+  }
+  if (found !== type) throw new Unreadable(`type: must be ${found}, as the data is.`, position);
+}
+
+function replayStep(
+  job: Job,
+  { changes, ...envelope }: ArchivedTransaction,
+  highest: number,
+): Step {
+  const { store, summary } = job;
+  const { log } = store;
+  const run: Step['run'] = (call) => {
+    if (log.applied(envelope.request)) {
+      summary.known += changes.filter(({ payload }) => payload.kind === 'create').length;
+      return;
+    }
+    const kept = changes
+      .filter(({ uids }) => !uids.some((uid) => log.isPurged(uid)))
+      .map(({ uids, payload }) => ({
+        uids,
+        payload: redactPayload(job.redactor, payload as Payload),
+      }));
+    if (kept.length === 0) return;
+    summary.transactions += 1;
+    for (const { uids, payload } of kept) {
+      if (payload.kind === 'set' && payload.field === 'unjudged') payload.value &&= log.machine;
+      if (payload.kind !== 'create') continue;
+      payload.unjudged &&= log.machine;
+      if (isHeld(store, uids[0]!)) summary.known += 1;
+      else {
+        job.gained('added', payload);
+        if (!log.numbers.isFree(payload.number)) summary.renumbered += 1;
+      }
+    }
+    if (job.dryRun) return;
+
+    call.replay(envelope, (tx) => {
+      for (const { uids, payload } of kept) {
+        if (payload.kind === 'create')
+          payload.number = numberFor(log.numbers, payload.number, highest);
+        tx.replay(uids, payload);
+      }
+    });
+  };
+  return { size: 1, run };
+}

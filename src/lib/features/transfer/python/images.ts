@@ -1,0 +1,34 @@
+import { messageOf } from '../../../shared/errors';
+import { toImage } from '../../images/image';
+import type { Attachment, Metadata } from '../../../model/payloads';
+import { ATTACHMENT_SCHEME } from '../../../store/state/attachments';
+import { isRecord } from '../../../model/metadata';
+import { digest } from '../../../text/digest';
+
+/** Turns the images that metadata holds as data URIs into attachments. */
+export function takeImages(
+  given: Metadata,
+  notes: string[],
+): { metadata: Metadata; attachments: Attachment[] } {
+  const attachments: Attachment[] = [];
+  if (!Array.isArray(given.images)) return { metadata: { ...given }, attachments };
+  const images = given.images.map((image: unknown, index) => {
+    const argument = `metadata.images[${index}]`;
+    const src = String(isRecord(image) ? image.src : image);
+    if (src.startsWith('r2://'))
+      notes.push(
+        `${argument}: is in R2, so only its address came along. memory_upload_image attaches the file.`,
+      );
+    const prefix = /^data:[^,]*;base64,/.exec(src)?.[0];
+    if (!prefix) return image;
+    try {
+      const { type, data } = toImage(src.slice(prefix.length), argument);
+      attachments.push({ type, data });
+      return { ...(isRecord(image) && image), src: ATTACHMENT_SCHEME + digest(data) };
+    } catch (error) {
+      notes.push(`${messageOf(error)} It stays a data URI.`);
+      return image;
+    }
+  });
+  return { metadata: { ...given, images }, attachments };
+}

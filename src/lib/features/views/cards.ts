@@ -1,0 +1,105 @@
+/** Memories as the app shows them, and the filters that its views share. */
+import { z } from 'zod';
+import { bodyOf } from '../documents/fragments';
+import { allOf, matching, where } from '../../store/state/filters';
+import { CLOSED, CLOSED_STATUSES } from '../../model/items';
+import type { Memory, Snapshot, Where } from '../../store/state/snapshot';
+import { preview } from '../../shared/preview';
+import * as inputs from '../../api/inputs';
+import { flagsOf, type Flags } from '../results/records';
+
+export const KINDS = ['note', 'todo', 'issue', 'document', 'fragment'] as const;
+export type Kind = (typeof KINDS)[number];
+
+const KIND_BY_TYPE = new Map<unknown, Kind>([
+  ['todo', 'todo'],
+  ['issue', 'issue'],
+  ['document_root', 'document'],
+  ['document_fragment', 'fragment'],
+]);
+
+/** SQL: the kind of the memory `m`. */
+export const KIND_SQL = `CASE m.metadata ->> 'type'
+  ${[...KIND_BY_TYPE].map(([type, kind]) => `WHEN '${type}' THEN '${kind}'`).join(' ')} ELSE 'note' END`;
+
+/** SQL: the TODO or issue `m` is not closed. */
+export const IS_OPEN = `coalesce(m.metadata ->> 'status', 'open') NOT IN ${CLOSED}`;
+
+export interface Card extends Flags {
+  id: number;
+  kind: Kind;
+  text: string;
+  tags: string[];
+  project: string;
+  createdAt: number;
+  agent: string | null;
+  /** The present number of the memory that each `#42` in the text meant, by its digits. */
+  mentions: Record<string, number>;
+  /** For a TODO or an issue. `rank` is its priority or severity. */
+  work?: { closed: boolean; rank: string; reason: string };
+  /** The key of the document that it is, or is a part of. */
+  document?: string;
+}
+
+/** A document has a view of its own for its text. */
+function textOf({ content, metadata }: Memory, kind: Kind): string {
+  if (kind === 'document') return String(metadata.document_title ?? metadata.document_key);
+  return kind === 'fragment' ? bodyOf(content) : content;
+}
+
+export function mentionsOf(snapshot: Snapshot, { mentions }: Memory): Card['mentions'] {
+  return Object.fromEntries(
+    Object.entries(mentions).flatMap(([digits, uid]) => {
+      const target = snapshot.byUid(uid);
+      return target ? [[digits, target.number] as const] : [];
+    }),
+  );
+}
+
+export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
+  const { metadata } = memory;
+  const kind = KIND_BY_TYPE.get(metadata.type) ?? 'note';
+  return {
+    id: memory.number,
+    kind,
+    text: preview(textOf(memory, kind), chars),
+    tags: memory.tags,
+    project: memory.project,
+    createdAt: memory.createdAt,
+    agent: memory.agent,
+    mentions: mentionsOf(snapshot, memory),
+    ...flagsOf(snapshot, memory),
+    ...((kind === 'todo' || kind === 'issue') && {
+      work: {
+        closed: CLOSED_STATUSES.includes(metadata.status as string),
+        rank: String(metadata[kind === 'todo' ? 'priority' : 'severity'] ?? ''),
+        reason: String(metadata.closed_reason ?? ''),
+      },
+    }),
+    ...((kind === 'document' || kind === 'fragment') && {
+      document: String(metadata.document_key),
+    }),
+  };
+}
+
+export const scope = {
+  project: z.string().optional().describe('Only this project, without the global memories.'),
+  tags: inputs.tags.default([]).describe('All of these.'),
+  kinds: z.array(z.enum(KINDS)).default([]).describe('Any of these.'),
+};
+
+export interface Scope {
+  project?: string;
+  tags: string[];
+  kinds: Kind[];
+}
+
+export function inScope({ project, tags, kinds }: Scope): Where {
+  return allOf(
+    project ? where('m.project = ?', project) : where('1'),
+    matching({ tags_all: tags }, 0),
+    kinds.length > 0
+      ? where(`${KIND_SQL} IN (${kinds.map(() => '?').join()})`, ...kinds)
+      : where('1'),
+  );
+}

@@ -1,0 +1,50 @@
+import type { EdgeType } from '../../model/edges';
+import type { Kind } from './cards';
+
+export interface GraphNode {
+  id: number;
+  /** The open cluster that it is in, or '' at the top. */
+  parent: string;
+  kind: Kind;
+  text: string;
+  superseded: boolean;
+  closed: boolean;
+  contradicted: boolean;
+  /** For a document: how many fragments it has. */
+  fragments?: number;
+  /** It belongs to another cluster, and is shown as a neighbour of this memory. */
+  guestOf?: number;
+}
+
+export interface GraphCluster {
+  /** Its path: the parent's id, a slash and its own key. */
+  id: string;
+  parent: string;
+  label: string;
+  count: number;
+  kinds: Partial<Record<Kind, number>>;
+  /** How many of its memories are contradicted, and how many are among `hits`. */
+  contradicted: number;
+  hits: number;
+}
+
+/** Between memories, named by their numbers, or closed clusters. */
+export interface GraphEdge {
+  from: string;
+  to: string;
+  type: EdgeType;
+  count: number;
+}
+
+export interface Graph {
+  nodes: GraphNode[];
+  clusters: GraphCluster[];
+  edges: GraphEdge[];
+  /** The open clusters, outermost first. */
+  path: string[];
+  total: number;
+  /** Pass it on later calls, and the clusters stay as they are while memories arrive. */
+  horizon: number;
+  /** When the first memory was written. */
+  since: number | null;
+}

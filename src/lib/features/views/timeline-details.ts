@@ -1,0 +1,145 @@
+/** What one write did, and the call that takes it back. That is offered only while the write stands. */
+import { entriesOf } from '../../store/log/entries';
+import type { Metadata, Payload } from '../../model/payloads';
+import { fold, type Folded, type FoldedMemory } from '../../model/fold';
+import type { Memory } from '../../store/state/snapshot';
+import type { Store } from '../../store/store';
+import { preview } from '../../shared/preview';
+import { linkBetween, type LinkArguments } from './relink';
+
+type Edit = { content?: string; tags?: string[]; metadata?: Metadata };
+
+export type Undo =
+  | { tool: 'memory_review'; args: { undo: string } }
+  | { tool: 'memory_delete' | 'memory_restore'; args: { memory_id: number } }
+  | { tool: 'memory_update'; args: { memory_id: number } & Edit }
+  | { tool: 'memory_link'; args: LinkArguments }
+  | { tool: 'memory_unlink'; args: { from_id: number; to_id: number } };
+
+export interface Details {
+  /** The text that was written then. */
+  text?: string;
+  /** The text that an edit replaced. */
+  before?: string;
+  /** How many more memories the same write created. */
+  others?: number;
+  reason?: string;
+  confidence?: number;
+  judge?: string;
+  undone?: boolean;
+  undo?: Undo;
+}
+
+/** A batch, by the change that says most about it. */
+interface Write {
+  id: number;
+  hlc: number;
+  payload: Payload;
+  memory: Memory | undefined;
+  /** The uid at the other end of a link. */
+  other: string | undefined;
+}
+
+export const TEXT_CHARS = 400;
+const REASON_CHARS = 160;
+
+/** SQL: the change `c` creates a fragment. A long document's many writes are one event, its root's. */
+export const IS_FRAGMENT = `c.payload ->> '$.metadata.type' IS 'document_fragment'`;
+
+const offer = (stands: boolean, undo: Undo): Details => (stands ? { undo } : {});
+const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+const textOf = (state: FoldedMemory | null): string | undefined => state?.revisions.at(-1)?.content;
+
+export function detailsOf({ db, present }: Store, write: Write): Details {
+  const { hlc, payload, memory } = write;
+  const stateAt = (until: number): Folded =>
+    fold(memory ? entriesOf(db, memory.uid).filter((entry) => entry.hlc <= until) : []);
+
+  if (payload.kind === 'decision') {
+    const { id, reason, confidence, judge, skipped } = payload.decision;
+    const undone = Boolean(db.value('SELECT undone FROM decisions WHERE id = ?', id));
+    const text = skipped?.content ?? textOf(stateAt(hlc).memory);
+    const undo = offer(!undone, { tool: 'memory_review', args: { undo: id } });
+    return { text, reason, confidence, judge, undone, ...undo };
+  }
+  if (!memory || payload.kind === 'undo') return {};
+  const args = { memory_id: memory.number };
+  const live = isLive(memory);
+
+  if (payload.kind === 'create') {
+    const others = db.value<number>(
+      `SELECT count(*) - 1 FROM changes c
+       WHERE batch = ? AND payload ->> 'kind' = 'create' AND NOT (${IS_FRAGMENT})`,
+      write.id,
+    )!;
+    const undo = offer(live && others === 0, { tool: 'memory_delete', args });
+    return { text: payload.content, others, ...undo };
+  }
+  if (payload.kind === 'link') {
+    const target = present.byUid(write.other!);
+    if (!target || !live || !isLive(target)) return {};
+    const stands = present.relation(memory.uid, target.uid).forward === payload.type;
+    const earlier = stateAt(hlc - 1).links.get(target.uid);
+    const relink = earlier && linkBetween(memory.number, target.number, earlier);
+    if (relink)
+      return offer(stands && earlier !== payload.type, { tool: 'memory_link', args: relink });
+    const ends = { from_id: memory.number, to_id: target.number };
+    return offer(stands && payload.type !== null, { tool: 'memory_unlink', args: ends });
+  }
+  if (payload.kind === 'set' && payload.field === 'trashed') {
+    if (!payload.value) return offer(live, { tool: 'memory_delete', args });
+    const undo = offer(memory.trashedAt !== null, { tool: 'memory_restore', args });
+    return { reason: payload.value.reason ?? undefined, ...undo };
+  }
+  const [before, after] = [stateAt(hlc - 1).memory, stateAt(hlc).memory];
+  return before && after ? editOf(memory, before, after) : {};
+}
+
+function isLive({ trashedAt, sameAs }: Memory): boolean {
+  return trashedAt === null && sameAs === null;
+}
+
+function editOf(now: Memory, before: FoldedMemory, after: FoldedMemory): Details {
+  const text = textOf(after);
+  const reworded = textOf(before) !== text;
+  const added = after.tags.filter((tag) => !before.tags.includes(tag));
+  const removed = before.tags.filter((tag) => !after.tags.includes(tag));
+  const keys = Object.keys({ ...before.metadata, ...after.metadata }).filter(
+    (key) => !same(before.metadata[key], after.metadata[key]),
+  );
+  const reasons = [
+    ...added.map((tag) => `added the tag ${tag}`),
+    ...removed.map((tag) => `removed the tag ${tag}`),
+    ...keys.map((key) => describe(key, after.metadata[key])),
+    ...(before.importance === after.importance ? [] : ['changed its importance']),
+  ];
+  const back: Edit = {
+    ...(reworded && { content: textOf(before) }),
+    ...(added.length + removed.length > 0 && {
+      tags: [...now.tags.filter((tag) => !added.includes(tag)), ...removed],
+    }),
+    ...(keys.length > 0 && {
+      metadata: Object.fromEntries(keys.map((key) => [key, before.metadata[key] ?? null])),
+    }),
+  };
+  const stands =
+    isLive(now) &&
+    Object.keys(back).length > 0 &&
+    (!reworded || now.content === text) &&
+    added.every((tag) => now.tags.includes(tag)) &&
+    !removed.some((tag) => now.tags.includes(tag)) &&
+    keys.every((key) => same(now.metadata[key], after.metadata[key]));
+  return {
+    text,
+    before: reworded ? preview(textOf(before)!, TEXT_CHARS) : undefined,
+    reason: preview(reasons.join(', '), REASON_CHARS) || undefined,
+    ...offer(stands, { tool: 'memory_update', args: { memory_id: now.number, ...back } }),
+  };
+}
+
+function describe(key: string, value: unknown): string {
+  if (key === 'images') return 'changed its images';
+  const name = key.replaceAll('_', ' ');
+  if (value === undefined) return `removed its ${name}`;
+  return `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`;
+}

@@ -1,0 +1,164 @@
+/**
+ * A memory's state as a pure function of its changes. Replicas that hold the same changes agree,
+ * in whatever order they came, and a prefix of the changes gives the state at an earlier time.
+ */
+import type { Entry } from '../store/log/entries';
+import type { Create, Decision, Doubt, Mentions, Metadata, SetField } from './payloads';
+
+export interface Revision {
+  content: string;
+  at: number;
+  agent: string | null;
+}
+
+export interface FoldedMemory {
+  project: string;
+  preferredNumber: number;
+  hlc: number;
+  /** Every text that it has had, oldest first. The last is the present one. */
+  revisions: Revision[];
+  mentions: Mentions;
+  tags: string[];
+  metadata: Metadata;
+  createdAt: number;
+  updatedAt: number | null;
+  trashedAt: number | null;
+  trashReason: string | null;
+  sameAs: string | null;
+  unjudged: string | null;
+  importance: number;
+  agent: string | null;
+}
+
+export interface Folded {
+  memory: FoldedMemory | null;
+  links: Map<string, string>;
+  doubts: Map<string, Doubt>;
+  decisions: Map<string, { decision: Decision; hlc: number; at: number; undone: boolean }>;
+  /** The clock of the last change to each field, by `versionKey`. */
+  versions: Map<string, number>;
+}
+
+export function versionKey(kind: string, name: string): string {
+  return `${kind}:${name}`;
+}
+
+export function fold(entries: Entry[]): Folded {
+  const state: Folded = {
+    memory: null,
+    links: new Map(),
+    doubts: new Map(),
+    decisions: new Map(),
+    versions: new Map(),
+  };
+  // A retry can create a memory after changes that followed the attempt which was voided.
+  const birth = entries.find(({ payload }) => payload.kind === 'create');
+  if (birth) state.memory = born(birth.payload as Create, birth);
+  for (const entry of withoutRepeats(entries)) apply(state, entry);
+  return state;
+}
+
+/** Two devices that imported one export both hold its transactions. A text is revised once by them. */
+function withoutRepeats(entries: Entry[]): Entry[] {
+  const seen = new Set<string>();
+  return entries.filter(({ hlc, payload }) => {
+    if (payload.kind !== 'set' || payload.field !== 'content') return true;
+    const key = `${hlc} ${payload.value.text}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+function born(create: Create, { hlc, at, agent }: Entry): FoldedMemory {
+  const createdAt = create.createdAt ?? at;
+  return {
+    project: create.project,
+    preferredNumber: create.number,
+    hlc,
+    revisions: [{ content: create.content, at: createdAt, agent }],
+    mentions: create.mentions,
+    tags: create.tags,
+    // Without a prototype, any key can be assigned.
+    metadata: Object.assign(Object.create(null) as Metadata, create.metadata),
+    createdAt,
+    updatedAt: create.updatedAt ?? null,
+    trashedAt: null,
+    trashReason: null,
+    sameAs: null,
+    unjudged: create.unjudged ?? null,
+    importance: 1,
+    agent,
+  };
+}
+
+function apply(state: Folded, entry: Entry): void {
+  const { payload, other, hlc, at } = entry;
+  const { memory } = state;
+  const stamp = (name: string): void =>
+    void state.versions.set(versionKey(payload.kind, name), hlc);
+
+  switch (payload.kind) {
+    case 'set':
+      stamp(payload.field);
+      if (memory) setField(memory, payload, entry);
+      break;
+    case 'tag':
+      stamp(payload.tag);
+      if (!memory) break;
+      memory.tags = memory.tags.filter((tag) => tag !== payload.tag);
+      if (payload.present) memory.tags.push(payload.tag);
+      memory.updatedAt = at;
+      break;
+    case 'meta':
+      stamp(payload.key);
+      if (!memory) break;
+      if (payload.value === null) delete memory.metadata[payload.key];
+      else memory.metadata[payload.key] = payload.value;
+      memory.updatedAt = at;
+      break;
+    case 'link':
+      stamp(other!);
+      setOrDelete(state.links, other!, payload.type);
+      break;
+    case 'doubt':
+      stamp(other!);
+      setOrDelete(state.doubts, other!, payload.doubt);
+      break;
+    case 'decision':
+      state.decisions.set(payload.decision.id, {
+        decision: payload.decision,
+        hlc,
+        at,
+        undone: false,
+      });
+      break;
+    case 'undo': {
+      const decided = state.decisions.get(payload.decision);
+      if (decided) decided.undone = true;
+    }
+  }
+}
+
+function setField(memory: FoldedMemory, change: SetField, { at, agent }: Entry): void {
+  switch (change.field) {
+    case 'content':
+      memory.revisions.push({ content: change.value.text, at, agent });
+      memory.mentions = change.value.mentions;
+      memory.updatedAt = at;
+      break;
+    case 'trashed':
+      memory.trashedAt = change.value ? at : null;
+      memory.trashReason = change.value?.reason ?? null;
+      break;
+    case 'importance':
+      memory.importance = change.value;
+      break;
+    case 'sameAs':
+    case 'unjudged':
+      memory[change.field] = change.value;
+  }
+}
+
+function setOrDelete<V>(map: Map<string, V>, key: string, value: V | null): void {
+  if (value === null) map.delete(key);
+  else map.set(key, value);
+}

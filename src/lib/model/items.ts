@@ -1,0 +1,89 @@
+/** TODOs, issues and sections: memories whose `metadata.type` gives them rules of their own. */
+import { invalid } from '../shared/errors';
+import type { Metadata } from './payloads';
+import type { Memory, Where } from '../store/state/snapshot';
+
+export const STATUSES = ['open', 'closed'] as const;
+export const CLOSED_REASONS = ['complete', 'not_planned'] as const;
+export const PRIORITIES = ['high', 'medium', 'low'] as const;
+export const SEVERITIES = ['critical', 'major', 'minor'] as const;
+
+export const TYPED_TAGS = { todo: 'todos', issue: 'issues', section: 'sections' } as const;
+export type ItemType = keyof typeof TYPED_TAGS;
+
+/** What orders the items of a type, most urgent first. */
+const URGENCY = {
+  todo: { key: 'priority', levels: PRIORITIES, usual: 'medium' },
+  issue: { key: 'severity', levels: SEVERITIES, usual: 'minor' },
+} as const;
+
+/** Older stores, and metadata that was written by hand, have other words for closed. */
+export const CLOSED_STATUSES = ['closed', 'done', 'resolved', 'completed', 'wontfix', 'blocked'];
+export const CLOSED = `('${CLOSED_STATUSES.join(`', '`)}')`;
+
+export function itemType({ type }: Metadata): ItemType | undefined {
+  return typeof type === 'string' && Object.hasOwn(TYPED_TAGS, type)
+    ? (type as ItemType)
+    : undefined;
+}
+
+export function isOpen(type: 'todo' | 'issue'): Where {
+  return {
+    sql: `m.metadata ->> 'type' = ? AND coalesce(m.metadata ->> 'status', 'open') NOT IN ${CLOSED}`,
+    values: [type],
+  };
+}
+
+/** An `ORDER BY` clause: the most urgent first, and among equals the newest. */
+export function byUrgency(type: 'todo' | 'issue'): string {
+  const { key, levels, usual } = URGENCY[type];
+  const places = levels.map((level, place) => `WHEN '${level}' THEN ${place}`).join(' ');
+  return `ORDER BY CASE coalesce(m.metadata ->> '${key}', '${usual}') ${places} ELSE ${levels.length} END, m.created_at DESC, m.number DESC`;
+}
+
+/**
+ * Checks the keys that a caller gave for a TODO or an issue, and gives the metadata to store.
+ * Keys that it left alone are not checked, so an imported item stays editable.
+ */
+export function checkItem(metadata: Metadata, given: Metadata, path = ''): Metadata {
+  const type = itemType(metadata);
+  if (type !== 'todo' && type !== 'issue') return metadata;
+  const { key: urgency, levels } = URGENCY[type];
+  const allowed = { status: STATUSES, closed_reason: CLOSED_REASONS, [urgency]: levels };
+  for (const [key, values] of Object.entries<readonly unknown[]>(allowed)) {
+    if (given[key] == null || values.includes(given[key])) continue;
+    throw invalid(path + key, `must be one of ${values.join(', ')}.`, `invalid_${key}`);
+  }
+  if (!('status' in given || 'closed_reason' in given)) return metadata;
+
+  if (metadata.status === 'closed') {
+    if (metadata.closed_reason != null) return metadata;
+    throw invalid(
+      `${path}closed_reason`,
+      `is required with status "closed": ${CLOSED_REASONS.join(' or ')}.`,
+      'missing_closed_reason',
+    );
+  }
+  if (given.closed_reason != null) {
+    throw invalid(
+      `${path}closed_reason`,
+      'goes with status "closed". Give both, or neither.',
+      'invalid_closed_reason',
+    );
+  }
+  return Object.fromEntries(Object.entries(metadata).filter(([key]) => key !== 'closed_reason'));
+}
+
+/** Open work must not vanish behind a note about it: only its own kind replaces an item. */
+export function assertMayReplace(newer: Metadata, older: Memory, argument: string): void {
+  const type = itemType(older.metadata);
+  if (!type || newer.type === type) return;
+  const instead =
+    type === 'section'
+      ? 'Edit it with memory_update.'
+      : `To close it, call memory_update {memory_id:${older.number},metadata:{status:"closed",closed_reason:"complete"}}.`;
+  throw invalid(
+    argument,
+    `#${older.number} has the type ${type}, and only another ${type} can replace it. ${instead}`,
+  );
+}

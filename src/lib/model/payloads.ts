@@ -1,0 +1,104 @@
+/** What a change can say. Each is about one field, so that concurrent edits merge. */
+import type { Label } from './ports';
+
+export type Metadata = Record<string, unknown>;
+
+/** The uid behind each `#42` of a text, as it was meant when written. */
+export type Mentions = Record<string, string>;
+
+export interface Draft {
+  project: string;
+  content: string;
+  tags: string[];
+  metadata: Metadata;
+}
+
+export interface Doubt {
+  suspected: 'duplicate' | 'update' | 'contradiction';
+  confidence: number;
+  reason: string;
+}
+
+/** How two memories stood to each other, from the first one's side. */
+export interface Relation {
+  forward: string | null;
+  backward: string | null;
+  doubt: Doubt | null;
+}
+
+export interface Decision {
+  id: string;
+  project: string;
+  action: 'created' | 'skipped' | 'superseded' | 'contradicted' | 'linked' | 'settled' | 'merged';
+  label: Label;
+  confidence: number;
+  reason: string;
+  /**
+   * The model that decided. Or `exact` for equal texts, `search` when there was nothing to compare,
+   * `caller` when told, `none` when deferred.
+   */
+  judge: string;
+  /** The memories that it acted on, and how they stood before: what an undo restores. */
+  targets: { uid: string; before: Relation }[];
+  /** A skipped fact, kept so that the skip can be undone. */
+  skipped?: Draft;
+  merge?: Merge;
+}
+
+/** What a merge changed beside the link to its source: what an undo takes back. */
+export interface Merge {
+  /** The digests of the target's texts. */
+  textBefore: string;
+  textAfter: string;
+  /** The tags that the target gained. */
+  tags: string[];
+  metadata: { key: string; before: unknown; after: unknown }[];
+  relations: { from: string; to: string; before: Relation }[];
+}
+
+export interface Fields {
+  content: { text: string; mentions: Mentions };
+  importance: number;
+  trashed: { reason: string | null } | null;
+  /** The memory that this one proved to be a duplicate of. */
+  sameAs: string | null;
+  /** The machine that took this fact without a judge, and alone may judge it later. */
+  unjudged: string | null;
+}
+
+/** `replaces` is the clock of the change that last set the field, as the writer saw it. */
+export type SetField = {
+  [F in keyof Fields]: { kind: 'set'; field: F; value: Fields[F]; replaces: number };
+}[keyof Fields];
+
+export interface Create extends Draft {
+  kind: 'create';
+  mentions: Mentions;
+  /** The preferred number. Only a claim fixes it. */
+  number: number;
+  /** Given when the memory is older than its batch, as in an import. */
+  createdAt?: number;
+  updatedAt?: number;
+  unjudged?: string;
+}
+
+export interface Attachment {
+  /** The media type. */
+  type: string;
+  /** Base64. */
+  data: string;
+}
+
+export type Payload =
+  | Create
+  | SetField
+  | { kind: 'tag'; tag: string; present: boolean; replaces: number }
+  | { kind: 'meta'; key: string; value: unknown; replaces: number }
+  // The next two are about the ordered pair in the change's uids.
+  | { kind: 'link'; type: string | null; replaces: number }
+  | { kind: 'doubt'; doubt: Doubt | null; replaces: number }
+  // About the hash of its data, and only then its memory, so that folding a memory never loads it.
+  | ({ kind: 'attachment' } & Attachment)
+  | { kind: 'decision'; decision: Decision }
+  | { kind: 'undo'; decision: string }
+  | { kind: 'consume'; event: number };

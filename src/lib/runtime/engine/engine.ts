@@ -1,0 +1,195 @@
+import { explainStorageError } from '../../store/db/database';
+import { MemoraError, messageOf, toFailure, type Failure } from '../../shared/errors';
+import { Memora, type Outcome, type Request } from '../../api/memora';
+import { readiness } from '../../api/stats';
+import scanKernel from '../../store/indexes/scan.wat';
+import { BrowserModels, type ModelAction } from '../models/browser-models';
+import { randomSecret } from '../../protocol/handshake';
+import type {
+  EngineKind,
+  FromEngine,
+  HubStatus,
+  Settings,
+  ToEngine,
+} from '../../protocol/messages';
+import { DeviceSync } from '../sync/device-sync';
+import { HubSync } from '../sync/hub-sync';
+import { IdleWork } from './idle-work';
+import { openDatabase } from './open-database';
+import { Replica } from './replica';
+import type { WorkerState } from './state';
+
+export interface EngineOptions {
+  kind: EngineKind;
+  build: string;
+  settings: Settings;
+  /** A device without a bridge. */
+  standalone: boolean;
+}
+
+export interface EngineEvents {
+  toHub(json: string): void;
+  state(state: WorkerState): void;
+}
+
+const REPORT_MS = 50;
+const REJOIN_MS = 60_000;
+
+/** The core, its models and its replica, wired together inside the engine worker. */
+export class Engine {
+  readonly #replica: Replica;
+  readonly #idleWork: IdleWork;
+  #hub: HubStatus | null = null;
+  #rejoinTimer: ReturnType<typeof setTimeout> | undefined;
+  #reportIsDue = false;
+
+  private constructor(
+    private readonly memora: Memora,
+    private readonly models: BrowserModels,
+    private readonly options: EngineOptions,
+    private readonly events: EngineEvents,
+  ) {
+    this.#replica = new Replica(memora, { kind: options.kind, build: options.build }, () =>
+      this.#left(),
+    );
+    this.#idleWork = new IdleWork(memora);
+    if (options.standalone) {
+      // No hub hands out the duty, and no other engine could have it.
+      memora.duty = {};
+      models.fetchDirectly();
+      this.configure(options.settings);
+    }
+    memora.store.sync = options.standalone
+      ? new DeviceSync(memora, () => this.#changed())
+      : (this.#replica.sync = new HubSync(memora));
+    memora.store.log.onCommit(() => this.#changed());
+    this.#changed();
+  }
+
+  static async open(options: EngineOptions, events: EngineEvents): Promise<Engine> {
+    const opened: { engine?: Engine } = {};
+    const models = new BrowserModels(options.settings.embedder, options.kind === 'tab', {
+      want: (model, verify) =>
+        events.toHub(JSON.stringify({ type: 'want', model, verify } satisfies FromEngine)),
+      changed: () => opened.engine && opened.engine.#changed(),
+    });
+    const memora = new Memora({
+      ...(await openDatabase()),
+      now: Date.now,
+      randomId: () => randomSecret().slice(0, 20),
+      models,
+      scanKernel: await WebAssembly.compile(scanKernel),
+    });
+    return (opened.engine = new Engine(memora, models, options, events));
+  }
+
+  call(request: Request): Promise<Outcome> {
+    return this.memora.call(request);
+  }
+
+  /** For a device without a bridge. Otherwise the settings come with the hub's status. */
+  configure({ embedder }: Settings): void {
+    this.models.chosenEmbedder = embedder;
+    void this.models.embedder(embedder);
+    this.#changed();
+  }
+
+  async model(action: ModelAction, id: string): Promise<void> {
+    await this.models[action](id);
+    this.#changed();
+  }
+
+  connect(bearer: string): void {
+    this.models.connect(bearer);
+    this.#join();
+  }
+
+  disconnect(): void {
+    clearTimeout(this.#rejoinTimer);
+    this.#hub = null;
+    this.models.disconnect();
+    this.#replica.disconnect();
+    this.#changed();
+  }
+
+  receive(json: string): void {
+    const message = JSON.parse(json) as ToEngine;
+    try {
+      if (message.type === 'status') this.#takeStatus(message.status);
+      else this.#replica.receive(message);
+      if (message.type === 'serve') this.memora.store.embeddings.warm();
+    } catch (error) {
+      this.#replica.giveUp(storeFailure(error));
+    }
+    this.#changed();
+  }
+
+  #join(): void {
+    this.#replica.connect((message) => this.events.toHub(JSON.stringify(message)));
+    this.#changed();
+  }
+
+  /** The cause, such as a full disk or a damaged journal, may be mended while the tab stays open. */
+  #left(): void {
+    clearTimeout(this.#rejoinTimer);
+    this.#rejoinTimer = setTimeout(() => this.#join(), REJOIN_MS);
+    this.#changed();
+  }
+
+  #takeStatus(status: HubStatus): void {
+    const { models } = this;
+    this.#hub = status;
+    models.chosenEmbedder = status.settings.embedder;
+    models.setDownloads(status.models);
+    const resident = this.options.kind === 'tab' || status.engine?.kind !== 'tab';
+    models.setResident(resident);
+    // Loading takes a second, which is better spent while the replica catches up.
+    const { active } = this.memora.store.embeddings;
+    if (resident && status.models[active]?.state === 'ready') void models.embedder(active);
+  }
+
+  /** Reports and starts background work, once for a burst of changes. */
+  #changed(): void {
+    if (this.#reportIsDue) return;
+    this.#reportIsDue = true;
+    setTimeout(() => {
+      this.#reportIsDue = false;
+      const { role } = this.#replica;
+      // On standby, the serving engine's vectors arrive by themselves.
+      if (role === 'serving' || role === 'alone') {
+        this.memora.catchUp(() => this.#changed()).catch((error: unknown) => console.warn(error));
+        this.#idleWork.start();
+      }
+      if (this.options.kind === 'tab') this.events.state(this.#state());
+    }, REPORT_MS);
+  }
+
+  #state(): WorkerState {
+    const { store } = this.memora;
+    return {
+      role: this.#replica.role,
+      rejection: this.#replica.rejection,
+      filled: this.options.standalone || store.db.meta('store') !== undefined,
+      standalone: this.options.standalone,
+      embedder: this.models.chosenEmbedder,
+      generation: store.log.generation,
+      models: this.models.status(),
+      pending: readiness(store).pending,
+      unsent: store.db.value<number>('SELECT count(*) FROM batches WHERE NOT journalled')!,
+      hub: this.#hub,
+      sync: store.sync?.status ?? null,
+    };
+  }
+}
+
+/** Names the cause when the database cannot be opened or written. */
+export function storeFailure(error: unknown): Failure {
+  if (!/SQLITE_(CORRUPT|NOTADB)/.test(messageOf(error)))
+    return toFailure(explainStorageError(error));
+  return toFailure(
+    new MemoraError(
+      'damaged_store',
+      'This browser’s copy of the database is damaged. Clear the site’s data and run `memora open`: it refills from the journal.',
+    ),
+  );
+}

@@ -1,0 +1,53 @@
+import initSqlite, { type SAHPoolUtil, type Sqlite3Static } from '@sqlite.org/sqlite-wasm';
+import { openCopy } from '../../store/db/copy';
+import { Database, explainStorageError } from '../../store/db/database';
+import { MemoraError } from '../../shared/errors';
+import type { Ports } from '../../model/ports';
+
+/** The last owner's worker lets go of its file handles a moment after its tab lets go of the lock. */
+const HANDOVER_MS = 15_000;
+
+export async function openDatabase(): Promise<Pick<Ports, 'db' | 'openCopy'>> {
+  const sqlite = await loadSqlite();
+  const pool = await installPool(sqlite);
+  const db = new Database(new pool.OpfsSAHPoolDb('/memora.db'));
+  // This VFS has no shared memory, so WAL needs the exclusive lock first.
+  db.exec(`
+    PRAGMA locking_mode = exclusive;
+    PRAGMA journal_mode = wal;
+    PRAGMA synchronous = full;
+    PRAGMA temp_store = memory;
+    PRAGMA cache_size = -32000;`);
+  return { db, openCopy: (bytes) => openCopy(sqlite, bytes) };
+}
+
+function loadSqlite(): Promise<Sqlite3Static> {
+  // Without this it would also start the other OPFS back ends, each with a worker of its own.
+  Object.assign(globalThis, {
+    sqlite3ApiConfig: { disable: { vfs: { opfs: true, 'opfs-wl': true, kvvfs: true } } },
+  });
+  return initSqlite();
+}
+
+async function installPool(sqlite: Sqlite3Static): Promise<SAHPoolUtil> {
+  // By default, a failed attempt deletes the pool with the database in it.
+  const options = {
+    name: 'memora',
+    preserveOnInitFailure: true,
+    forceReinitIfPreviouslyFailed: true,
+  };
+  for (const deadline = Date.now() + HANDOVER_MS; ;) {
+    try {
+      return await sqlite.installOpfsSAHPoolVfs(options);
+    } catch (error) {
+      if ((error as Error).name !== 'NoModificationAllowedError') throw explainStorageError(error);
+      if (Date.now() > deadline) {
+        throw new MemoraError(
+          'store_busy',
+          'Another Memora tab still holds the database. Close it, then reload this one.',
+        );
+      }
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  }
+}

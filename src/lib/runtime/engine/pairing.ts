@@ -1,0 +1,43 @@
+import { get, set } from 'idb-keyval';
+import { MemoraError, toFailure, type Failure } from '../../shared/errors';
+import { greet, type Credential, type Welcome } from '../../protocol/handshake';
+import { SOCKET_PATH } from '../../protocol/messages';
+
+const TOKEN_KEY = 'token';
+
+export function storedToken(): Promise<string | undefined> {
+  return get<string>(TOKEN_KEY);
+}
+
+/** Opens a socket to the hub that served this app, and makes sure that it is that hub. */
+export async function dial(
+  credential: Credential,
+): Promise<{ socket: WebSocket; welcome: Welcome }> {
+  const socket = new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
+  return {
+    socket,
+    welcome: await greet(socket, credential, Number(location.port || 80), 'engine'),
+  };
+}
+
+/** Trades the code of a pairing link, if the address has one, for the token. Gives any failure. */
+export async function redeemPairingLink(): Promise<Failure | null> {
+  const code = /^#pair=(\w+)$/.exec(location.hash)?.[1];
+  if (!code) return null;
+  try {
+    const { socket, welcome } = await dial({ kind: 'code', secret: code });
+    socket.close();
+    await set(TOKEN_KEY, welcome.token);
+    return null;
+  } catch (error) {
+    if (!(error instanceof MemoraError)) return toFailure(error);
+    const cause =
+      error.code === 'refused'
+        ? 'This pairing link has been used, or has expired.'
+        : 'The hub is not running.';
+    return { error: 'pairing_failed', message: `${cause} Run \`memora open\` for a new link.` };
+  } finally {
+    // Any sooner, and the router would put the code back as it starts.
+    history.replaceState(history.state, '', location.pathname + location.search);
+  }
+}

@@ -1,0 +1,155 @@
+import type { Failure } from '../../shared/errors';
+import type { VectorRecord, VersionVector } from '../../shared/batch';
+import type { Memora, Request } from '../../api/memora';
+import { batchSize, inChunks, vectorSize } from '../../protocol/messages';
+import type { EngineKind, FromEngine, ToEngine } from '../../protocol/messages';
+import type { HubSync } from '../sync/hub-sync';
+import type { WorkerState } from './state';
+
+/** An engine's side of the hub protocol. It knows nothing of sockets or workers. */
+export class Replica {
+  role: WorkerState['role'] = 'alone';
+  rejection: Failure | null = null;
+
+  /** Told of everything that the hub says, and of its going. */
+  sync: HubSync | undefined;
+
+  #send: ((message: FromEngine) => void) | undefined;
+  #calls = new Map<string, AbortController>();
+
+  constructor(
+    private readonly memora: Memora,
+    private readonly identity: { kind: EngineKind; build: string },
+    private readonly onLeft: () => void,
+  ) {
+    const { log, embeddings } = memora.store;
+    this.#stepDown();
+    log.onCommit(({ written, merged = [] }) => {
+      for (const batches of inChunks(written ? [written] : merged, batchSize))
+        this.#sendIfSynced({ type: 'append', batches });
+    });
+    embeddings.onVectors = (records) => this.#sendVectors(records);
+  }
+
+  connect(send: (message: FromEngine) => void): void {
+    const { log, db } = this.memora.store;
+    this.#send = send;
+    this.role = 'syncing';
+    this.rejection = null;
+    this.sync?.connect(send);
+    send({
+      type: 'join',
+      ...this.identity,
+      store: log.store,
+      vector: log.journalledVector(),
+      cursor: db.meta('cursor') ?? '',
+    });
+  }
+
+  disconnect(): void {
+    this.#send = undefined;
+    this.role = 'alone';
+    this.#stepDown();
+    this.sync?.disconnect();
+  }
+
+  /** Stops serving, and tells the hub why, so that another engine takes the open calls. */
+  giveUp(failure: Failure): void {
+    this.#send?.({ type: 'broken', kind: this.identity.kind, failure });
+    this.#leave(failure);
+  }
+
+  /** Throws if the store cannot take what the hub sent. It must then give up. */
+  receive(message: ToEngine): void {
+    if (!this.#send) return;
+    const { log, embeddings, db } = this.memora.store;
+    switch (message.type) {
+      case 'rejected':
+        this.#leave(message.failure);
+        break;
+      case 'batches':
+        if (log.receive(message.batches)) this.#upload(log.journalledVector());
+        this.memora.fixNumbers();
+        break;
+      case 'vectors':
+        db.unflushed(() => {
+          embeddings.receive(message.records);
+          db.setMeta('cursor', message.cursor);
+        });
+        break;
+      case 'synced':
+        log.join(message.store, message.numberFloor);
+        this.role = 'standby';
+        this.#upload(message.vector);
+        if (message.wantVectors) this.#sendVectors(embeddings.records());
+        this.#send({ type: 'ready' });
+        break;
+      case 'ack':
+        log.acknowledge(message.receipts);
+        break;
+      case 'offer':
+      case 'standby':
+        this.role = 'standby';
+        this.#stepDown();
+        if (message.type === 'offer') this.#send({ type: 'accept', epoch: message.epoch });
+        break;
+      case 'serve':
+        this.role = 'serving';
+        this.memora.duty = { lease: message.epoch };
+        this.memora.fixNumbers();
+        break;
+      case 'call':
+        void this.#answer(message.request, message.epoch);
+        break;
+      case 'cancel':
+        this.#calls.get(message.id)?.abort();
+    }
+    this.sync?.receive(message);
+  }
+
+  async #answer(request: Request, epoch: string): Promise<void> {
+    const { id } = request;
+    const calls = this.#calls;
+    const controller = new AbortController();
+    calls.set(id, controller);
+    const outcome = await this.memora.call(request, {
+      lease: epoch,
+      signal: controller.signal,
+      onProgress: (done, total) => this.#send?.({ type: 'progress', id, done, total }),
+    });
+    calls.delete(id);
+    if (controller.signal.aborted) return;
+    // The headless profile has a quota of its own.
+    const full = 'failure' in outcome && outcome.failure.error === 'storage_full';
+    if (full && this.identity.kind === 'tab') this.giveUp(outcome.failure);
+    else this.#send?.({ type: 'result', epoch, id, outcome });
+  }
+
+  #leave(failure: Failure): void {
+    this.disconnect();
+    this.rejection = failure;
+    this.onLeft();
+  }
+
+  /** Calls that are still running can no longer write. The hub gives them to whoever serves next. */
+  #stepDown(): void {
+    this.memora.duty = null;
+    for (const controller of this.#calls.values()) controller.abort();
+    this.#calls = new Map();
+  }
+
+  #upload(held: VersionVector): void {
+    for (const batches of inChunks(this.memora.store.log.batchesAfter(held), batchSize)) {
+      this.#sendIfSynced({ type: 'append', batches });
+    }
+  }
+
+  #sendVectors(all: Iterable<VectorRecord>): void {
+    for (const records of inChunks(all, vectorSize))
+      this.#sendIfSynced({ type: 'vectors', records });
+  }
+
+  #sendIfSynced(message: FromEngine): void {
+    if (this.role === 'standby' || this.role === 'serving') this.#send?.(message);
+  }
+}

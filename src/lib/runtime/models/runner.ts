@@ -1,0 +1,153 @@
+/** One loaded model, with Transformers.js. It runs in a worker of its own. */
+import {
+  BertModel,
+  env,
+  PretrainedConfig,
+  PreTrainedTokenizer,
+  Tensor,
+} from '@huggingface/transformers';
+import { LABELS, type Label, type Pair, type Verdict } from '../../model/ports';
+import type { ModelSpec } from './catalog';
+
+export type Device = 'wasm' | 'webgpu';
+
+const EMBEDDER_WINDOW = 256;
+const RERANKER_WINDOW = 320;
+
+/** Gives a file of the model's repository by its path, or one of the app's own. */
+export type ReadFile = (path: string) => Promise<Uint8Array<ArrayBuffer>>;
+
+export interface Network {
+  graph: Uint8Array<ArrayBuffer>;
+  /** The file that the graph's weights point into. */
+  weights?: { path: string; data: Uint8Array };
+  /** The tokens' rows, for a graph without a token table. */
+  words?: (ids: number[]) => Float32Array;
+}
+
+export async function plainNetwork(spec: ModelSpec, read: ReadFile): Promise<Network> {
+  if (!spec.graph)
+    return { graph: await read(spec.files.find(({ path }) => path.endsWith('.onnx'))!.path) };
+  const path = 'model.safetensors';
+  return { graph: await read(spec.graph), weights: { path, data: await read(path) } };
+}
+
+export class Runner {
+  private constructor(
+    private readonly tokenizer: PreTrainedTokenizer,
+    private readonly model: BertModel,
+    private readonly words: Network['words'],
+  ) {}
+
+  static async load(
+    spec: ModelSpec,
+    device: Device,
+    read: ReadFile,
+    { graph, weights, words }: Network,
+  ): Promise<Runner> {
+    const json = async (path: string): Promise<object> =>
+      JSON.parse(new TextDecoder().decode(await read(path))) as object;
+
+    // The library asks its cache first. With the graph served from there, it fetches nothing.
+    env.useBrowserCache = false;
+    env.useCustomCache = true;
+    env.customCache = {
+      match: (key: string) =>
+        Promise.resolve(key.endsWith('.onnx') ? new Response(graph) : undefined),
+      put: () => Promise.resolve(),
+    };
+    // Every model here is an encoder that takes token ids, which is all that this class assumes.
+    const loading = BertModel.from_pretrained(spec.repo, {
+      config: new PretrainedConfig({ model_type: 'bert' }),
+      device,
+      dtype: 'fp32',
+      session_options: { externalData: weights ? [weights] : [] },
+    });
+    const tokenizing = Promise.all([json('tokenizer.json'), json('tokenizer_config.json')]).then(
+      ([vocabulary, config]) => new PreTrainedTokenizer(vocabulary, config),
+    );
+    const [tokenizer, model] = await Promise.all([tokenizing, loading]);
+    env.customCache = null;
+    return new Runner(tokenizer, model, words);
+  }
+
+  /** The mean of the tokens' states, at unit length. One text at a time: padding would shift it. */
+  async embed(texts: string[]): Promise<Float32Array[]> {
+    const vectors: Float32Array[] = [];
+    for (const text of texts) {
+      const { output } = await this.#run(text, undefined, EMBEDDER_WINDOW);
+      const states = output.last_hidden_state!;
+      const size = states.dims[2]!;
+      const sum = new Float32Array(size);
+      const values = states.data as Float32Array;
+      for (let start = 0; start < values.length; start += size)
+        for (let at = 0; at < size; at++) sum[at]! += values[start + at]!;
+      const length = Math.hypot(...sum);
+      vectors.push(sum.map((value) => value / length));
+    }
+    return vectors;
+  }
+
+  async classify(pairs: Pair[], window: number): Promise<Verdict[]> {
+    const verdicts: Verdict[] = [];
+    for (const { stored, fact } of pairs) {
+      const { output, whole } = await this.#run(stored, fact, window);
+      const logits = [...(output.logits!.data as Float32Array)];
+      const weights = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
+      const total = weights.reduce((sum, weight) => sum + weight);
+      const probabilities = Object.fromEntries(
+        LABELS.map((label, index) => [label, weights[index]! / total]),
+      );
+      verdicts.push({ probabilities: probabilities as Record<Label, number>, whole });
+    }
+    return verdicts;
+  }
+
+  async score(query: string, passages: string[]): Promise<number[]> {
+    const scores: number[] = [];
+    for (const passage of passages) {
+      const { output } = await this.#run(query, passage, RERANKER_WINDOW);
+      scores.push((output.logits!.data as Float32Array)[0]!);
+    }
+    return scores;
+  }
+
+  /** Runs `[CLS] first [SEP] second [SEP]`, cutting the longer text until it fits the window. */
+  async #run(
+    first: string,
+    second: string | undefined,
+    window: number,
+  ): Promise<{ output: Record<string, Tensor | undefined>; whole: boolean }> {
+    const [open, close] = this.tokenizer.encode('') as [number, number];
+    const parts = (second === undefined ? [first] : [first, second]).map((text) =>
+      this.tokenizer.encode(this.#defuse(text), { add_special_tokens: false }),
+    );
+    const room = window - parts.length - 1;
+    let whole = true;
+    while (parts.reduce((sum, part) => sum + part.length, 0) > room) {
+      parts.reduce((a, b) => (b.length > a.length ? b : a)).pop();
+      whole = false;
+    }
+    const ids = [open, ...parts.flatMap((part) => [...part, close])];
+    const tensor = (values: number[]): Tensor =>
+      new Tensor('int64', BigInt64Array.from(values, BigInt), [1, ids.length]);
+    const words = this.words?.(ids);
+    const output = (await this.model({
+      ...(words && {
+        words: new Tensor('float32', words, [1, ids.length, words.length / ids.length]),
+      }),
+      input_ids: tensor(ids),
+      attention_mask: tensor(ids.map(() => 1)),
+      token_type_ids: tensor(ids.map((_, index) => Number(index > parts[0]!.length + 1))),
+    })) as Record<string, Tensor>;
+    return { output, whole };
+  }
+
+  /** A text that spells out `[SEP]` must not become the token, and so pose as two texts. */
+  #defuse(text: string): string {
+    return this.tokenizer.all_special_tokens.reduce(
+      (rest: string, token: string) => rest.replaceAll(token, `${token[0]} ${token.slice(1)}`),
+      text,
+    );
+  }
+}

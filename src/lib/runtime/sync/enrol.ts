@@ -1,0 +1,73 @@
+/** Turning sync on. Nothing is kept until the endpoint has accepted the credentials and the secret. */
+import { MemoraError } from '../../shared/errors';
+import type { SyncChange, Target } from '../../features/sync/control';
+import { Cipher } from './cipher';
+import type { Network } from './http';
+import { parseCode } from './join-code';
+import { S3Shelf } from './s3-shelf';
+import { newSecret, parseSecret } from './secret';
+import { checkTarget, type Setup } from './setup';
+import type { Shelf } from './shelf';
+import { noVault, Vault } from './vault';
+import { WorkerShelf } from './worker-shelf';
+
+/** The Worker's token, sealed, under a name that only the secret gives. Anyone may ask for it. */
+const tokenFile = (cipher: Cipher): string => `keys/${cipher.locator}`;
+
+export function openShelf(target: Target, network: Network): Shelf {
+  return target.kind === 'worker' ? new WorkerShelf(target, network) : new S3Shelf(target, network);
+}
+
+/** The set-up after a change. `keep` is called with it before anything is stored under a new secret. */
+export async function enrol(
+  change: SyncChange,
+  present: Setup | null,
+  network: Network,
+  keep: (setup: Setup | null) => unknown,
+): Promise<void> {
+  if (change.type === 'off') return void (await keep(null));
+  const setup: Setup =
+    change.type === 'join'
+      ? parseCode(change.code)
+      : {
+          v: 1,
+          target: checkTarget(change.target),
+          secret:
+            change.type === 'recover'
+              ? parseSecret(change.secret)
+              : (present?.secret ?? newSecret()),
+        };
+  const { target } = setup;
+  const cipher = await Cipher.from(setup.secret);
+  if (change.type === 'recover' && target.kind === 'worker')
+    target.token ||= await recoverToken(openShelf(target, network), cipher);
+
+  const shelf = openShelf(target, network);
+  const vault = new Vault(shelf, cipher);
+  const stored = await shelf.vector();
+  if (await vault.identify()) return void (await keep(setup));
+  if (change.type !== 'setup') throw noVault();
+  if (Object.keys(stored).length > 0 && !present) {
+    throw new MemoraError(
+      'sync_wrong_secret',
+      'That address holds what is left of other memories. Empty it, or run this on a device that synced with it.',
+    );
+  }
+  // This also proves that the credentials may write.
+  if (target.kind === 'worker')
+    await shelf.putFile(tokenFile(cipher), await cipher.seal('token', target.token));
+  else await shelf.putFile('probe', new Uint8Array()).then(() => shelf.deleteFile('probe'));
+  // Were the secret kept only afterwards, a lost reply would leave a vault that nobody can open.
+  await keep(setup);
+  await vault.create();
+}
+
+async function recoverToken(shelf: Shelf, cipher: Cipher): Promise<string> {
+  const sealed = await shelf.getFile(tokenFile(cipher));
+  const token = sealed && (await cipher.open<string>('token', sealed));
+  if (token) return token;
+  throw new MemoraError(
+    'sync_wrong_secret',
+    'That Worker holds nothing for this recovery secret. Check both. Nothing was changed.',
+  );
+}

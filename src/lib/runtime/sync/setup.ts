@@ -1,0 +1,71 @@
+/** What a device needs in order to sync, and the join code that carries it to another. */
+import { invalid, MemoraError } from '../../shared/errors';
+import type { Invitation, SyncStatus, Target } from '../../features/sync/control';
+import { digest } from '../../text/digest';
+import { toBase64 } from '../../shared/base64';
+
+export interface Setup {
+  v: 1;
+  target: Target;
+  secret: string;
+}
+
+const JOIN_PATH = '/join';
+export const CODE_PREFIX = 'memora1_';
+/** The number is the code's format. */
+export const ANY_CODE = /memora\d+_/;
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+/** The target with its address in one form. Throws if it is not one that may be used. */
+export function checkTarget(target: Target): Target {
+  const given = target.url.trim();
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw invalid('url', 'must be an address that starts with https://.');
+  if (url.protocol === 'http:' && !isLoopback(url))
+    throw invalid('url', 'must start with https://. Plain http is allowed on loopback only.');
+  if (url.username || url.password || url.search || url.hash)
+    throw invalid('url', 'must hold no user name, password, query or fragment.');
+  try {
+    decodeURIComponent(url.pathname);
+  } catch {
+    throw invalid('url', 'has a % that escapes nothing. Write it as %25.');
+  }
+  const clean = { ...target, url: url.origin + url.pathname.replace(/\/+$/, '') };
+  for (const [name, value] of Object.entries(clean)) {
+    // They go into headers, and an error about a header would quote them.
+    if (value && !/^[ -~]+$/.test(value.trim())) throw invalid(name, 'must be one line of ASCII.');
+    Object.assign(clean, { [name]: value?.trim() });
+  }
+  if (clean.kind === 's3' && !(clean.accessKeyId && clean.secretAccessKey && clean.region))
+    throw invalid('credentials', 'a bucket needs an access key id, a secret key and a region.');
+  return clean;
+}
+
+/** Differs whenever anything in the set-up does. */
+export function nameOf(setup: Setup): string {
+  return digest(JSON.stringify(setup));
+}
+
+export function initialStatus({ target: { kind, url } }: Setup): SyncStatus {
+  return { kind, url, state: 'waiting', lastSync: null, unsent: 0 };
+}
+
+export function invitationTo({ target, secret }: Setup): Invitation {
+  const json = new TextEncoder().encode(JSON.stringify({ ...target, secret }));
+  const body = toBase64(json).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+  const code = CODE_PREFIX + body;
+  // A browser sends the fragment to no server.
+  const link = target.kind === 'worker' ? `${target.url}${JOIN_PATH}#${code}` : undefined;
+  return { code, secret, link };
+}
+
+export function syncIsOff(): MemoraError {
+  return new MemoraError(
+    'sync_off',
+    'Sync is off. Turn it on with `memora sync deploy`, `memora sync setup --worker URL`, `memora sync setup --s3 BUCKET_URL` or `memora sync join CODE`.',
+  );
+}

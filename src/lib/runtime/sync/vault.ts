@@ -1,0 +1,181 @@
+/** The log on a shelf, encrypted. Whatever is read back is checked against the place it was read from. */
+import { MemoraError } from '../../shared/errors';
+import { erase, type Batch, type VersionVector } from '../../shared/batch';
+import { DAMAGED } from '../../features/sync/backend';
+import type {
+  Backend,
+  Place,
+  Snapshot,
+  SnapshotInfo,
+  SnapshotPart,
+} from '../../features/sync/backend';
+import { randomSecret } from '../../protocol/handshake';
+import { newerVault, type Cipher } from './cipher';
+import type { Pack, Shelf } from './shelf';
+
+interface Manifest extends SnapshotInfo {
+  names: string[];
+}
+
+const FORMAT = 1;
+const MARK = 'vault';
+const SNAPSHOTS = 'snapshot/';
+const MANIFEST = 'snapshot/manifest';
+const BULKY_BYTES = 32_000;
+const ERASE_ATTEMPTS = 5;
+
+const labelOf = (replica: string, first: number, last: number): string =>
+  `pack ${replica} ${first} ${last}`;
+
+function damaged(what: string): MemoraError {
+  return new MemoraError(
+    DAMAGED,
+    `In the cloud, ${what}. Nothing of it was used. Run \`memora sync repair\` on a device that has all your memories.`,
+  );
+}
+
+export class Vault implements Backend {
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly cipher: Cipher,
+  ) {}
+
+  /** The id that the vault got when it was made, or null if there is none. Throws for another secret's. */
+  async identify(): Promise<string | null> {
+    const sealed = await this.shelf.getFile(MARK);
+    if (!sealed) return null;
+    const mark = await this.cipher.open<{ format: number; id: string }>(MARK, sealed);
+    if (!mark) {
+      throw new MemoraError(
+        'sync_wrong_secret',
+        'The memories stored there were encrypted with another recovery secret. Nothing was changed. Run `memora sync invite` on a device that syncs with them, and `memora sync join CODE` here.',
+      );
+    }
+    if (mark.format > FORMAT) throw newerVault();
+    return mark.id;
+  }
+
+  create(): Promise<void> {
+    return this.#put(MARK, { format: FORMAT, id: randomSecret() });
+  }
+
+  vector(): Promise<VersionVector> {
+    return this.shelf.vector();
+  }
+
+  async append(batches: Batch[]): Promise<boolean> {
+    return this.shelf.add(batches[0]!.replica, await this.#pack(batches));
+  }
+
+  async *read(replica: string, from: number, to: number): AsyncGenerator<Batch[]> {
+    while (from <= to) {
+      const run: Batch[] = [];
+      for (const pack of await this.shelf.packs(replica, from, to)) {
+        const batches = await this.#unpack(replica, pack);
+        if (!batches || pack.first > from) break;
+        for (const batch of batches) if (batch.seq >= from && batch.seq <= to) run.push(batch);
+        from = Math.max(from, pack.last + 1);
+      }
+      if (run.length === 0)
+        throw damaged(`batch ${from} of replica ${replica} is missing, changed or swapped`);
+      yield run;
+    }
+  }
+
+  async erase(places: Place[], purged: ReadonlySet<string>): Promise<void> {
+    const done: VersionVector = {};
+    for (const { replica, seq } of [...places].sort((a, b) => a.seq - b.seq)) {
+      if (seq > (done[replica] ?? 0)) done[replica] = await this.#eraseAt(replica, seq, purged);
+    }
+    const manifest = await this.#get<Manifest>(MANIFEST);
+    const known = new Set(manifest?.purged);
+    const clean = manifest && [...purged].every((uid) => known.has(uid));
+    await this.#keepOnly(clean ? [MANIFEST, ...manifest.names] : []);
+  }
+
+  /** The manifest goes last, so that the old snapshot stands until the new one is whole. */
+  async putSnapshot(info: SnapshotInfo, parts: Iterable<SnapshotPart>): Promise<void> {
+    const folder = SNAPSHOTS + randomSecret().slice(0, 16);
+    const names: string[] = [];
+    for (const part of parts) {
+      names.push(`${folder}/${names.length}`);
+      await this.#put(names.at(-1)!, part);
+    }
+    await this.#put(MANIFEST, { ...info, names } satisfies Manifest);
+    await this.#keepOnly([MANIFEST, ...names]);
+  }
+
+  async getSnapshot(): Promise<Snapshot | null> {
+    const manifest = await this.#get<Manifest>(MANIFEST);
+    if (!manifest) return null;
+    const { names, ...info } = manifest;
+    // Two devices that upload at once can delete each other's parts.
+    const stored = new Set(await this.shelf.listFiles(SNAPSHOTS));
+    if (!names.every((name) => stored.has(name))) return null;
+    return { ...info, parts: () => this.#parts(names) };
+  }
+
+  /** The next part downloads while this one is applied. */
+  async *#parts(names: string[]): AsyncGenerator<SnapshotPart> {
+    const start = (name?: string): Promise<SnapshotPart | undefined> | undefined => {
+      const part = name === undefined ? undefined : this.#get<SnapshotPart>(name);
+      part?.catch(() => undefined);
+      return part;
+    };
+    for (let index = 1, next = start(names[0]); next; index++) {
+      const part = await next;
+      if (!part) throw damaged('a part of the snapshot is missing or changed');
+      next = start(names[index]);
+      yield part;
+    }
+  }
+
+  /** Gives the last sequence number of the pack. One that cannot be opened is left as it is. */
+  async #eraseAt(replica: string, seq: number, purged: ReadonlySet<string>): Promise<number> {
+    for (let attempt = 0; attempt < ERASE_ATTEMPTS; attempt++) {
+      const [pack] = await this.shelf.packs(replica, seq, seq);
+      const batches = pack && (await this.#unpack(replica, pack));
+      if (!pack || !batches) return seq;
+      const erased = batches.map((batch) => erase(batch, (uid) => purged.has(uid)));
+      const clean = erased.every((batch, index) => batch === batches[index]);
+      if (clean || (await this.shelf.replace(replica, await this.#pack(erased)))) return pack.last;
+    }
+    throw new MemoraError('sync_busy', 'Other devices are erasing the same batch. It tries again.');
+  }
+
+  async #keepOnly(kept: string[]): Promise<void> {
+    const others = (await this.shelf.listFiles(SNAPSHOTS)).filter((name) => !kept.includes(name));
+    others.sort((a, b) => Number(b === MANIFEST) - Number(a === MANIFEST));
+    for (const name of others) await this.shelf.deleteFile(name);
+  }
+
+  async #pack(batches: Batch[]): Promise<Pack> {
+    const { replica, seq: first } = batches[0]!;
+    const last = batches.at(-1)!.seq;
+    const body = await this.cipher.seal(labelOf(replica, first, last), batches);
+    const attached = batches.some(({ changes }) =>
+      changes.some(({ payload }) => payload?.startsWith('{"kind":"attachment"')),
+    );
+    return { first, last, body, bulky: attached || body.length > BULKY_BYTES };
+  }
+
+  #unpack(replica: string, { first, last, body }: Pack): Promise<Batch[] | undefined> {
+    return this.cipher.open<Batch[]>(labelOf(replica, first, last), body);
+  }
+
+  async #put(name: string, value: unknown): Promise<void> {
+    await this.shelf.putFile(name, await this.cipher.seal(name, value));
+  }
+
+  async #get<T>(name: string): Promise<T | undefined> {
+    const sealed = await this.shelf.getFile(name);
+    return sealed ? this.cipher.open<T>(name, sealed) : undefined;
+  }
+}
+
+export function noVault(): MemoraError {
+  return new MemoraError(
+    'sync_no_vault',
+    'No memories are stored at that address: it is the wrong one, or it was emptied. Run `memora sync setup` on a device that has them, which uploads them again.',
+  );
+}

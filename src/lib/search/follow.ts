@@ -1,0 +1,60 @@
+/** What a list or search does with superseded versions, and with those that may be. */
+import { where } from '../store/state/filters';
+import type { Memory, Snapshot, Where } from '../store/state/snapshot';
+import { isCurrent, isLive } from '../store/state/tables';
+
+export const FOLLOW_MODES = ['active', 'latest', 'full_history', 'all'] as const;
+export type Follow = (typeof FOLLOW_MODES)[number];
+
+export interface Hit {
+  memory: Memory;
+  score: number;
+}
+
+export function eligible(follow: Follow): Where {
+  return where(follow === 'active' ? isCurrent('m') : isLive('m'));
+}
+
+/** Swaps each hit for its current versions, or for its whole chain, and keeps at most `limit` hits. */
+export function followChains(
+  snapshot: Snapshot,
+  hits: Hit[],
+  follow: Follow,
+  limit: number,
+): Hit[] {
+  if (follow === 'active' || follow === 'all') return hits.slice(0, limit);
+  const { chains } = snapshot;
+  const found = new Map<string, Hit>();
+  let groups = 0;
+  for (const { memory, score } of hits) {
+    const uids = follow === 'latest' ? chains.heads(memory.uid) : chains.family(memory.uid);
+    const fresh = snapshot.byUids(uids.filter((uid) => !found.has(uid)));
+    if (fresh.length > 0 && ++groups > limit) break;
+    for (const version of fresh) found.set(version.uid, { memory: version, score });
+  }
+  const followed = [...found.values()];
+  return follow === 'latest' ? followed.slice(0, limit) : followed;
+}
+
+/**
+ * Puts the fact that may have replaced a hit just before that hit, with its score. Both stay, but
+ * the reader meets the newer one first. `scope` keeps out what the caller's filters exclude.
+ */
+export function newerFirst(snapshot: Snapshot, hits: Hit[], scope: number[]): Hit[] {
+  const placed = new Map<string, Hit>();
+  const seen = new Set<string>();
+  const place = (hit: Hit): void => {
+    const { uid } = hit.memory;
+    if (seen.has(uid)) return;
+    seen.add(uid);
+    for (const doubt of snapshot.openDoubts(
+      where(`d.older = ? AND d.suspected <> 'duplicate'`, uid),
+    )) {
+      const newer = snapshot.byUid(doubt.newer)!;
+      if (scope.includes(newer.textId)) place({ memory: newer, score: hit.score });
+    }
+    placed.set(uid, hit);
+  };
+  hits.forEach(place);
+  return [...placed.values()];
+}

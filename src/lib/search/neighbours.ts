@@ -1,0 +1,21 @@
+import { allOf, visibleTo } from '../store/state/filters';
+import type { Memory } from '../store/state/snapshot';
+import type { Store } from '../store/store';
+import type { Embedded } from '../store/indexes/embeddings';
+import { eligible, type Hit } from './follow';
+import { rankByMeaning } from './rank';
+
+/** The current memories nearest to one, among those that its project sees. The score is the cosine. */
+export function neighbours(
+  store: Store,
+  memory: Memory,
+  embedded: Embedded | null = store.embeddings.stored(memory.textId),
+  count = 5,
+): Hit[] {
+  if (!embedded) return [];
+  const scope = store.textIds(store.present, allOf(visibleTo(memory.project), eligible('active')));
+  return rankByMeaning(store, embedded, scope, count + 1)
+    .filter(({ textId }) => textId !== memory.textId)
+    .slice(0, count)
+    .map(({ textId, score }) => ({ memory: store.present.byText(textId)!, score }));
+}

@@ -1,0 +1,201 @@
+import type { Database } from '../db/database';
+import { digest } from '../../text/digest';
+import { Redactor } from '../../text/redact';
+import { ATTACHMENT_SCHEME, holdsAttachment } from '../state/attachments';
+import { fold, versionKey } from '../../model/fold';
+import type { Batch, Change } from '../../shared/batch';
+import { entriesOf } from './entries';
+import type { Numbers } from './numbers';
+import type {
+  Create,
+  Decision,
+  Doubt,
+  Draft,
+  Fields,
+  Mentions,
+  Metadata,
+} from '../../model/payloads';
+import type { Attachment, Payload, SetField } from '../../model/payloads';
+
+interface Sink {
+  /** The changes are about one memory, which is folded once after them all. */
+  append(...changes: Change[]): void;
+  purge(uid: string): void;
+}
+
+export interface CreateOptions extends Partial<Omit<Create, keyof Draft | 'kind'>> {
+  uid?: string;
+}
+
+/** The digits of each `#42` in a text. */
+export function mentionedNumbers(text: string): Set<string> {
+  return new Set(text.match(/(?<=(?<![\w&])#)\d{1,9}\b/g));
+}
+
+/** A copy of a change from another store, without secrets. */
+export function redactPayload(redactor: Redactor, payload: Payload): Payload {
+  // Base64 can look like a key by chance.
+  if (payload.kind === 'attachment') return payload;
+  if (payload.kind === 'create') return { ...payload, ...redactor.draft(payload) };
+  if (payload.kind !== 'meta') return redactor.value(payload);
+  const [key, value] = Object.entries(redactor.value({ [payload.key]: payload.value ?? null }))[0]!;
+  return { ...payload, key, value };
+}
+
+/** The changes that a write can make. Every text passes the redactor here, whoever sent it. */
+export class Transaction {
+  readonly redactor = new Redactor();
+  #uids = 0;
+
+  constructor(
+    private readonly db: Database,
+    private readonly numbers: Numbers,
+    private readonly batch: Batch,
+    private readonly sink: Sink,
+  ) {}
+
+  /** Derived from the request id, so that a retried call names the same memories. */
+  newUid(): string {
+    return digest(`${this.batch.request}\n${this.#uids++}`);
+  }
+
+  create(draft: Draft, { uid = this.newUid(), number, ...options }: CreateOptions = {}): string {
+    const clean = this.redactor.draft(draft);
+    this.#append([uid], {
+      kind: 'create',
+      ...clean,
+      ...options,
+      mentions: options.mentions ?? this.#mentions(clean.content),
+      number: number ?? this.numbers.next(),
+    });
+    return uid;
+  }
+
+  setContent(uid: string, content: string): void {
+    const text = this.redactor.text(content);
+    this.#set(uid, 'content', { text, mentions: this.#mentions(text) });
+  }
+
+  set<F extends 'importance' | 'sameAs' | 'unjudged'>(
+    uid: string,
+    field: F,
+    value: Fields[F],
+  ): void {
+    // Naming the match in the envelope lets its purge bring the duplicate back into view.
+    this.#set(uid, field, value, field === 'sameAs' && typeof value === 'string' ? [value] : []);
+  }
+
+  trash(uid: string, reason?: string): void {
+    this.#set(uid, 'trashed', { reason: reason === undefined ? null : this.redactor.text(reason) });
+  }
+
+  restore(uid: string): void {
+    this.#set(uid, 'trashed', null);
+  }
+
+  setTags(uid: string, tags: string[]): void {
+    const { memory, versions } = fold(entriesOf(this.db, uid));
+    const wanted = tags.map((tag) => this.redactor.text(tag));
+    const held = memory?.tags ?? [];
+    const changes: Payload[] = [];
+    for (const tag of new Set([...held, ...wanted])) {
+      const present = wanted.includes(tag);
+      if (present === held.includes(tag)) continue;
+      const replaces = versions.get(versionKey('tag', tag)) ?? memory?.hlc ?? 0;
+      changes.push({ kind: 'tag', tag, present, replaces });
+    }
+    this.#append([uid], ...changes);
+  }
+
+  setMetadata(uid: string, metadata: Metadata): void {
+    const { memory, versions } = fold(entriesOf(this.db, uid));
+    const wanted = new Map(Object.entries(this.redactor.value(metadata)));
+    const held = new Map(Object.entries(memory?.metadata ?? {}));
+    const changes: Payload[] = [];
+    for (const key of new Set([...held.keys(), ...wanted.keys()])) {
+      const value = wanted.get(key) ?? null;
+      if (JSON.stringify(value) === JSON.stringify(held.get(key) ?? null)) continue;
+      const replaces = versions.get(versionKey('meta', key)) ?? memory?.hlc ?? 0;
+      changes.push({ kind: 'meta', key, value, replaces });
+    }
+    this.#append([uid], ...changes);
+  }
+
+  /** Sets or removes the one edge that leads from `source` to `target`. */
+  setLink(source: string, target: string, type: string | null): void {
+    const { links, versions } = fold(entriesOf(this.db, source));
+    if ((links.get(target) ?? null) === type) return;
+    const replaces = versions.get(versionKey('link', target)) ?? 0;
+    this.#append([source, target], { kind: 'link', type, replaces });
+  }
+
+  setDoubt(newer: string, older: string, doubt: Doubt | null): void {
+    const { doubts, versions } = fold(entriesOf(this.db, newer));
+    if (doubt === null && !doubts.has(older)) return;
+    const replaces = versions.get(versionKey('doubt', older)) ?? 0;
+    this.#append([newer, older], { kind: 'doubt', doubt: this.redactor.value(doubt), replaces });
+  }
+
+  /** Records a decision about `uid`, and returns its id. `quoted` are the memories it speaks of. */
+  decide(uid: string, decision: Omit<Decision, 'id'>, quoted: string[] = []): string {
+    const id = `d${this.newUid().slice(0, 10)}`;
+    const reason = this.redactor.text(decision.reason);
+    const skipped = decision.skipped && this.redactor.draft(decision.skipped);
+    const uids = new Set([uid, ...decision.targets.map((target) => target.uid), ...quoted]);
+    this.#append([...uids], { kind: 'decision', decision: { ...decision, id, reason, skipped } });
+    return id;
+  }
+
+  /** Stores bytes that a memory's metadata can name by the `src` that this returns. */
+  attach(uid: string, { type, data }: Attachment): string {
+    const id = digest(data);
+    if (!holdsAttachment(this.db, uid, id))
+      this.#append([id, uid], { kind: 'attachment', type, data });
+    return ATTACHMENT_SCHEME + id;
+  }
+
+  markUndone(uid: string, decision: string): void {
+    this.#append([uid], { kind: 'undo', decision });
+  }
+
+  /** Marks one of a memory's events as consumed. */
+  consume(uid: string, event: number): void {
+    this.#append([uid], { kind: 'consume', event });
+  }
+
+  /** Makes a change that an export holds. */
+  replay(uids: string[], payload: Payload): void {
+    this.#append(uids, redactPayload(this.redactor, payload));
+  }
+
+  purge(uid: string): void {
+    this.sink.purge(uid);
+  }
+
+  #set<F extends keyof Fields>(
+    uid: string,
+    field: F,
+    value: Fields[F],
+    others: string[] = [],
+  ): void {
+    const { memory, versions } = fold(entriesOf(this.db, uid));
+    const replaces = versions.get(versionKey('set', field)) ?? memory?.hlc ?? 0;
+    this.#append([uid, ...others], { kind: 'set', field, value, replaces } as SetField);
+  }
+
+  #append(uids: string[], ...payloads: Payload[]): void {
+    this.sink.append(...payloads.map((payload) => ({ uids, payload: JSON.stringify(payload) })));
+  }
+
+  #mentions(text: string): Mentions {
+    const mentions: Mentions = {};
+    for (const digits of mentionedNumbers(text)) {
+      const uid = this.db.value<string>(
+        'SELECT uid FROM memories WHERE number = ?',
+        Number(digits),
+      );
+      if (uid) mentions[digits] = uid;
+    }
+    return mentions;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Database } from '../db/database';
+import { entriesOf } from '../log/entries';
+import { digest } from '../../text/digest';
+import { Chains } from './chains';
+import { followRoots } from './document-parts';
+import { fold } from '../../model/fold';
+import { writeRows } from './projection';
+import type { Tables } from './tables';
+
+const PAST: Tables = { memories: 'past_memories', links: 'past_links', doubts: 'past_doubts' };
+
+/**
+ * Builds the state at `time` in temporary tables: a copy of the present, with every memory that has
+ * changed since folded again up to then. The next call overwrites it, so read without awaiting.
+ */
+export function pastTables(db: Database, time: number): Tables {
+  db.exec(`
+    CREATE TEMP TABLE IF NOT EXISTS past_memories AS SELECT * FROM memories WHERE 0;
+    CREATE TEMP TABLE IF NOT EXISTS past_links AS SELECT * FROM links WHERE 0;
+    CREATE TEMP TABLE IF NOT EXISTS past_doubts AS SELECT * FROM doubts WHERE 0;
+    CREATE INDEX IF NOT EXISTS past_uid ON past_memories (uid);
+    CREATE INDEX IF NOT EXISTS past_text ON past_memories (text_id);
+    CREATE INDEX IF NOT EXISTS past_source ON past_links (source);
+    CREATE INDEX IF NOT EXISTS past_target ON past_links (target);
+    CREATE INDEX IF NOT EXISTS past_newer ON past_doubts (newer);`);
+  return db.transaction(() => {
+    db.exec(`
+      DELETE FROM past_memories; DELETE FROM past_links; DELETE FROM past_doubts;
+      INSERT INTO past_links SELECT * FROM links;
+      INSERT INTO past_doubts SELECT * FROM doubts;`);
+    db.run('INSERT INTO past_memories SELECT * FROM memories WHERE created_at <= ?', time);
+
+    const changed = db.all<{ uid: string; number: number; provisional: number }>(
+      `SELECT uid, number, provisional FROM past_memories WHERE uid IN
+         (SELECT c.uids ->> 0 FROM batches b JOIN changes c ON c.batch = b.id WHERE b.at > ?)`,
+      time,
+    );
+    for (const { uid, ...place } of changed) {
+      const entries = entriesOf(db, uid);
+      // What was imported later counts from the date that it was first written.
+      const born = entries.find(({ payload }) => payload.kind === 'create');
+      const state = fold(entries.filter((entry) => entry.at <= time || entry.hlc === born?.hlc));
+      const hash = digest(state.memory?.revisions.at(-1)?.content ?? '');
+      const textId = db.value<number>('SELECT id FROM texts WHERE uid = ? AND hash = ?', uid, hash);
+      writeRows(db, PAST, uid, state, { ...place, textId: textId ?? null });
+    }
+
+    const chains = new Chains(db, PAST);
+    const chained = db.column<string>(
+      `SELECT uid FROM past_memories
+       WHERE (superseded AND part_of IS NULL) OR uid IN (SELECT source FROM past_links WHERE type = 'superseded_by')`,
+    );
+    for (const uid of chained) chains.markFrom(uid);
+    followRoots(db, PAST);
+    return PAST;
+  });
+}

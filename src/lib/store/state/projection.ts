@@ -1,0 +1,125 @@
+import type { Database } from '../db/database';
+import { entriesOf } from '../log/entries';
+import type { Numbers } from '../log/numbers';
+import { Chains } from './chains';
+import { followRoots, partOf } from './document-parts';
+import { fold, type Folded } from '../../model/fold';
+import { PRESENT, type Tables } from './tables';
+import { syncTexts } from './texts';
+
+/** Keeps the derived tables equal to the fold of the log. */
+export class Projection {
+  /** Counts the texts that were ever taken out of the indexes. */
+  removedTexts = 0;
+
+  constructor(
+    private readonly db: Database,
+    private readonly numbers: Numbers,
+  ) {}
+
+  refresh(uid: string): void {
+    const { db } = this;
+    const state = fold(entriesOf(db, uid));
+    const { textId, removed } = syncTexts(db, uid, state.memory);
+    this.removedTexts += removed;
+
+    const held = db.get<{ number: number; provisional: number }>(
+      'SELECT number, provisional FROM memories WHERE uid = ?',
+      uid,
+    );
+    const { number, provisional } =
+      held ?? this.numbers.assign(uid, state.memory?.preferredNumber ?? 0);
+    const place = { number, provisional: Number(provisional), textId };
+    (held ? writeRows : insertRows)(db, PRESENT, uid, state, place);
+    if (this.#isTied(uid, state)) {
+      const flipped = new Chains(db, PRESENT).markFrom(uid);
+      for (const member of new Set([uid, ...flipped])) followRoots(db, PRESENT, member);
+    }
+
+    db.run('DELETE FROM decisions WHERE uid = ?', uid);
+    for (const { decision, hlc, at, undone } of state.decisions.values()) {
+      db.run(
+        'INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?)',
+        decision.id,
+        uid,
+        decision.project,
+        hlc,
+        at,
+        Number(undone),
+        JSON.stringify(decision),
+      );
+    }
+  }
+
+  /** Whether it is in a chain or a document. Most are not, and a new device folds thousands. */
+  #isTied(uid: string, state: Folded): boolean {
+    if (partOf(state) !== null || [...state.links.values()].includes('superseded_by')) return true;
+    const tied = this.db.value(
+      `SELECT 1 FROM links WHERE target = ?1 AND type = 'superseded_by'
+       UNION ALL SELECT 1 FROM memories WHERE part_of = ?1 LIMIT 1`,
+      uid,
+    );
+    return tied !== undefined;
+  }
+}
+
+interface Place {
+  number: number;
+  provisional: number;
+  textId: number | null;
+}
+
+/** Replaces a memory's row, and the links and doubts that start from it. */
+export function writeRows(
+  db: Database,
+  tables: Tables,
+  uid: string,
+  state: Folded,
+  place: Place,
+): void {
+  db.run(`DELETE FROM ${tables.memories} WHERE uid = ?`, uid);
+  db.run(`DELETE FROM ${tables.links} WHERE source = ?`, uid);
+  db.run(`DELETE FROM ${tables.doubts} WHERE newer = ?`, uid);
+  insertRows(db, tables, uid, state, place);
+}
+
+function insertRows(db: Database, tables: Tables, uid: string, state: Folded, place: Place): void {
+  const { memory, links, doubts } = state;
+  if (!memory) return;
+  db.run(
+    `INSERT INTO ${tables.memories} (uid, number, provisional, project, text_id, hlc, created_at,
+       updated_at, trashed_at, same_as, superseded, unjudged, importance, agent, tags, metadata, mentions,
+       part_of)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?)`,
+    uid,
+    place.number,
+    place.provisional,
+    memory.project,
+    place.textId,
+    memory.hlc,
+    memory.createdAt,
+    memory.updatedAt,
+    memory.trashedAt,
+    memory.sameAs,
+    memory.unjudged,
+    memory.importance,
+    memory.agent,
+    JSON.stringify(memory.tags),
+    JSON.stringify(memory.metadata),
+    JSON.stringify(memory.mentions),
+    partOf(state),
+  );
+  for (const [target, type] of links) {
+    db.run(`INSERT INTO ${tables.links} VALUES (?, ?, ?)`, uid, target, type);
+  }
+  for (const [older, { suspected, confidence, reason }] of doubts) {
+    db.run(
+      `INSERT INTO ${tables.doubts} VALUES (?, ?, ?, ?, ?)`,
+      uid,
+      older,
+      suspected,
+      confidence,
+      reason,
+    );
+  }
+}

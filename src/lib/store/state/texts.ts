@@ -1,0 +1,72 @@
+/** The `texts` table and its keyword index. */
+import type { Database } from '../db/database';
+import { digest, fingerprint } from '../../text/digest';
+import { indexTerms } from '../../text/terms';
+import { gistOf } from './document-parts';
+import type { FoldedMemory } from '../../model/fold';
+
+/** Makes the stored texts of a memory those of its revisions, and gives the present one's id. */
+export function syncTexts(
+  db: Database,
+  uid: string,
+  memory: FoldedMemory | null,
+): { textId: number | null; removed: number } {
+  const held = db.all<{ id: number; hash: string; labels: string }>(
+    'SELECT id, hash, labels FROM texts WHERE uid = ?',
+    uid,
+  );
+  const labels = memory?.tags.join(' ') ?? '';
+  const gist = memory && gistOf(memory);
+  const idsByHash = new Map<string, number>();
+  let textId: number | null = null;
+
+  for (const { content } of memory?.revisions ?? []) {
+    const hash = digest(content);
+    textId = idsByHash.get(hash) ?? null;
+    if (textId !== null) continue;
+    const row = held.find((text) => text.hash === hash);
+    textId =
+      row?.id ??
+      db.value<number>(
+        'INSERT INTO texts (uid, hash, fingerprint, labels, gist, content) VALUES (?, ?, ?, ?, ?, ?) RETURNING id',
+        uid,
+        hash,
+        fingerprint(gist ?? content),
+        labels,
+        gist,
+        content,
+      )!;
+    idsByHash.set(hash, textId);
+    if (row?.labels === labels) continue;
+    if (row) {
+      db.run('UPDATE texts SET labels = ? WHERE id = ?', labels, textId);
+      db.run('DELETE FROM words WHERE rowid = ?', textId);
+    }
+    indexWords(db, textId, gist ?? content, labels);
+  }
+
+  const gone = held.filter(({ hash }) => !idsByHash.has(hash));
+  for (const { id } of gone) {
+    db.run('DELETE FROM texts WHERE id = ?', id);
+    db.run('DELETE FROM words WHERE rowid = ?', id);
+    db.run('DELETE FROM vectors WHERE text_id = ?', id);
+  }
+  return { textId, removed: gone.length };
+}
+
+export function reindexWords(db: Database): void {
+  db.run(`INSERT INTO words (words) VALUES ('delete-all')`);
+  const texts = db.all<{ id: number; content: string; labels: string }>(
+    'SELECT id, coalesce(gist, content) AS content, labels FROM texts',
+  );
+  for (const { id, content, labels } of texts) indexWords(db, id, content, labels);
+}
+
+function indexWords(db: Database, id: number, content: string, labels: string): void {
+  db.run(
+    'INSERT INTO words (rowid, content, labels) VALUES (?, ?, ?)',
+    id,
+    indexTerms(content).join(' '),
+    indexTerms(labels).join(' '),
+  );
+}
