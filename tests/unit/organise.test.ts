@@ -227,7 +227,7 @@ test('the check finds damage, and the rebuilds mend theirs and keep links', asyn
   expect((await r.call('semantic_search', { query: 'new' })).results[0].memory.id).toBe(2);
   expect((await r.call('verify_integrity')).status).toBe('ok');
 
-  r.db.run('DELETE FROM links');
+  r.db.run('DELETE FROM lineage');
   expect(await r.call('verify_integrity')).toMatchObject({
     status: 'damaged',
     audit: { memories_unlike_log: 2 },

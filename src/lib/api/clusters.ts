@@ -79,7 +79,7 @@ function graphOf({ db, pairs }: Store, filter: Where, min: number): Graph {
   for (const { older, newer, similarity } of pairs.find({ filter, min }))
     graph.mergeEdge(older, newer, { weight: similarity });
   const links = db.json<[string, string][]>(
-    'SELECT json_group_array(json_array(source, target)) FROM links',
+    'SELECT json_group_array(json_array(source, target)) FROM edges',
   );
   for (const [source, target] of links)
     if (graph.hasNode(source) && graph.hasNode(target))

@@ -7,7 +7,8 @@ import { eligible, FOLLOW_MODES, followChains, type Hit } from '../search/follow
 import { prepareQuery } from '../search/search';
 import { allOf, visibleTo, where } from '../store/state/filters';
 import { byUrgency, isOpen } from '../model/items';
-import type { Memory, Snapshot, Where } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
+import type { Snapshot, Where } from '../store/state/snapshot';
 import { preview } from '../shared/preview';
 import { formatTime } from '../shared/time';
 import { conflictsOf, noticeOf, toRejected, withinBudget } from '../features/digest/budget';
@@ -158,7 +159,7 @@ export function recentDiscards(present: Snapshot, filter: Where): Memory[] {
       `${NEWEST_FIRST} LIMIT 500`,
     )
     .filter(statesRejection);
-  const latestReplaced = `ORDER BY (SELECT max(n.created_at) FROM links l JOIN memories n ON n.uid = l.target
+  const latestReplaced = `ORDER BY (SELECT max(n.created_at) FROM lineage l JOIN memories n ON n.uid = l.target
     WHERE l.source = m.uid AND l.type = 'superseded_by') DESC LIMIT ${RECENT_DISCARDS}`;
   return [
     ...stated.slice(0, RECENT_DISCARDS),

@@ -4,7 +4,7 @@ import type { Draft } from '../model/payloads';
 import type { Transaction } from '../store/log/transaction';
 import type { Embedded } from '../store/indexes/embeddings';
 import { neighbours } from '../search/neighbours';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import { Redactor } from '../text/redact';
 import { placementOf, type Placement } from './hierarchy';
 import * as inputs from './inputs';

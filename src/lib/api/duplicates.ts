@@ -6,7 +6,7 @@ import { invalid } from '../shared/errors';
 import { equalLikeness, judgeLikeness, type Likeness } from '../features/tidy/likeness';
 import { merge, STRATEGIES } from '../features/tidy/merge';
 import { visibleTo } from '../store/state/filters';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import { preview } from '../shared/preview';
 import { written } from './create';
 import * as inputs from './inputs';

@@ -3,10 +3,10 @@ import { assertNotDocumentPart } from '../model/documents';
 import { erasedWith } from '../features/documents/purge';
 import { invalid } from '../shared/errors';
 import { LIMITS } from '../shared/limits';
-import { connect } from '../model/edges';
 import { checkItem } from '../model/items';
 import { normaliseMetadata, patchMetadata } from '../model/metadata';
-import { isCurrentMemory, type Memory, type Snapshot } from '../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../model/memory';
+import type { Snapshot } from '../store/state/snapshot';
 import { written } from './create';
 import * as inputs from './inputs';
 import { operation } from './operation';
@@ -74,7 +74,7 @@ export const remove = operation({
   },
   run({ memory_id, force, reason }, call) {
     const { present } = call.store;
-    const memory = present.require(memory_id);
+    const memory = present.requireItself(memory_id);
     if (!force) assertNotDocumentPart(memory, 'delete');
     const chain = watchChain(present, memory);
     return call.write((tx) => {
@@ -99,8 +99,8 @@ export const removeBatch = operation({
     const found = new Map<string, Memory>();
     const missing: number[] = [];
     for (const id of new Set(ids)) {
-      const memory = present.find(id);
-      if (memory) found.set(memory.uid, memory);
+      const memory = present.byNumber(id);
+      if (memory?.trashedAt === null) found.set(memory.uid, memory);
       else missing.push(id);
     }
     for (const memory of found.values()) assertNotDocumentPart(memory, 'delete');
@@ -177,8 +177,6 @@ export const purge = operation({
     const parts = erasedWith(present, memory);
     const chained = parts.roots.length > 0 ? parts.roots : [memory.uid];
     const chain = watchChain(present, { uid: chained[0]! });
-    const neighbours = (uid: string, type: string): string[] =>
-      db.column<string>('SELECT target FROM links WHERE source = ? AND type = ?', uid, type);
     // Duplicates that were folded into it say the same, and would otherwise come back into view.
     const folded = db.column<string>(
       `WITH RECURSIVE folded (uid) AS (SELECT ? UNION SELECT m.uid FROM memories m JOIN folded ON m.same_as = folded.uid)
@@ -188,9 +186,10 @@ export const purge = operation({
     return call.write((tx) => {
       // The versions on either side of it must stay one chain.
       for (const uid of chained) {
-        for (const newer of neighbours(uid, 'superseded_by')) {
-          for (const older of neighbours(uid, 'supersedes'))
-            if (newer !== older) connect(tx, newer, older, 'supersedes');
+        const next = present.chains.beside(uid);
+        for (const newer of next.newer) {
+          for (const older of next.older)
+            if (newer !== older) tx.connect(newer, older, 'supersedes');
         }
       }
       const versions = present.byUids(parts.roots).map(({ metadata }) => metadata.document_version);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { entriesOf } from '../store/log/entries';
 import { allOf, matching, visibleTo, where } from '../store/state/filters';
 import { fold } from '../model/fold';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import { isLive } from '../store/state/tables';
 import type { Store } from '../store/store';
 import { digest } from '../text/digest';

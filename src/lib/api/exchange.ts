@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { LIMITS } from '../shared/limits';
 import { allOf, ALL_PROJECTS, GLOBAL_PROJECT, visibleTo, where } from '../store/state/filters';
 import { isRecord } from '../model/metadata';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import { isLive } from '../store/state/tables';
 import type { Store } from '../store/store';
 import { digest, fingerprint } from '../text/digest';

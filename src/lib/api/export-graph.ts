@@ -12,7 +12,7 @@ import { eligible } from '../search/follow';
 import { rankByMeaning } from '../search/rank';
 import { EDGE_TYPES } from '../model/edges';
 import { allOf, visibleTo, where } from '../store/state/filters';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import { preview } from '../shared/preview';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';

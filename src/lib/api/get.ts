@@ -5,7 +5,7 @@ import { entriesOf } from '../store/log/entries';
 import { FOLLOW_MODES } from '../search/follow';
 import { fold } from '../model/fold';
 import { isRecord } from '../model/metadata';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import type { Store } from '../store/store';
 import { preview } from '../shared/preview';
 import { formatTime } from '../shared/time';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { eligible, type Hit } from '../search/follow';
 import { allOf, matching, visibleTo, where } from '../store/state/filters';
 import { hierarchyPath } from '../model/metadata';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import type { Store } from '../store/store';
 import { preview } from '../shared/preview';
 import * as inputs from './inputs';

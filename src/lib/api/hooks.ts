@@ -9,7 +9,7 @@ import { bestPassage } from '../search/rerank';
 import { Scope } from '../search/scope';
 import { prepareCorrected } from '../search/search';
 import { allOf, visibleTo, where } from '../store/state/filters';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import type { Store } from '../store/store';
 import * as inputs from './inputs';
 import { operation } from './operation';

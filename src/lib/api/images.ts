@@ -7,7 +7,7 @@ import { pause } from '../shared/pause';
 import { readAttachment } from '../store/state/attachments';
 import { allOf, visibleTo, where } from '../store/state/filters';
 import { isRecord } from '../model/metadata';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import { isLive } from '../store/state/tables';
 import { preview } from '../shared/preview';
 import { redactionWarnings } from './create';

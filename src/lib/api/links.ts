@@ -1,9 +1,10 @@
+import { isLineage } from '../model/lineage';
 import { z } from 'zod';
 import { checkSupersedes } from '../features/review/settle';
 import { assertNotDocumentPart, isDocumentPart } from '../model/documents';
 import { invalid } from '../shared/errors';
 import { EDGE_TYPES, REVERSE_EDGES } from '../model/edges';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
 import { operation } from './operation';
@@ -32,7 +33,7 @@ function requireEnds(args: { from_id: number; to_id: number }, { store }: Call):
 export const link = operation({
   name: 'memory_link',
   description:
-    'Link two memories, read as "from_id VERB to_id". supersedes hides to_id from normal reads. A new link between the same two replaces the old.',
+    'Link two memories, read as "from_id VERB to_id". supersedes hides to_id from normal reads. Any other link replaces the last one between the two, and leaves that.',
   effect: 'writes',
   audience: 'core',
   input: {
@@ -44,7 +45,9 @@ export const link = operation({
     const [from, to] = requireEnds(args, call);
     if (edge_type === 'supersedes') checkSupersedes(call.store.present, from, to, 'to_id');
     const edges: [Memory, Memory, string][] = [[from, to, edge_type]];
-    if (bidirectional) edges.push([to, from, REVERSE_EDGES[edge_type]]);
+    // It is the older memory's half that hides it.
+    if (bidirectional || edge_type === 'supersedes')
+      edges.push([to, from, REVERSE_EDGES[edge_type]]);
     return call.write((tx) => ({
       status: 'linked',
       links: edges.map(([source, target, type]) => {
@@ -60,7 +63,7 @@ export const link = operation({
 export const unlink = operation({
   name: 'memory_unlink',
   description:
-    'Remove the link between two memories. Without its supersedes link, a version is current again.',
+    'Remove the link between two memories. Where there is none, remove the supersedes between them, so that the older version is current again.',
   effect: 'destroys',
   audience: 'all',
   input: { ...ends, bidirectional: z.boolean().default(true) },
@@ -68,19 +71,35 @@ export const unlink = operation({
     const [from, to] = requireEnds(args, call);
     const directions: [Memory, Memory][] = [[from, to]];
     if (bidirectional) directions.push([to, from]);
-    const linked = directions.filter(
-      ([source, target]) => call.store.present.relation(source.uid, target.uid).forward,
-    );
-    return call.write((tx) => ({
-      status: 'unlinked',
-      removed: linked.map(([source, target]) => {
+    const { present } = call.store;
+    const { forward, backward, beside } = present.relation(from.uid, to.uid);
+    if (!beside && [forward, backward].some(isLineage)) {
+      return call.write((tx) => {
+        tx.setRelation(from.uid, to.uid, { forward: null, backward: null, doubt: null });
+        return unlinked([
+          [from, to],
+          [to, from],
+        ]);
+      });
+    }
+    const linked = directions.filter((_, half) => (beside ?? [forward, backward])[half]);
+    return call.write((tx) => {
+      for (const [source, target] of linked) {
         tx.setLink(source.uid, target.uid, null);
         tx.setDoubt(source.uid, target.uid, null);
-        return { from: source.number, to: target.number };
-      }),
-    }));
+      }
+      return unlinked(linked);
+    });
   },
 });
+
+function unlinked(halves: [Memory, Memory][]): {
+  status: string;
+  removed: { from: number; to: number }[];
+} {
+  const removed = halves.map(([source, target]) => ({ from: source.number, to: target.number }));
+  return { status: 'unlinked', removed };
+}
 
 export const related = operation({
   name: 'memory_related',

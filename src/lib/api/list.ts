@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { eligible, followChains, type Follow } from '../search/follow';
 import { allOf, where, type Filters } from '../store/state/filters';
-import type { Memory, Snapshot, Where } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
+import type { Snapshot, Where } from '../store/state/snapshot';
 import { preview } from '../shared/preview';
 import { formatTime } from '../shared/time';
 import * as inputs from './inputs';

@@ -4,12 +4,8 @@ import { readDecisions, settle, undo, VERDICTS, type DecisionRow } from '../feat
 import { invalid, MemoraError } from '../shared/errors';
 import { unmerge } from '../features/tidy/merge';
 import { allOf, visibleTo, where } from '../store/state/filters';
-import {
-  isCurrentMemory,
-  type Memory,
-  type OpenDoubt,
-  type Snapshot,
-} from '../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../model/memory';
+import type { OpenDoubt, Snapshot } from '../store/state/snapshot';
 import { isCurrent } from '../store/state/tables';
 import { preview } from '../shared/preview';
 import { formatTime } from '../shared/time';

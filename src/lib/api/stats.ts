@@ -74,7 +74,7 @@ export const stats = operation({
       subsection_counts: countBy(`CAST(m.metadata ->> 'subsection' AS TEXT)`),
       monthly_counts: countBy(`strftime('%Y-%m', m.created_at / 1000, 'unixepoch')`),
       most_connected: db.all<{ memory_id: number; connections: number }>(
-        `SELECT m.number AS memory_id, count(*) AS connections FROM links l JOIN memories m ON m.uid = l.source
+        `SELECT m.number AS memory_id, count(*) AS connections FROM edges l JOIN memories m ON m.uid = l.source
          WHERE ${sql} GROUP BY m.uid ORDER BY connections DESC, memory_id LIMIT 10`,
         ...values,
       ),

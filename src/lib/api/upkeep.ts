@@ -1,4 +1,5 @@
 /** Checks and rebuilds what is derived from the log. */
+import { isLineage } from '../model/lineage';
 import { z } from 'zod';
 import { MemoraError } from '../shared/errors';
 import { entriesOf } from '../store/log/entries';
@@ -144,11 +145,12 @@ async function countUnlikeLog({ store, checkCancelled, progress }: Call): Promis
 }
 
 function isAsLogged({ db, present }: Store, uid: string): boolean {
-  const { memory: logged, links } = fold(entriesOf(db, uid));
+  const { memory: logged, links, lineage } = fold(entriesOf(db, uid));
   const held = present.byUid(uid);
   if (!logged || !held) return !logged && !held;
   const rows = db.all<{ target: string; type: string }>(
-    'SELECT target, type FROM links WHERE source = ?',
+    `SELECT target, type FROM links WHERE source = ?1
+     UNION ALL SELECT target, type FROM lineage WHERE source = ?1 AND NOT derived`,
     uid,
   );
   return (
@@ -156,7 +158,7 @@ function isAsLogged({ db, present }: Store, uid: string): boolean {
     (['project', 'tags', 'metadata', 'importance', 'sameAs'] as const).every(
       (field) => JSON.stringify(held[field]) === JSON.stringify(logged[field]),
     ) &&
-    rows.length === links.size &&
-    rows.every(({ target, type }) => links.get(target) === type)
+    rows.length === links.size + lineage.size &&
+    rows.every(({ target, type }) => (isLineage(type) ? lineage : links).get(target) === type)
   );
 }

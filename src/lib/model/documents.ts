@@ -1,7 +1,7 @@
 /** A document's root and fragments only change together, through the document tools. */
 import { howToCall, MemoraError } from '../shared/errors';
 import type { Metadata } from './payloads';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from './memory';
 
 export const DOCUMENT_ROOT = 'document_root';
 export const DOCUMENT_FRAGMENT = 'document_fragment';

@@ -1,5 +1,3 @@
-import type { Transaction } from '../store/log/transaction';
-
 /** Each edge type that can be asked for, and what the other memory sees. */
 export const REVERSE_EDGES = {
   references: 'referenced_by',
@@ -13,9 +11,3 @@ export const REVERSE_EDGES = {
 export type EdgeType = keyof typeof REVERSE_EDGES;
 
 export const EDGE_TYPES = Object.keys(REVERSE_EDGES) as EdgeType[];
-
-/** Links two memories in both directions, or with null unlinks them. */
-export function connect(tx: Transaction, from: string, to: string, type: EdgeType | null): void {
-  tx.setLink(from, to, type);
-  tx.setLink(to, from, type && REVERSE_EDGES[type]);
-}

@@ -2,8 +2,8 @@
  * A memory's state as a pure function of its changes. Replicas that hold the same changes agree,
  * in whatever order they came, and a prefix of the changes gives the state at an earlier time.
  */
-import type { Entry } from '../store/log/entries';
-import type { Create, Decision, Doubt, Mentions, Metadata, SetField } from './payloads';
+import { isLineage, type Mark } from './lineage';
+import type { Create, Decision, Doubt, Entry, Mentions, Metadata, SetField } from './payloads';
 
 export interface Revision {
   content: string;
@@ -33,6 +33,9 @@ export interface FoldedMemory {
 export interface Folded {
   memory: FoldedMemory | null;
   links: Map<string, string>;
+  lineage: Map<string, string>;
+  /** What later memories do to its statements, oldest first, by `markKey`. */
+  marks: Map<string, Mark>;
   doubts: Map<string, Doubt>;
   decisions: Map<string, { decision: Decision; hlc: number; at: number; undone: boolean }>;
   /** The clock of the last change to each field, by `versionKey`. */
@@ -43,10 +46,16 @@ export function versionKey(kind: string, name: string): string {
   return `${kind}:${name}`;
 }
 
+export function markKey({ by, start, text }: Omit<Mark, 'standing'>): string {
+  return `${by} ${start} ${text}`;
+}
+
 export function fold(entries: Entry[]): Folded {
   const state: Folded = {
     memory: null,
     links: new Map(),
+    lineage: new Map(),
+    marks: new Map(),
     doubts: new Map(),
     decisions: new Map(),
     versions: new Map(),
@@ -115,10 +124,19 @@ function apply(state: Folded, entry: Entry): void {
       else memory.metadata[payload.key] = payload.value;
       memory.updatedAt = at;
       break;
-    case 'link':
+    case 'link': {
       stamp(other!);
-      setOrDelete(state.links, other!, payload.type);
+      const { type, slot } = payload;
+      if (slot !== 'lineage') setOrDelete(state.links, other!, isLineage(type) ? null : type);
+      if (slot !== 'link') setOrDelete(state.lineage, other!, isLineage(type) ? type : null);
       break;
+    }
+    case 'statement': {
+      const { text, start, standing } = payload;
+      const quote = { by: other!, text, start };
+      setOrDelete(state.marks, markKey(quote), standing && { ...quote, standing });
+      break;
+    }
     case 'doubt':
       stamp(other!);
       setOrDelete(state.doubts, other!, payload.doubt);

@@ -1,7 +1,8 @@
 /** TODOs, issues and sections: memories whose `metadata.type` gives them rules of their own. */
 import { invalid } from '../shared/errors';
 import type { Metadata } from './payloads';
-import type { Memory, Where } from '../store/state/snapshot';
+import type { Memory } from './memory';
+import type { Where } from '../store/state/snapshot';
 
 export const STATUSES = ['open', 'closed'] as const;
 export const CLOSED_REASONS = ['complete', 'not_planned'] as const;

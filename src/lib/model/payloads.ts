@@ -1,4 +1,5 @@
 /** What a change can say. Each is about one field, so that concurrent edits merge. */
+import type { Mark, Quote, Standing } from './lineage';
 import type { Label } from './ports';
 
 export type Metadata = Record<string, unknown>;
@@ -17,12 +18,17 @@ export interface Doubt {
   suspected: 'duplicate' | 'update' | 'contradiction';
   confidence: number;
   reason: string;
+  /** The words of the older memory that are in doubt, where that is not all of it. */
+  statement?: Quote;
 }
 
 /** How two memories stood to each other, from the first one's side. */
 export interface Relation {
+  /** Their lineage, or without one their link. */
   forward: string | null;
   backward: string | null;
+  /** The link of two memories that have a lineage too. */
+  beside?: [forward: string | null, backward: string | null];
   doubt: Doubt | null;
 }
 
@@ -42,6 +48,12 @@ export interface Decision {
   targets: { uid: string; before: Relation }[];
   /** A skipped fact, kept so that the skip can be undone. */
   skipped?: Draft;
+  /** The statements that it marked, each with the standing that it had before. */
+  marked?: (Omit<Mark, 'standing'> & { uid: string; before: Standing | null })[];
+  /** The tags that the match of a skipped fact gained. */
+  gained?: string[];
+  /** The TODOs and issues that it closed. */
+  closed?: string[];
   merge?: Merge;
 }
 
@@ -89,16 +101,31 @@ export interface Attachment {
   data: string;
 }
 
+export type Slot = 'link' | 'lineage';
+
 export type Payload =
   | Create
   | SetField
   | { kind: 'tag'; tag: string; present: boolean; replaces: number }
   | { kind: 'meta'; key: string; value: unknown; replaces: number }
-  // The next two are about the ordered pair in the change's uids.
-  | { kind: 'link'; type: string | null; replaces: number }
+  // The next three are about the ordered pair in the change's uids.
+  // A pair has a slot for its link and one for its lineage. A change that names none sets the one
+  // that fits its type, and empties the other.
+  | { kind: 'link'; type: string | null; slot?: Slot; replaces: number }
+  | ({ kind: 'statement'; standing: Standing | null } & Quote)
   | { kind: 'doubt'; doubt: Doubt | null; replaces: number }
   // About the hash of its data, and only then its memory, so that folding a memory never loads it.
   | ({ kind: 'attachment' } & Attachment)
   | { kind: 'decision'; decision: Decision }
   | { kind: 'undo'; decision: string }
   | { kind: 'consume'; event: number };
+
+/** A change that stands, with its envelope. */
+export interface Entry {
+  hlc: number;
+  at: number;
+  agent: string | null;
+  /** The second memory of a change that is about a pair. */
+  other: string | null;
+  payload: Payload;
+}

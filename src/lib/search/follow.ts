@@ -1,6 +1,7 @@
 /** What a list or search does with superseded versions, and with those that may be. */
 import { where } from '../store/state/filters';
-import type { Memory, Snapshot, Where } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
+import type { Snapshot, Where } from '../store/state/snapshot';
 import { isCurrent, isLive } from '../store/state/tables';
 
 export const FOLLOW_MODES = ['active', 'latest', 'full_history', 'all'] as const;

@@ -1,5 +1,5 @@
 import { allOf, visibleTo } from '../store/state/filters';
-import type { Memory } from '../store/state/snapshot';
+import type { Memory } from '../model/memory';
 import type { Store } from '../store/store';
 import type { Embedded } from '../store/indexes/embeddings';
 import { eligible, type Hit } from './follow';

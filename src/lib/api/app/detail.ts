@@ -3,7 +3,7 @@ import { entriesOf } from '../../store/log/entries';
 import type { Metadata } from '../../model/payloads';
 import { fold } from '../../model/fold';
 import { isRecord } from '../../model/metadata';
-import { isCurrentMemory, type Memory } from '../../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../../model/memory';
 import * as inputs from '../inputs';
 import { operation } from '../operation';
 import { relatedTo } from '../../features/results/records';

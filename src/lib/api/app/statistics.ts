@@ -23,7 +23,7 @@ export const appStatistics = operation({
         `SELECT ${name} AS name, count(*) AS count FROM ${from} GROUP BY name ORDER BY count DESC`,
       );
     const hubs = db.all<{ uid: string; links: number }>(
-      `SELECT m.uid, links FROM (SELECT source, count(*) AS links FROM links GROUP BY source)
+      `SELECT m.uid, links FROM (SELECT source, count(*) AS links FROM edges GROUP BY source)
        JOIN memories m ON m.uid = source WHERE ${isCurrent('m')} AND ${KIND_SQL} NOT IN ('document', 'fragment')
        ORDER BY links DESC, m.number LIMIT ${TOP}`,
     );

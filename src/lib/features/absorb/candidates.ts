@@ -2,7 +2,8 @@ import type { Draft } from '../../model/payloads';
 import { eligible } from '../../search/follow';
 import { rankHybrid, type Query } from '../../search/rank';
 import { allOf, visibleTo, where } from '../../store/state/filters';
-import type { Memory, Where } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Where } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { fingerprint } from '../../text/digest';
 

@@ -2,7 +2,7 @@ import { Counsel } from '../counsel/counsel';
 import { withSecondOpinions } from '../counsel/second-opinion';
 import type { Draft } from '../../model/payloads';
 import type { Query } from '../../search/rank';
-import { isCurrentMemory, type Memory } from '../../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { equalTexts, nearTexts, type Candidate } from './candidates';
 import { compare } from '../../judge/compare';

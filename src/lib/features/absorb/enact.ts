@@ -1,7 +1,7 @@
 import type { Draft } from '../../model/payloads';
 import type { Transaction } from '../../store/log/transaction';
-import { connect } from '../../model/edges';
-import type { Memory, Snapshot } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { NO_JUDGE, outcomeOf, reasonOf, type Plan } from './plan';
 
@@ -39,7 +39,7 @@ export function enact(
     if (act === 'supersede') supersede(present, tx, uid, match.uid);
     // A link that someone made while the fact waited for the judge says more than "related".
     else if (act !== 'link' || !present.relation(uid, match.uid).forward)
-      connect(tx, uid, match.uid, EDGES[act]);
+      tx.connect(uid, match.uid, EDGES[act]);
     if (doubt) tx.setDoubt(uid, match.uid, doubt);
   }
 
@@ -70,7 +70,7 @@ export function supersede(present: Snapshot, tx: Transaction, newer: string, old
   const inherited = present
     .doubtsAbout(older)
     .filter((doubt) => doubt.newer === older && doubt.older !== newer);
-  connect(tx, newer, older, 'supersedes');
+  tx.connect(newer, older, 'supersedes');
   for (const { older: uid, confidence } of inherited) {
     if (present.relation(newer, uid).doubt) continue;
     const reason = 'it replaced a memory that may have replaced this one';

@@ -1,7 +1,8 @@
 /** Facts that were stored before the judge was there. Only the machine that took one judges it. */
 import type { Origin } from '../../store/log/change-log';
 import { allOf, where } from '../../store/state/filters';
-import { isCurrentMemory, type Memory, type Where } from '../../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../../model/memory';
+import type { Where } from '../../store/state/snapshot';
 import { isCurrent } from '../../store/state/tables';
 import type { Store } from '../../store/store';
 import { decide } from './decide';

@@ -1,6 +1,7 @@
 /** What digests and contexts share: their warnings about the past, and their budget. */
 import { LIMITS } from '../../shared/limits';
-import type { Memory, Snapshot } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import { preview } from '../../shared/preview';
 import { formatTime } from '../../shared/time';
 import type { Call } from '../call';

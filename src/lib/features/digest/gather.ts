@@ -6,12 +6,8 @@ import { eligible, newerFirst, type Hit } from '../../search/follow';
 import { rankHybrid, type Query } from '../../search/rank';
 import { cosine } from '../../store/indexes/vector-index';
 import { allOf, where } from '../../store/state/filters';
-import {
-  isCurrentMemory,
-  type Memory,
-  type Snapshot,
-  type Where,
-} from '../../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../../model/memory';
+import type { Snapshot, Where } from '../../store/state/snapshot';
 import { isLive } from '../../store/state/tables';
 import type { Store } from '../../store/store';
 import { isStopWord } from '../../text/language';

@@ -1,6 +1,7 @@
 /** Finds memories that record a decision or a discarded approach. It goes by tags and wording. */
 import { where } from '../../store/state/filters';
-import type { Memory, Where } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Where } from '../../store/state/snapshot';
 
 const MARKS = ['rejected', 'rejected-approach', 'abandoned', 'dead-end'];
 

@@ -1,5 +1,6 @@
 import { where } from '../../store/state/filters';
-import type { Memory, Snapshot } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import { bodyOf } from './fragments';
 import { fragmentOf, rootOf, versionsOf } from './versions';
 

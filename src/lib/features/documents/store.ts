@@ -10,7 +10,6 @@ import type { Transaction } from '../../store/log/transaction';
 import { Mutex } from '../../shared/mutex';
 import type { Call } from '../call';
 import { pause } from '../../shared/pause';
-import { connect } from '../../model/edges';
 import { where } from '../../store/state/filters';
 import { normaliseMetadata } from '../../model/metadata';
 import type { Store } from '../../store/store';
@@ -95,7 +94,7 @@ export async function storeDocument(
       // A version in the trash too, or restoring it would make two of them current.
       for (const { uid } of earlier) {
         if (store.present.chains.successors(uid).length === 0)
-          connect(tx, own.root, uid, 'supersedes');
+          tx.connect(own.root, uid, 'supersedes');
       }
 
       const secrets = [...new Set([...cut.secrets, ...tx.redactor.kinds])];

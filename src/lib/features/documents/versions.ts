@@ -1,7 +1,8 @@
 /** Finds a document's versions and their fragments. */
 import { invalid, MemoraError } from '../../shared/errors';
 import { allOf, ALL_PROJECTS, visibleTo, where } from '../../store/state/filters';
-import type { Memory, Snapshot, Where } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Snapshot, Where } from '../../store/state/snapshot';
 import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from '../../model/documents';
 
 /** A root without its text, which may be megabytes. */

@@ -8,7 +8,8 @@ import { openItems } from '../../api/review';
 import { eligible } from '../../search/follow';
 import { allOf, visibleTo, where } from '../../store/state/filters';
 import { byUrgency, isOpen } from '../../model/items';
-import type { Memory, Snapshot } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import { framed, marksOf, noteOf, quote, type Notes } from './notes';
 
 export const BRIEFING_TOKENS = 1_500;

@@ -1,6 +1,7 @@
 /** Memories as text for an agent's context: one line each, in a frame that they cannot leave. */
 import { flagsOf } from '../results/records';
-import type { Memory, Snapshot } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import { preview } from '../../shared/preview';
 import { formatTime } from '../../shared/time';
 

@@ -1,7 +1,8 @@
 /** Memories as results show them. */
 import type { Metadata } from '../../model/payloads';
 import { neighbours } from '../../search/neighbours';
-import { isCurrentMemory, type Memory, type Snapshot } from '../../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { preview } from '../../shared/preview';
 import { DAY_MS, formatTime } from '../../shared/time';
@@ -35,6 +36,8 @@ export interface Ref {
 
 /** What a reader must know before trusting a memory. These keys survive any `fields`. */
 export interface Flags {
+  /** The parts of `content` that no longer hold. */
+  outdated?: { text: string; replaced_by: number }[];
   superseded_by?: number[];
   contradicted_by?: Pointer[];
   possibly_replaced_by?: Pointer[];
@@ -88,10 +91,16 @@ export function pointerTo(memory: Memory, chars = 120): Pointer {
   return { id: memory.number, preview: preview(memory.content, chars) };
 }
 
+export function outdatedOf(snapshot: Snapshot, { outdated }: Memory): Flags['outdated'] {
+  if (outdated.length === 0) return undefined;
+  return outdated.map(({ text, by }) => ({ text, replaced_by: snapshot.byUid(by)!.number }));
+}
+
 export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
   const flags: Flags = {};
   // Without a hub there is nobody whose claim could take a number away.
   if (memory.provisional && snapshot.db.meta('store')) flags.provisional = true;
+  if (memory.outdated.length > 0) flags.outdated = outdatedOf(snapshot, memory);
   if (memory.trashedAt !== null) flags.trashed_at = formatTime(memory.trashedAt);
   if (memory.superseded) {
     flags.superseded_by = snapshot

@@ -5,10 +5,10 @@ import { howToCall, invalid, MemoraError } from '../../shared/errors';
 import type { Decision } from '../../model/payloads';
 import type { Transaction } from '../../store/log/transaction';
 import type { Label } from '../../model/ports';
-import { connect } from '../../model/edges';
 import { GLOBAL_PROJECT } from '../../store/state/filters';
 import { assertMayReplace } from '../../model/items';
-import type { Memory, Snapshot } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import { describeChange } from '../../text/differences';
 import { supersede } from '../absorb/enact';
 
@@ -87,8 +87,7 @@ export function settle(
     ? [match, memory]
     : [memory, match];
   const before = present.relation(owner.uid, other.uid);
-  tx.setDoubt(owner.uid, other.uid, null);
-  connect(tx, memory.uid, match.uid, null);
+  tx.setRelation(owner.uid, other.uid, { forward: null, backward: null, doubt: null });
 
   if (verdict === 'update' || verdict === 'outdated') {
     const [newer, older] = verdict === 'update' ? [memory, match] : [match, memory];
@@ -102,12 +101,12 @@ export function settle(
         edge.type === 'supersedes' &&
         !present.relation(match.uid, edge.uid).forward?.startsWith('supersede')
       ) {
-        connect(tx, match.uid, edge.uid, 'supersedes');
+        tx.connect(match.uid, edge.uid, 'supersedes');
       }
     }
     tx.set(memory.uid, 'sameAs', match.uid);
   } else if (verdict !== 'new') {
-    connect(tx, memory.uid, match.uid, verdict === 'related' ? 'related_to' : 'contradicts');
+    tx.connect(memory.uid, match.uid, verdict === 'related' ? 'related_to' : 'contradicts');
   }
 
   const label: Label = verdict === 'outdated' ? 'update' : verdict;
@@ -142,9 +141,7 @@ export function undo(
   for (const { uid: target, before } of decision.targets) {
     if (present.byUid(uid)?.sameAs === target) tx.set(uid, 'sameAs', null);
     if (present.byUid(target)?.sameAs === uid) tx.set(target, 'sameAs', null);
-    tx.setLink(uid, target, before.forward);
-    tx.setLink(target, uid, before.backward);
-    tx.setDoubt(uid, target, before.doubt);
+    tx.setRelation(uid, target, before);
   }
   tx.markUndone(uid, decision.id);
 }

@@ -6,7 +6,7 @@ import type { Database } from '../../store/db/database';
 import { isDocumentPart } from '../../model/documents';
 import type { Origin } from '../../store/log/change-log';
 import type { Doubt } from '../../model/payloads';
-import type { Memory } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
 import { isCurrent } from '../../store/state/tables';
 import type { Store } from '../../store/store';
 
@@ -76,8 +76,8 @@ function twoSuccessors({ db, present }: Store, after: number): Pair[] {
   return db
     .json<Pair[]>(
       `SELECT json_group_array(json_array(l.target, o.target)) FROM ${ARRIVED}
-       CROSS JOIN links l ON l.source = c.uids ->> 0 AND l.target = c.uids ->> 1 AND l.type = 'superseded_by'
-       CROSS JOIN links o ON o.source = l.source AND o.target <> l.target AND o.type = 'superseded_by'
+       CROSS JOIN lineage l ON l.source = c.uids ->> 0 AND l.target = c.uids ->> 1 AND l.type = 'superseded_by'
+       CROSS JOIN lineage o ON o.source = l.source AND o.target <> l.target AND o.type = 'superseded_by'
        WHERE ${madeHere('o.source', 'own.uids ->> 1 = o.target')}`,
       after,
     )

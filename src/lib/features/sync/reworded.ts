@@ -4,7 +4,7 @@ import { describeChange } from '../../text/differences';
 import { isDocumentPart } from '../../model/documents';
 import type { Origin } from '../../store/log/change-log';
 import type { Doubt } from '../../model/payloads';
-import { isCurrentMemory, type Memory } from '../../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { inOrder, isOwn, RECEIVED, wereCompared } from './conflicts';
 

@@ -6,7 +6,7 @@ import type { Counsel } from '../counsel/counsel';
 import { opinionOn } from '../counsel/second-opinion';
 import { explain } from '../counsel/writing';
 import type { Judge, JudgeCard } from '../../model/ports';
-import type { Memory } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
 import { fingerprint } from '../../text/digest';
 
 export interface Likeness {

@@ -1,11 +1,12 @@
 /** Joins two memories. The target supersedes the source, which so stays in its history. */
+import { isLineage, liveText } from '../../model/lineage';
 import { invalid } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
 import type { Merge, Metadata } from '../../model/payloads';
 import type { Transaction } from '../../store/log/transaction';
-import { connect } from '../../model/edges';
 import { normaliseMetadata } from '../../model/metadata';
-import type { Memory, Snapshot } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import { digest } from '../../text/digest';
 
 export const STRATEGIES = ['append', 'prepend', 'replace', 'keep'] as const;
@@ -27,10 +28,12 @@ export function merge(
   target: Memory,
   strategy: Strategy,
 ): string {
+  // What is outdated in the source stays behind with it.
+  const added = liveText(source);
   const content = {
-    append: target.content + SEPARATOR + source.content,
-    prepend: source.content + SEPARATOR + target.content,
-    replace: source.content,
+    append: target.content + SEPARATOR + added,
+    prepend: added + SEPARATOR + target.content,
+    replace: added,
     keep: target.content,
   }[strategy];
   const tags = source.tags.filter((tag) => !target.tags.includes(tag));
@@ -52,7 +55,7 @@ export function merge(
 
   const before = present.relation(target.uid, source.uid);
   tx.setDoubt(target.uid, source.uid, null);
-  connect(tx, target.uid, source.uid, 'supersedes');
+  tx.connect(target.uid, source.uid, 'supersedes');
   return tx.decide(
     target.uid,
     {
@@ -86,11 +89,7 @@ export function merge(
  */
 export function unmerge(present: Snapshot, tx: Transaction, uid: string, merged: Merge): boolean {
   const target = present.byUid(uid)!;
-  for (const { from, to, before } of merged.relations) {
-    tx.setLink(from, to, before.forward);
-    tx.setLink(to, from, before.backward);
-    tx.setDoubt(from, to, before.doubt);
-  }
+  for (const { from, to, before } of merged.relations) tx.setRelation(from, to, before);
   tx.setTags(
     uid,
     target.tags.filter((tag) => !merged.tags.includes(tag)),
@@ -114,7 +113,7 @@ export function unmerge(present: Snapshot, tx: Transaction, uid: string, merged:
 /** Whether a memory is out of view because it was merged, and not because it became untrue. */
 export function wasMerged({ db }: Snapshot, uid: string): boolean {
   const found = db.value(
-    `SELECT 1 FROM links l JOIN decisions d ON d.uid = l.target
+    `SELECT 1 FROM lineage l JOIN decisions d ON d.uid = l.target
      WHERE l.source = ?1 AND l.type = 'superseded_by' AND NOT d.undone
        AND d.body ->> 'action' = 'merged' AND d.body ->> '$.targets[0].uid' = ?1`,
     uid,
@@ -154,14 +153,14 @@ function moveRelations(
     }
     const { forward, backward, doubt } = present.relation(source, other);
     // What the source had replaced stays behind it in the chain.
-    if (forward?.startsWith('supersede') || backward?.startsWith('supersede')) continue;
+    if (isLineage(forward) || isLineage(backward)) continue;
     const doubted = present.relation(other, source).doubt;
     const held = present.relation(target, other);
     note(source, other);
     note(target, other);
     note(other, target);
 
-    connect(tx, source, other, null);
+    tx.connect(source, other, null);
     if ([held.forward, held.backward].every((type) => type === null || type === 'related_to')) {
       tx.setLink(target, other, forward ?? held.forward);
       tx.setLink(other, target, backward ?? held.backward);

@@ -1,7 +1,8 @@
 /** Writes the lossless export: the log, and after it the memories as they are now, for other readers. */
+import { outdatedOf } from '../results/records';
 import { MemoraError } from '../../shared/errors';
 import type { Payload } from '../../model/payloads';
-import type { Memory } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { formatTime } from '../../shared/time';
 import {
@@ -108,7 +109,7 @@ function changesOf({ db }: Store, batch: number): ArchivedTransaction['changes']
     });
 }
 
-function describe({ db }: Store, memory: Memory): object {
+function describe({ db, present }: Store, memory: Memory): object {
   const { number, uid, project, content, tags, metadata, importance } = memory;
   const timeOf = (time: number | null): string | null => (time === null ? null : formatTime(time));
   return {
@@ -123,9 +124,10 @@ function describe({ db }: Store, memory: Memory): object {
     updated_at: timeOf(memory.updatedAt),
     trashed_at: timeOf(memory.trashedAt),
     superseded: memory.superseded,
+    outdated: outdatedOf(present, memory),
     same_as: memory.sameAs && db.value('SELECT number FROM memories WHERE uid = ?', memory.sameAs),
     related: db.all(
-      `SELECT number AS id, type AS edge_type FROM links JOIN memories ON uid = target
+      `SELECT number AS id, type AS edge_type FROM edges JOIN memories ON uid = target
        WHERE source = ? ORDER BY number`,
       uid,
     ),

@@ -27,11 +27,23 @@ const draft = {
   tags: z.array(z.string()),
   metadata: z.record(z.string(), z.unknown()),
 };
+const quote = z.object({ text: text.min(1), start: z.int().min(0) });
+const standing = z.string().nullable();
 const doubt = z
-  .looseObject({ suspected: z.string(), confidence: z.number(), reason: z.string() })
+  .looseObject({
+    suspected: z.string(),
+    confidence: z.number(),
+    reason: z.string(),
+    statement: quote.optional(),
+  })
   .nullable();
 const edge = z.string().nullable();
-const before = z.object({ forward: edge, backward: edge, doubt });
+const before = z.object({
+  forward: edge,
+  backward: edge,
+  beside: z.tuple([edge, edge]).optional(),
+  doubt,
+});
 const merge = z.object({
   textBefore: z.string(),
   textAfter: z.string(),
@@ -76,6 +88,7 @@ export const PAYLOADS = new Map<string, z.ZodType>(
     meta: z.object({ key: z.string() }),
     link: z.object({ type: edge }),
     doubt: z.object({ doubt }),
+    statement: quote.extend({ standing }),
     attachment: z.object({ type: z.string(), data: z.string() }),
     decision: z.object({
       decision: z.object({
@@ -87,6 +100,9 @@ export const PAYLOADS = new Map<string, z.ZodType>(
         reason: z.string(),
         targets: z.array(z.object({ uid, before })),
         skipped: z.object(draft).optional(),
+        marked: z.array(quote.extend({ uid, by: uid, before: standing })).optional(),
+        gained: z.array(z.string()).optional(),
+        closed: z.array(uid).optional(),
         merge: merge.optional(),
       }),
     }),

@@ -31,7 +31,7 @@ export async function archiveSteps(job: Job, archive: Record<string, unknown>): 
         payload,
         position,
       );
-      if (['link', 'doubt', 'attachment'].includes(kind) && uids.length < 2)
+      if (['link', 'doubt', 'statement', 'attachment'].includes(kind) && uids.length < 2)
         throw new Unreadable(`uids: a ${kind} needs two.`, position);
       if (kind === 'attachment') checkImage(payload, position);
       if (kind === 'create' && job.store.log.numbers.isFree(number as number))

@@ -1,6 +1,6 @@
 /** An export travels in parts. Its cursor means the same on every replica, so any engine can go on. */
 import { z } from 'zod';
-import type { Memory } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 
 export interface Piece {

@@ -2,7 +2,7 @@
 import { DOCUMENT_ROOT, isDocumentPart } from '../../model/documents';
 import { attachmentsOf } from '../../store/state/attachments';
 import { isRecord } from '../../model/metadata';
-import { isCurrentMemory, type Memory } from '../../store/state/snapshot';
+import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { formatTime } from '../../shared/time';
 import {

@@ -51,7 +51,7 @@ export function readLinks({ db, tables }: Snapshot, rows: Row[]): Link[] {
   const byUid = new Map(rows.map((row) => [row.uid, row]));
   const links = new Map<string, Link>();
   const stored = db.json<[string, string, EdgeType][]>(
-    `SELECT json_group_array(json_array(source, target, type)) FROM ${tables.links}
+    `SELECT json_group_array(json_array(source, target, type)) FROM ${tables.edges}
      WHERE type IN (${EDGE_TYPES.map(() => '?').join()})`,
     ...EDGE_TYPES,
   );

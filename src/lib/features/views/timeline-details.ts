@@ -1,8 +1,9 @@
 /** What one write did, and the call that takes it back. That is offered only while the write stands. */
+import { isLineage } from '../../model/lineage';
 import { entriesOf } from '../../store/log/entries';
 import type { Metadata, Payload } from '../../model/payloads';
 import { fold, type Folded, type FoldedMemory } from '../../model/fold';
-import type { Memory } from '../../store/state/snapshot';
+import type { Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { preview } from '../../shared/preview';
 import { linkBetween, type LinkArguments } from './relink';
@@ -78,8 +79,13 @@ export function detailsOf({ db, present }: Store, write: Write): Details {
   if (payload.kind === 'link') {
     const target = present.byUid(write.other!);
     if (!target || !live || !isLive(target)) return {};
-    const stands = present.relation(memory.uid, target.uid).forward === payload.type;
-    const earlier = stateAt(hlc - 1).links.get(target.uid);
+    const { forward, beside } = present.relation(memory.uid, target.uid);
+    const chained = payload.slot ? payload.slot === 'lineage' : isLineage(payload.type);
+    const stands =
+      (beside && !chained ? beside[0] : forward) === payload.type && !(beside && chained);
+    const { links, lineage } = stateAt(hlc - 1);
+    const [link, chain] = [links.get(target.uid), lineage.get(target.uid)];
+    const earlier = chained ? chain : (link ?? (payload.slot ? undefined : chain));
     const relink = earlier && linkBetween(memory.number, target.number, earlier);
     if (relink)
       return offer(stands && earlier !== payload.type, { tool: 'memory_link', args: relink });

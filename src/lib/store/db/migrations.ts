@@ -112,6 +112,28 @@ const MIGRATIONS: string[] = [
   -- A text's nearest others, as cosines by text id.
   CREATE TABLE nearest (text_id INTEGER PRIMARY KEY, best REAL NOT NULL, others TEXT NOT NULL);
   `,
+  `
+  -- Which memory replaces which, in two halves like a link. A derived row says that nothing of the
+  -- source is left beside its outdated statements.
+  CREATE TABLE lineage (
+    source TEXT, target TEXT, type TEXT NOT NULL, derived INTEGER NOT NULL, PRIMARY KEY (source, target)
+  ) WITHOUT ROWID;
+  CREATE INDEX lineage_target ON lineage (target);
+  INSERT INTO lineage SELECT source, target, type, 0 FROM links WHERE type IN ('supersedes', 'superseded_by');
+  DELETE FROM links WHERE type IN ('supersedes', 'superseded_by');
+  CREATE VIEW edges AS
+    SELECT source, target, type FROM links UNION ALL SELECT source, target, type FROM lineage;
+
+  -- What later memories do to the statements of a memory's present text.
+  CREATE TABLE marks (
+    uid TEXT NOT NULL, later TEXT NOT NULL, start INTEGER NOT NULL, text TEXT NOT NULL,
+    standing TEXT NOT NULL
+  );
+  CREATE INDEX marks_uid ON marks (uid);
+  CREATE INDEX marks_later ON marks (later);
+  ALTER TABLE memories ADD COLUMN outdated TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE doubts ADD COLUMN statement TEXT;
+  `,
 ];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;

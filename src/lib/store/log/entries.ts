@@ -1,16 +1,6 @@
 import type { Database } from '../db/database';
 import { FORMAT_VERSION } from '../../shared/batch';
-import type { Payload } from '../../model/payloads';
-
-/** A change that stands, with its envelope. */
-export interface Entry {
-  hlc: number;
-  at: number;
-  agent: string | null;
-  /** The second memory of a link or doubt. */
-  other: string | null;
-  payload: Payload;
-}
+import type { Entry, Payload } from '../../model/payloads';
 
 /**
  * The changes about a memory, in an order on which all replicas agree. Those of a newer format stay

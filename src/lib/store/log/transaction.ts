@@ -1,3 +1,5 @@
+import { REVERSE_EDGES, type EdgeType } from '../../model/edges';
+import { isLineage, type Quote, type Standing } from '../../model/lineage';
 import type { Database } from '../db/database';
 import { digest } from '../../text/digest';
 import { Redactor } from '../../text/redact';
@@ -15,7 +17,7 @@ import type {
   Mentions,
   Metadata,
 } from '../../model/payloads';
-import type { Attachment, Payload, SetField } from '../../model/payloads';
+import type { Attachment, Payload, Relation, SetField, Slot } from '../../model/payloads';
 
 interface Sink {
   /** The changes are about one memory, which is folded once after them all. */
@@ -121,19 +123,53 @@ export class Transaction {
     this.#append([uid], ...changes);
   }
 
-  /** Sets or removes the one edge that leads from `source` to `target`. */
-  setLink(source: string, target: string, type: string | null): void {
-    const { links, versions } = fold(entriesOf(this.db, source));
-    if ((links.get(target) ?? null) === type) return;
+  /** Sets or removes one half of a link, or with a type of that kind, of a lineage. */
+  setLink(
+    source: string,
+    target: string,
+    type: string | null,
+    slot: Slot = isLineage(type) ? 'lineage' : 'link',
+  ): void {
+    const { links, lineage, versions } = fold(entriesOf(this.db, source));
+    if (((slot === 'link' ? links : lineage).get(target) ?? null) === type) return;
     const replaces = versions.get(versionKey('link', target)) ?? 0;
-    this.#append([source, target], { kind: 'link', type, replaces });
+    this.#append([source, target], { kind: 'link', type, slot, replaces });
+  }
+
+  /** Sets both halves. With null it removes the link, and leaves a lineage. */
+  connect(from: string, to: string, type: EdgeType | null): void {
+    this.setLink(from, to, type);
+    this.setLink(to, from, type && REVERSE_EDGES[type]);
+  }
+
+  /** Makes two memories stand to each other as they once did. */
+  setRelation(uid: string, other: string, { forward, backward, beside, doubt }: Relation): void {
+    const halves = [
+      [uid, other, forward, beside?.[0]],
+      [other, uid, backward, beside?.[1]],
+    ] as const;
+    for (const [source, target, type, link = null] of halves) {
+      if (isLineage(type)) this.setLink(source, target, link);
+      else this.setLink(source, target, null, 'lineage');
+      this.setLink(source, target, type);
+    }
+    this.setDoubt(uid, other, doubt);
+  }
+
+  /** Says what the memory `by` does to some words of `uid`. A purge of either erases the quote. */
+  mark(uid: string, by: string, { text, start }: Quote, standing: Standing | null): void {
+    this.#append([uid, by], { kind: 'statement', text, start, standing });
   }
 
   setDoubt(newer: string, older: string, doubt: Doubt | null): void {
     const { doubts, versions } = fold(entriesOf(this.db, newer));
     if (doubt === null && !doubts.has(older)) return;
     const replaces = versions.get(versionKey('doubt', older)) ?? 0;
-    this.#append([newer, older], { kind: 'doubt', doubt: this.redactor.value(doubt), replaces });
+    this.#append([newer, older], {
+      kind: 'doubt',
+      doubt: doubt && { ...doubt, reason: this.redactor.text(doubt.reason) },
+      replaces,
+    });
   }
 
   /** Records a decision about `uid`, and returns its id. `quoted` are the memories it speaks of. */
@@ -141,7 +177,9 @@ export class Transaction {
     const id = `d${this.newUid().slice(0, 10)}`;
     const reason = this.redactor.text(decision.reason);
     const skipped = decision.skipped && this.redactor.draft(decision.skipped);
-    const uids = new Set([uid, ...decision.targets.map((target) => target.uid), ...quoted]);
+    const targets = decision.targets.map((target) => target.uid);
+    const marked = decision.marked?.flatMap((mark) => [mark.uid, mark.by]) ?? [];
+    const uids = new Set([uid, ...targets, ...marked, ...quoted]);
     this.#append([...uids], { kind: 'decision', decision: { ...decision, id, reason, skipped } });
     return id;
   }

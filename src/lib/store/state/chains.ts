@@ -21,32 +21,45 @@ export class Chains {
     return this.#inOrder([uid, ...this.successors(uid)], isCurrent('m')).reverse();
   }
 
+  /** The versions that replace `uid` directly, and those that it replaces. */
+  beside(uid: string): { newer: string[]; older: string[] } {
+    const next = (from: string, to: string): string[] =>
+      this.db.column<string>(
+        `SELECT ${to} FROM ${this.tables.lineage} WHERE ${from} = ? AND type = 'superseded_by'`,
+        uid,
+      );
+    return { newer: next('source', 'target'), older: next('target', 'source') };
+  }
+
   /** Every live version that is connected to `uid`, each after those that it superseded. */
   family(uid: string): string[] {
-    const members = new Set([uid]);
-    for (const member of members) {
-      const neighbours = this.db.column<string>(
-        `SELECT target FROM ${this.tables.links} WHERE source = ?1 AND type = 'superseded_by'
-         UNION SELECT source FROM ${this.tables.links} WHERE target = ?1 AND type = 'superseded_by'`,
-        member,
-      );
-      for (const neighbour of neighbours) members.add(neighbour);
+    const members = new Map([[uid, this.beside(uid)]]);
+    for (const { newer, older } of members.values()) {
+      for (const other of [...newer, ...older])
+        if (!members.has(other)) members.set(other, this.beside(other));
     }
-    return this.#inOrder([...members], isLive('m'))
-      .map((member) => ({ member, depth: this.predecessors(member).length }))
-      .sort((a, b) => a.depth - b.depth)
-      .map(({ member }) => member);
+    // A version is placed once all before it are. Those of a loop never are, and come last.
+    const waiting = new Map([...members].map(([member, { older }]) => [member, older.length]));
+    const depths = new Map([...waiting].filter(([, count]) => count === 0));
+    for (const [member, depth] of depths) {
+      for (const next of members.get(member)!.newer) {
+        waiting.set(next, waiting.get(next)! - 1);
+        if (waiting.get(next) === 0) depths.set(next, depth + 1);
+      }
+    }
+    const depthOf = (member: string): number => depths.get(member) ?? members.size;
+    return this.#inOrder([...members.keys()], isLive('m')).sort((a, b) => depthOf(a) - depthOf(b));
   }
 
   /** Recomputes `superseded` for a changed memory and for the versions before it. Gives those that changed. */
   markFrom(uid: string): string[] {
-    const { memories, links } = this.tables;
+    const { memories, lineage } = this.tables;
     // Nearly always, a version's own successor is live and later, and that settles it, even in
     // a loop. Only the other members need their whole chain walked.
     const doubtful = this.db.column<string>(
       `SELECT m.uid FROM json_each(?) member JOIN ${memories} m ON m.uid = member.value
        WHERE NOT (m.superseded AND EXISTS (
-         SELECT 1 FROM ${links} l JOIN ${memories} next ON next.uid = l.target
+         SELECT 1 FROM ${lineage} l JOIN ${memories} next ON next.uid = l.target
          WHERE l.source = m.uid AND l.type = 'superseded_by' AND ${isLive('next')} AND next.hlc > m.hlc))`,
       JSON.stringify([uid, ...this.predecessors(uid)]),
     );
@@ -81,7 +94,7 @@ export class Chains {
     return this.db.column<string>(
       `WITH RECURSIVE reached (uid) AS (
          SELECT ?1 UNION
-         SELECT l.${to} FROM reached JOIN ${this.tables.links} l
+         SELECT l.${to} FROM reached JOIN ${this.tables.lineage} l
            ON l.${from} = reached.uid AND l.type = 'superseded_by')
        SELECT uid FROM reached WHERE uid <> ?1`,
       uid,

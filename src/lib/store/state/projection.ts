@@ -1,3 +1,5 @@
+import { locate } from '../../model/lineage';
+import { deriveOutdated, outdatedBy } from './outdating';
 import type { Database } from '../db/database';
 import { entriesOf } from '../log/entries';
 import type { Numbers } from '../log/numbers';
@@ -31,9 +33,11 @@ export class Projection {
       held ?? this.numbers.assign(uid, state.memory?.preferredNumber ?? 0);
     const place = { number, provisional: Number(provisional), textId };
     (held ? writeRows : insertRows)(db, PRESENT, uid, state, place);
-    if (this.#isTied(uid, state)) {
-      const flipped = new Chains(db, PRESENT).markFrom(uid);
-      for (const member of new Set([uid, ...flipped])) followRoots(db, PRESENT, member);
+    const marked = [...(state.marks.size > 0 ? [uid] : []), ...outdatedBy(db, PRESENT, uid)];
+    for (const older of marked) deriveOutdated(db, PRESENT, older);
+    for (const tied of new Set(this.#isTied(uid, state) ? [uid, ...marked] : marked)) {
+      const flipped = new Chains(db, PRESENT).markFrom(tied);
+      for (const member of new Set([tied, ...flipped])) followRoots(db, PRESENT, member);
     }
 
     db.run('DELETE FROM decisions WHERE uid = ?', uid);
@@ -53,9 +57,9 @@ export class Projection {
 
   /** Whether it is in a chain or a document. Most are not, and a new device folds thousands. */
   #isTied(uid: string, state: Folded): boolean {
-    if (partOf(state) !== null || [...state.links.values()].includes('superseded_by')) return true;
+    if (partOf(state) !== null || state.lineage.size > 0) return true;
     const tied = this.db.value(
-      `SELECT 1 FROM links WHERE target = ?1 AND type = 'superseded_by'
+      `SELECT 1 FROM lineage WHERE target = ?1 AND type = 'superseded_by'
        UNION ALL SELECT 1 FROM memories WHERE part_of = ?1 LIMIT 1`,
       uid,
     );
@@ -69,7 +73,7 @@ interface Place {
   textId: number | null;
 }
 
-/** Replaces a memory's row, and the links and doubts that start from it. */
+/** Replaces a memory's row, and the links, lineage, marks and doubts that start from it. */
 export function writeRows(
   db: Database,
   tables: Tables,
@@ -79,18 +83,20 @@ export function writeRows(
 ): void {
   db.run(`DELETE FROM ${tables.memories} WHERE uid = ?`, uid);
   db.run(`DELETE FROM ${tables.links} WHERE source = ?`, uid);
+  db.run(`DELETE FROM ${tables.lineage} WHERE source = ?`, uid);
+  db.run(`DELETE FROM ${tables.marks} WHERE uid = ?`, uid);
   db.run(`DELETE FROM ${tables.doubts} WHERE newer = ?`, uid);
   insertRows(db, tables, uid, state, place);
 }
 
 function insertRows(db: Database, tables: Tables, uid: string, state: Folded, place: Place): void {
-  const { memory, links, doubts } = state;
+  const { memory, links, lineage, marks, doubts } = state;
   if (!memory) return;
   db.run(
     `INSERT INTO ${tables.memories} (uid, number, provisional, project, text_id, hlc, created_at,
        updated_at, trashed_at, same_as, superseded, unjudged, importance, agent, tags, metadata, mentions,
-       part_of)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?)`,
+       part_of, outdated)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, '[]')`,
     uid,
     place.number,
     place.provisional,
@@ -112,14 +118,25 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
   for (const [target, type] of links) {
     db.run(`INSERT INTO ${tables.links} VALUES (?, ?, ?)`, uid, target, type);
   }
-  for (const [older, { suspected, confidence, reason }] of doubts) {
+  for (const [target, type] of lineage) {
+    db.run(`INSERT INTO ${tables.lineage} VALUES (?, ?, ?, 0)`, uid, target, type);
+  }
+  const { content } = memory.revisions.at(-1)!;
+  for (const mark of marks.values()) {
+    const { by, text, standing } = mark;
+    const start = locate(content, mark)?.start;
+    if (start === undefined) continue;
+    db.run(`INSERT INTO ${tables.marks} VALUES (?, ?, ?, ?, ?)`, uid, by, start, text, standing);
+  }
+  for (const [older, { suspected, confidence, reason, statement }] of doubts) {
     db.run(
-      `INSERT INTO ${tables.doubts} VALUES (?, ?, ?, ?, ?)`,
+      `INSERT INTO ${tables.doubts} VALUES (?, ?, ?, ?, ?, ?)`,
       uid,
       older,
       suspected,
       confidence,
       reason,
+      statement ? JSON.stringify(statement) : null,
     );
   }
 }

@@ -1,31 +1,10 @@
+import type { Mark } from '../../model/lineage';
+import type { Memory } from '../../model/memory';
 import type { Database, Value } from '../db/database';
 import { howToCall, MemoraError } from '../../shared/errors';
-import type { Doubt, Mentions, Metadata, Relation } from '../../model/payloads';
+import type { Doubt, Relation } from '../../model/payloads';
 import { Chains } from './chains';
 import { isCurrent, isLive, PRESENT, type Tables } from './tables';
-
-export interface Memory {
-  uid: string;
-  number: number;
-  provisional: boolean;
-  project: string;
-  textId: number;
-  content: string;
-  tags: string[];
-  metadata: Metadata;
-  mentions: Mentions;
-  hlc: number;
-  createdAt: number;
-  updatedAt: number | null;
-  trashedAt: number | null;
-  sameAs: string | null;
-  superseded: boolean;
-  unjudged: string | null;
-  importance: number;
-  agent: string | null;
-  /** For a fragment, the document root from which it takes `trashedAt` and `superseded`. */
-  partOf: string | null;
-}
 
 export interface Edge {
   uid: string;
@@ -43,10 +22,6 @@ export interface OpenDoubt extends Doubt {
 export interface Where {
   sql: string;
   values: Value[];
-}
-
-export function isCurrentMemory(memory: Memory): boolean {
-  return memory.trashedAt === null && memory.sameAs === null && !memory.superseded;
 }
 
 /** Reads the memories as they are, or as they were. */
@@ -69,7 +44,8 @@ export class Snapshot {
            'metadata', json(metadata), 'mentions', json(mentions), 'hlc', hlc,
            'createdAt', created_at, 'updatedAt', updated_at, 'trashedAt', trashed_at,
            'sameAs', same_as, 'superseded', superseded, 'unjudged', unjudged,
-           'importance', importance, 'agent', agent, 'partOf', part_of)
+           'importance', importance, 'agent', agent, 'partOf', part_of,
+           'outdated', json(outdated))
          FROM ${this.tables.memories} m JOIN texts t ON t.id = m.text_id WHERE ${sql} ${tail}`,
         ...values,
       )
@@ -134,12 +110,12 @@ export class Snapshot {
       seen.add(memory.uid);
       memory = this.byUid(memory.sameAs) ?? memory;
     }
-    if (memory.trashedAt === null) return memory;
-    throw new MemoraError(
-      code,
-      `${argument}: memory #${memory.number} is in the trash. ${howToCall('restore', `{"memory_id":${memory.number}}`)} brings it back.`,
-      { id: number, trashed: true },
-    );
+    return outOfTrash(memory, number, argument, code);
+  }
+
+  /** As `require`, but a folded duplicate means itself. */
+  requireItself(number: number): Memory {
+    return outOfTrash(this.requireAny(number), number, 'memory_id', 'not_found');
   }
 
   /** The edges from a memory to live ones. */
@@ -147,8 +123,8 @@ export class Snapshot {
     return this.db
       .all<Edge>(
         `SELECT m.uid, m.number, l.type, NOT m.superseded AS current
-         FROM ${this.tables.links} l JOIN ${this.tables.memories} m ON m.uid = l.target
-         WHERE l.source = ? AND ${isLive('m')} ORDER BY m.number`,
+         FROM ${this.tables.edges} l JOIN ${this.tables.memories} m ON m.uid = l.target
+         WHERE l.source = ? AND ${isLive('m')} ORDER BY m.number, l.type`,
         uid,
       )
       .map((edge) => ({ ...edge, current: Boolean(edge.current) }));
@@ -157,13 +133,14 @@ export class Snapshot {
   /** Doubts between two current memories, aliased `n` (newer) and `o` (older); newest first. */
   openDoubts({ sql, values }: Where): OpenDoubt[] {
     const { doubts, memories } = this.tables;
-    return this.db.all<OpenDoubt>(
+    const rows = this.db.all<DoubtRow & Pick<OpenDoubt, 'newer' | 'older'>>(
       `SELECT d.* FROM ${doubts} d
        JOIN ${memories} n ON n.uid = d.newer JOIN ${memories} o ON o.uid = d.older
-       WHERE ${isCurrent('n')} AND ${isCurrent('o')} AND ${sql}
+       WHERE ${isCurrent('n')} AND ${isCurrent('o')} AND ${isStillAsked('d', 'o')} AND ${sql}
        ORDER BY n.hlc DESC, d.confidence DESC`,
       ...values,
     );
+    return rows.map(toDoubt);
   }
 
   doubtsAbout(uid: string): OpenDoubt[] {
@@ -171,17 +148,68 @@ export class Snapshot {
   }
 
   relation(uid: string, other: string): Relation {
-    const edge = (source: string, target: string): string | null =>
-      this.db.value<string>(
-        `SELECT type FROM ${this.tables.links} WHERE source = ? AND target = ?`,
-        source,
-        target,
-      ) ?? null;
-    const doubt = this.db.get<Doubt>(
-      `SELECT suspected, confidence, reason FROM ${this.tables.doubts} WHERE newer = ? AND older = ?`,
+    const { links, lineage, doubts } = this.tables;
+    const halves = (from: string): [string | null, string | null] => {
+      const half = (source: string, target: string): string | null =>
+        this.db.value<string>(
+          `SELECT type FROM ${from} source = ? AND target = ?`,
+          source,
+          target,
+        ) ?? null;
+      return [half(uid, other), half(other, uid)];
+    };
+    const [link, chain] = [halves(`${links} WHERE`), halves(`${lineage} WHERE NOT derived AND`)];
+    const doubt = this.db.get<DoubtRow>(
+      `SELECT suspected, confidence, reason, statement FROM ${doubts} WHERE newer = ? AND older = ?`,
       uid,
       other,
     );
-    return { forward: edge(uid, other), backward: edge(other, uid), doubt: doubt ?? null };
+    return {
+      forward: chain[0] ?? link[0],
+      backward: chain[1] ?? link[1],
+      ...(chain.some(Boolean) && link.some(Boolean) && { beside: link }),
+      doubt: doubt ? toDoubt(doubt) : null,
+    };
   }
+
+  /** What later memories do to the statements of this one. */
+  marksOn(uid: string): Mark[] {
+    return this.db.all(
+      `SELECT later AS "by", text, start, standing FROM ${this.tables.marks} WHERE uid = ? ORDER BY start`,
+      uid,
+    );
+  }
+
+  /** What this memory does to the statements of earlier ones. */
+  marksBy(later: string): (Mark & { uid: string })[] {
+    return this.db.all(
+      `SELECT uid, later AS "by", text, start, standing FROM ${this.tables.marks} WHERE later = ?`,
+      later,
+    );
+  }
+}
+
+function outOfTrash(memory: Memory, asked: number, argument: string, code: string): Memory {
+  if (memory.trashedAt === null) return memory;
+  throw new MemoraError(
+    code,
+    `${argument}: memory #${memory.number} is in the trash. ${howToCall('restore', `{"memory_id":${memory.number}}`)} brings it back.`,
+    { id: asked, trashed: true },
+  );
+}
+
+type DoubtRow = Omit<Doubt, 'statement'> & { statement: string | null };
+
+function toDoubt<Row extends DoubtRow>({ statement, ...row }: Row): Omit<Row, 'statement'> & Doubt {
+  const doubt = statement ? { ...row, statement: JSON.parse(statement) as unknown } : row;
+  return doubt as Omit<Row, 'statement'> & Doubt;
+}
+
+/** SQL: the statement in doubt is still in the older memory, and nothing has outdated it since. */
+function isStillAsked(doubt: string, older: string): string {
+  const text = `${doubt}.statement ->> 'text'`;
+  return `(${doubt}.statement IS NULL OR (
+    instr((SELECT content FROM texts WHERE id = ${older}.text_id), ${text}) AND NOT EXISTS (
+      SELECT 1 FROM json_each(${older}.outdated) gone
+      WHERE instr(${text}, gone.value ->> 'text') OR instr(gone.value ->> 'text', ${text}))))`;
 }

@@ -2,10 +2,21 @@
 export interface Tables {
   memories: string;
   links: string;
+  lineage: string;
+  /** A view of the links and the lineage together, for showing. */
+  edges: string;
+  marks: string;
   doubts: string;
 }
 
-export const PRESENT: Tables = { memories: 'memories', links: 'links', doubts: 'doubts' };
+export const PRESENT: Tables = {
+  memories: 'memories',
+  links: 'links',
+  lineage: 'lineage',
+  edges: 'edges',
+  marks: 'marks',
+  doubts: 'doubts',
+};
 
 /** SQL: the memory under this alias is neither in the trash nor folded into another. */
 export function isLive(alias: string): string {

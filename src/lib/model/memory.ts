@@ -1,0 +1,32 @@
+import type { Outdated } from './lineage';
+import type { Mentions, Metadata } from './payloads';
+
+/** A memory as it stands at one time. */
+export interface Memory {
+  uid: string;
+  number: number;
+  provisional: boolean;
+  project: string;
+  textId: number;
+  content: string;
+  /** The parts of `content` that no longer hold, in their order. */
+  outdated: Outdated[];
+  tags: string[];
+  metadata: Metadata;
+  mentions: Mentions;
+  hlc: number;
+  createdAt: number;
+  updatedAt: number | null;
+  trashedAt: number | null;
+  sameAs: string | null;
+  superseded: boolean;
+  unjudged: string | null;
+  importance: number;
+  agent: string | null;
+  /** For a fragment, the document root from which it takes `trashedAt` and `superseded`. */
+  partOf: string | null;
+}
+
+export function isCurrentMemory(memory: Memory): boolean {
+  return memory.trashedAt === null && memory.sameAs === null && !memory.superseded;
+}
