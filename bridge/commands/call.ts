@@ -41,8 +41,13 @@ export async function call(tool: string, json = '{}'): Promise<void> {
   if ('failure' in outcome) process.exitCode = 1;
 }
 
-/** At a terminal it shows the memory and asks first. */
+/** Without `yes` it shows the memory and asks first, which takes a terminal. */
 export async function purge(id: string, yes: boolean): Promise<void> {
+  if (!yes && !process.stdin.isTTY) {
+    throw new Error(
+      'A purge cannot be undone, and there is no terminal to ask in. Nothing was erased. Run it in a terminal, or add --yes.',
+    );
+  }
   await withHub(readConfig(), async (client) => {
     const run = async <T>(tool: string, args: object): Promise<T> =>
       resultOf<T>(await client.call({ tool, args, project: '*', caller: 'person', agent: 'cli' }));
@@ -60,7 +65,7 @@ export async function purge(id: string, yes: boolean): Promise<void> {
       memory.id !== number &&
       `#${number} was folded into #${memory.id} as a duplicate. #${memory.id} stays unless you purge it too.`;
     if (folded) console.log(folded);
-    if (!yes && process.stdin.isTTY) {
+    if (!yes) {
       const prompt = createInterface(process.stdin, process.stderr);
       const answer = await prompt.question(
         `${JSON.stringify(memory.content.slice(0, 300))}\nErase this for good? It cannot be undone. [y/N] `,

@@ -41,7 +41,9 @@ test('documents and images are searched, exported, refilled and purged', async (
   expect(readFileSync(saved.path!, 'base64')).toBe(PNG);
 
   expect(filesHolding(home.dir, 'zanzibar')).not.toEqual([]);
-  expect((await home.run(['purge', String(risk)])).stdout).toContain('document "ops/runbook"');
+  expect((await home.run(['purge', String(risk), '--yes'])).stdout).toContain(
+    'document "ops/runbook"',
+  );
   await home.stop();
   expect(filesHolding(home.dir, 'zanzibar')).toEqual([]);
 });

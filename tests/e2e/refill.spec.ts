@@ -119,7 +119,7 @@ test('a purge leaves no trace in the home, the open tab, or a browser that catch
     code: 'unknown_tool',
   });
   expect((await home.run(['call', 'purge', '{"memory_id":2}'])).code).toBe(1);
-  expect(await home.run(['purge', '#2'])).toMatchObject({
+  expect(await home.run(['purge', '#2', '--yes'])).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('Purged #2'),
   });
@@ -142,7 +142,7 @@ test('a purge also reaches the headless host that serves it', async ({ home }) =
   await agent.call('memory_create_batch', {
     entries: [{ content: 'Keep this' }, { content: 'Code zq81xjkvwplmt' }],
   });
-  expect((await home.run(['purge', '2'])).code).toBe(0);
+  expect((await home.run(['purge', '2', '--yes'])).code).toBe(0);
   expect(filesHolding(home.dir, 'xjkvwplmt')).toEqual([]);
   expect(await textsById(home)).toEqual({ 1: 'Keep this' });
   expect((await agent.call('memory_create', { content: 'Next' })).memory.id).toBe(3);
