@@ -200,6 +200,54 @@ test('a new device starts from the snapshot, with its vectors, and reads only wh
   expect(c.store.embeddings.missing('words')).toHaveLength(1);
 });
 
+describe('with a damaged pack that only the snapshot makes up for', () => {
+  async function repaired() {
+    const devices = await pair();
+    const { shelf, a } = devices;
+    const memory_id = await a.add('The vault code is 4711');
+    await a.memora.catchUp();
+    await a.sync();
+    await a.syncer.putSnapshot();
+    const packs = shelf.stored.get(a.store.log.replica)!;
+    packs[0].body[20] ^= 1;
+    const texts = async () => {
+      const c = devices.newcomer();
+      await c.sync();
+      return contents(c).memories.map(({ content }) => content);
+    };
+    return { ...devices, memory_id, packs, texts };
+  }
+
+  test('a purge keeps the snapshot, without the text or its vector', async () => {
+    const { shelf, a, memory_id, texts } = await repaired();
+    const { uid } = a.store.present.requireAny(memory_id);
+    await a.call('purge', { memory_id }, PERSON);
+    await a.sync();
+    expect(await texts()).toEqual(['Sessions live in Redis']);
+    const parts = [];
+    for await (const part of (await new Vault(shelf, cipher).getSnapshot())!.parts())
+      parts.push(part);
+    expect(JSON.stringify(parts)).not.toContain('vault code');
+    expect(parts.flatMap(({ vectors }) => vectors.map((one) => one.uid === uid))).toEqual([false]);
+  });
+
+  test('a purge of what is in that pack writes it anew', async () => {
+    const { a, stored } = await repaired();
+    await a.call('purge', { memory_id: 1 }, PERSON);
+    await a.sync();
+    expect(await stored()).not.toContain('Redis');
+    expect(await stored()).toContain('vault code');
+  });
+
+  test('a new snapshot that arrives damaged does not replace it', async () => {
+    const { shelf, a, texts } = await repaired();
+    const putFile = shelf.putFile.bind(shelf);
+    shelf.putFile = (name, body) => putFile(name, name.endsWith('/0') ? body.slice(1) : body);
+    await expect(a.syncer.putSnapshot()).rejects.toMatchObject({ code: 'sync_busy' });
+    expect(await texts()).toHaveLength(2);
+  });
+});
+
 const TAMPERINGS = {
   changed: (packs) => (packs[1].body[20] ^= 1),
   swapped: (packs) => ([packs[1].body, packs[2].body] = [packs[2].body, packs[1].body]),

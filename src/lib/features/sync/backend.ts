@@ -2,6 +2,9 @@ import type { Batch, VectorRecord, VersionVector } from '../../shared/batch';
 
 export type Place = Pick<Batch, 'replica' | 'seq'>;
 
+/** This replica's own copy of a run of stored batches. Undefined unless it has them all. */
+export type HeldBatches = (replica: string, from: number, to: number) => Batch[] | undefined;
+
 /** A snapshot is the log up to a version vector, with the texts' vectors, in a few large parts. */
 export interface SnapshotPart {
   batches: Batch[];
@@ -27,8 +30,11 @@ export interface Backend {
   append(batches: Batch[]): Promise<boolean>;
   /** A replica's batches from one sequence number to another, in order. Throws if one is missing. */
   read(replica: string, from: number, to: number): AsyncIterable<Batch[]>;
-  /** Replaces the batches at these places with their erased form, and drops a snapshot that is older. */
-  erase(places: Place[], purged: ReadonlySet<string>): Promise<void>;
+  /**
+   * Replaces the batches at these places with their erased form, and erases from the snapshot too.
+   * Where they cannot be read, `held` takes their place.
+   */
+  erase(places: Place[], purged: ReadonlySet<string>, held?: HeldBatches): Promise<void>;
   putSnapshot(info: SnapshotInfo, parts: Iterable<SnapshotPart>): Promise<void>;
   getSnapshot(): Promise<Snapshot | null>;
 }

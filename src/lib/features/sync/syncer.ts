@@ -203,7 +203,9 @@ export class Syncer {
     const places = this.#log
       .placesOf(due)
       .filter(({ replica, seq }) => seq <= (agreed[replica] ?? 0));
-    await this.cloud.erase(places, purged);
+    await this.cloud.erase(places, purged, (replica, from, to) =>
+      to <= (agreed[replica] ?? 0) ? [...this.#log.batches(replica, from, to)] : undefined,
+    );
     for (const uid of due) swept.add(uid);
     this.#progress.save();
     this.#snapshotSize = 0;

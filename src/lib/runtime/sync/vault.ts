@@ -4,6 +4,7 @@ import { erase, type Batch, type VersionVector } from '../../shared/batch';
 import { DAMAGED } from '../../features/sync/backend';
 import type {
   Backend,
+  HeldBatches,
   Place,
   Snapshot,
   SnapshotInfo,
@@ -33,6 +34,8 @@ function damaged(what: string): MemoraError {
     `In the cloud, ${what}. Nothing of it was used. Run \`memora sync repair\` on a device that has all your memories.`,
   );
 }
+
+const busy = (why: string): MemoraError => new MemoraError('sync_busy', `${why} It tries again.`);
 
 export class Vault implements Backend {
   constructor(
@@ -82,15 +85,13 @@ export class Vault implements Backend {
     }
   }
 
-  async erase(places: Place[], purged: ReadonlySet<string>): Promise<void> {
+  async erase(places: Place[], purged: ReadonlySet<string>, held?: HeldBatches): Promise<void> {
     const done: VersionVector = {};
     for (const { replica, seq } of [...places].sort((a, b) => a.seq - b.seq)) {
-      if (seq > (done[replica] ?? 0)) done[replica] = await this.#eraseAt(replica, seq, purged);
+      if (seq > (done[replica] ?? 0))
+        done[replica] = await this.#eraseAt(replica, seq, purged, held);
     }
-    const manifest = await this.#get<Manifest>(MANIFEST);
-    const known = new Set(manifest?.purged);
-    const clean = manifest && [...purged].every((uid) => known.has(uid));
-    await this.#keepOnly(clean ? [MANIFEST, ...manifest.names] : []);
+    await this.#eraseFromSnapshot(purged);
   }
 
   /** The manifest goes last, so that the old snapshot stands until the new one is whole. */
@@ -100,6 +101,13 @@ export class Vault implements Backend {
     for (const part of parts) {
       names.push(`${folder}/${names.length}`);
       await this.#put(names.at(-1)!, part);
+    }
+    // The old one may be the only sound copy of a pack, so its successor is read back first.
+    if (await this.shelf.getFile(MANIFEST)) {
+      for (const name of names) {
+        if (!(await this.#get(name)))
+          throw busy('The new snapshot was not stored whole, so the old one stays.');
+      }
     }
     await this.#put(MANIFEST, { ...info, names } satisfies Manifest);
     await this.#keepOnly([MANIFEST, ...names]);
@@ -130,17 +138,71 @@ export class Vault implements Backend {
     }
   }
 
-  /** Gives the last sequence number of the pack. One that cannot be opened is left as it is. */
-  async #eraseAt(replica: string, seq: number, purged: ReadonlySet<string>): Promise<number> {
+  /** Gives the last sequence number of the pack. One that is neither readable nor held stays as it is. */
+  async #eraseAt(
+    replica: string,
+    seq: number,
+    purged: ReadonlySet<string>,
+    held?: HeldBatches,
+  ): Promise<number> {
     for (let attempt = 0; attempt < ERASE_ATTEMPTS; attempt++) {
       const [pack] = await this.shelf.packs(replica, seq, seq);
-      const batches = pack && (await this.#unpack(replica, pack));
-      if (!pack || !batches) return seq;
+      if (!pack || pack.first > seq || pack.last < seq) return seq;
+      const stored = await this.#unpack(replica, pack);
+      const batches =
+        stored ??
+        ((await this.#endsAsSaid(replica, pack)) && held?.(replica, pack.first, pack.last));
+      if (!batches) return seq;
       const erased = batches.map((batch) => erase(batch, (uid) => purged.has(uid)));
-      const clean = erased.every((batch, index) => batch === batches[index]);
+      const clean = stored && erased.every((batch, index) => batch === batches[index]);
       if (clean || (await this.shelf.replace(replica, await this.#pack(erased)))) return pack.last;
     }
-    throw new MemoraError('sync_busy', 'Other devices are erasing the same batch. It tries again.');
+    throw busy('Other devices are erasing the same batch.');
+  }
+
+  /** Nothing vouches for the bounds of a damaged pack, and a batch in two packs would be erased from one. */
+  async #endsAsSaid(replica: string, { first, last }: Pack): Promise<boolean> {
+    return (await this.shelf.packs(replica, last, last)).every((pack) => pack.first === first);
+  }
+
+  /**
+   * A snapshot may be the only sound copy of a damaged pack, so it is never dropped. Its parts are
+   * rewritten in place, which needs no space and lets several devices do it at once.
+   */
+  async #eraseFromSnapshot(purged: ReadonlySet<string>): Promise<void> {
+    for (let attempt = 0; attempt < ERASE_ATTEMPTS; attempt++) {
+      const manifest = await this.#get<Manifest>(MANIFEST);
+      if (!manifest) return this.#keepOnly([]);
+      const known = new Set(manifest.purged);
+      if ([...purged].every((uid) => known.has(uid)))
+        return this.#keepOnly([MANIFEST, ...manifest.names]);
+
+      let { size } = manifest;
+      // A size of 0 makes the next snapshot due.
+      for (const name of manifest.names) if (!(await this.#eraseFromPart(name, purged))) size = 0;
+      // Another device may have put a new snapshot meanwhile.
+      if ((await this.#get<Manifest>(MANIFEST))?.names[0] === manifest.names[0])
+        await this.#put(MANIFEST, { ...manifest, size, purged: [...purged] } satisfies Manifest);
+    }
+    throw busy('Other devices are changing the snapshot.');
+  }
+
+  /** False if the part is damaged. It is then emptied, since no device can use it and it may hold the text. */
+  async #eraseFromPart(name: string, purged: ReadonlySet<string>): Promise<boolean> {
+    const sealed = await this.shelf.getFile(name);
+    if (!sealed) return false;
+    const part = await this.cipher.open<SnapshotPart>(name, sealed);
+    if (!part) {
+      await this.#put(name, null);
+      return false;
+    }
+    const batches = part.batches.map((batch) => erase(batch, (uid) => purged.has(uid)));
+    const vectors = part.vectors.filter(({ uid }) => !purged.has(uid));
+    const changed =
+      vectors.length < part.vectors.length ||
+      batches.some((batch, index) => batch !== part.batches[index]);
+    if (changed) await this.#put(name, { ...part, batches, vectors });
+    return true;
   }
 
   async #keepOnly(kept: string[]): Promise<void> {
