@@ -7,7 +7,7 @@ import { resultOf, withHub } from '../client';
 import { openHome, readConfig, type Config } from '../config';
 import { ensureHub, findHub, stopHub } from '../connect';
 import { damagedFiles } from '../hub/downloads';
-import { setAside, unreadableFile } from '../journal/salvage';
+import { salvageDue, setAside, unreadableFile } from '../journal/salvage';
 import { journalDir, verifyJournal } from '../journal/segments';
 import { describeDownload } from './lifecycle';
 
@@ -47,12 +47,15 @@ const CHECKS: Record<string, Check> = {
     const dir = journalDir(config.home);
     if (!existsSync(dir)) return 'none yet';
     try {
-      return `${verifyJournal(dir)} transactions, all sound`;
+      const count = verifyJournal(dir);
+      if (!salvageDue(config.home)) return `${count} transactions, all sound`;
     } catch (error) {
       if (!repair || !(error instanceof MemoraError) || error.code !== 'journal_damaged')
         throw error;
-      return repairJournal(config);
+      await stopIfRunning(config);
+      setAside(config.home);
     }
+    return finishRepair(config);
   },
 
   async 'Round trip'(config) {
@@ -106,9 +109,8 @@ export async function doctor(repair: boolean): Promise<void> {
   }
 }
 
-async function repairJournal(config: Config): Promise<string> {
-  await stopIfRunning(config);
-  setAside(config.home);
+/** The hub rebuilds a journal that has been set aside. */
+async function finishRepair(config: Config): Promise<string> {
   const { repair } = await withHub(config, (client) => client.command('settled'));
   const lost = repair?.lost
     ? `${repair.lost} transactions were in no browser and are lost`

@@ -137,6 +137,7 @@ export class EngineSession {
   #append(peer: EnginePeer, ledger: Ledger, batches: Batch[]): void {
     const { dispatcher } = this.hub;
     if (ledger.isGone) return this.hub.stop('the journal was deleted');
+    const { problem } = ledger;
     const { stored, undone } = ledger.admit(batches, dispatcher.epochOf(peer), (request) =>
       dispatcher.isOpen(callOf(request)),
     );
@@ -151,6 +152,7 @@ export class EngineSession {
       if (failure) dispatcher.fail(callOf(request), failure);
     // A purge ends the headless browser, and must not wait for the next agent to reach the cloud.
     if (stored.some(({ purges }) => purges)) this.hub.sync.demandRound();
+    if (ledger.problem !== problem) this.hub.changed();
     // Other calls may have read what does not stand, so they start again.
     if (undone.length > 0) dispatcher.elect(true);
   }

@@ -91,7 +91,7 @@ export class Host {
     await this.stop();
   }
 
-  /** Deletes the profile, which refills from the journal at its next start. */
+  /** Deletes the profile, which refills at its next start. The journal must have been found whole. */
   wipe(): void {
     if (!this.#browser) return deleteProfile(this.config.home);
     const { ended } = this.#browser;
@@ -166,7 +166,7 @@ export class Host {
     if (last === String(this.config.port)) return;
     if (last !== undefined && hasProfile(this.config.home) && !this.events.profileIsSpare()) {
       throw new Error(
-        `the journal is new, and must first be refilled from the profile. Run one command with MEMORA_PORT=${last}`,
+        `the journal may lack what the profile holds, which opens on its own port only. Run \`memora stop\`, then \`MEMORA_PORT=${last} memora doctor --repair\``,
       );
     }
     if (last !== undefined) deleteProfile(this.config.home);

@@ -13,7 +13,7 @@ import type {
   Settings,
   ToClient,
 } from '../../src/lib/protocol/messages';
-import { hasProfile } from '../browser/headless';
+import { hasProfile, profileDir } from '../browser/headless';
 import type { Config } from '../config';
 import { ENTRY, readBuild } from '../installation';
 import { SyncDesk } from '../sync/desk';
@@ -38,6 +38,8 @@ export class Hub {
   #ledger: Ledger | undefined;
   #settings: Settings;
   #repair: Repair | undefined;
+  /** Why the headless browser last could not serve. */
+  #headlessFailure: Failure | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
   #stopping = false;
 
@@ -63,7 +65,7 @@ export class Hub {
         this.changed();
       },
       gaveUp: (failure) => this.engineFailed('headless', failure),
-      profileIsSpare: () => this.#ledger?.refillDue === false,
+      profileIsSpare: () => this.#ledger?.isWhole() ?? false,
     });
     void this.host.settled.then(() => this.#problem());
     this.touch();
@@ -72,10 +74,7 @@ export class Hub {
   /** Opens the journal, or throws why it cannot be. The next call tries again. */
   ledger(): Ledger {
     if (this.#ledger) return this.#ledger;
-    const ledger = new Ledger(this.config.home, () => {
-      // During a refill the profile may hold the only copy of something. It hears of the purge then.
-      if (!ledger.refillDue) this.host.wipe();
-    });
+    const ledger = new Ledger(this.config.home, () => this.host.wipe());
     this.#ledger = ledger;
     ledger.tidy();
     // Nobody serves until the headless profile has given the new journal what it holds.
@@ -126,8 +125,16 @@ export class Hub {
     if (kind === 'tab') return;
     if (failure.error === 'build_mismatch' && readBuild().id !== this.build.id)
       return this.stop('the build has changed');
-    if (failure.error === 'damaged_store' && this.#ledger?.refillDue === false)
-      return this.host.wipe();
+    if (failure.error === 'damaged_store') {
+      if (this.#ledger?.isWhole()) return this.host.wipe();
+      failure = {
+        ...failure,
+        message:
+          `The headless browser’s database is damaged, and is kept because the journal is not whole either. ` +
+          `To go on with what the journal has, run \`memora stop\`, move ${profileDir(this.config.home)} away and run \`memora doctor --repair\`.`,
+      };
+    }
+    this.#headlessFailure = failure;
     this.dispatcher.paused = false;
     if (!this.dispatcher.hasTab) this.dispatcher.failAll(failure);
     this.host.kill();
@@ -149,7 +156,14 @@ export class Hub {
   async settled(): Promise<{ repair?: Repair }> {
     const ledger = this.ledger();
     while (this.dispatcher.paused) await sleep(50);
-    // Without a headless browser, a repair goes on with what the open tabs have given.
+    // The profile has not been heard. Going on would count as lost what it may still hold.
+    if (ledger.salvageDue && hasProfile(this.config.home)) {
+      throw new MemoraError(
+        'journal_damaged',
+        `The repair waits for the copy in ${profileDir(this.config.home)}. ${this.#headlessFailure?.message ?? ''} ` +
+          'Mend that, or move that folder away to do without it. Then run `memora stop` and `memora doctor --repair`.',
+      );
+    }
     if (ledger.salvageDue) this.finishRefill();
     await this.host.settled;
     if (ledger.problem) throw MemoraError.from(ledger.problem);

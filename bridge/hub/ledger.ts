@@ -21,8 +21,12 @@ import { log } from './log';
 interface Remembered {
   store: string;
   numberFloor: number;
-  /** Set from the making of a new journal until the headless profile has given what it holds. */
+  /** How many batches the journal has had. A file that lost its last lines looks sound without this. */
+  count: number;
+  /** Set while the journal is new or short, until the headless profile has given what it holds. */
   refillDue: boolean;
+  /** Set from a purge until the headless profile has been deleted. */
+  wipeDue: boolean;
 }
 
 export interface Admission {
@@ -46,22 +50,27 @@ export class Ledger {
   /** Taken while the disk was full. No agent was told that they stand, and browsers still hold them. */
   #unwritten: Batch[] = [];
   #saveTimer: NodeJS.Timeout | undefined;
+  /** Only a repair ends this, and that starts a new hub. */
+  #damage: Failure | undefined;
 
-  /** `onPurge` erases what else may hold a purged text. It runs before the journal notes the erasure. */
+  /** `wipeProfile` is called after a purge, as soon as the journal is known to be whole. */
   constructor(
     private readonly home: string,
-    private readonly onPurge: () => void,
+    private readonly wipeProfile: () => void,
   ) {
     this.#journal = new Journal(journalDir(home));
     this.vectors = new VectorFile(journalDir(home));
     this.#statePath = join(home, 'store.json');
-    const { store, numberFloor = 0, refillDue = false } = readState<Remembered>(this.#statePath);
+    const remembered = readState<Remembered>(this.#statePath);
+    const { store, numberFloor = 0, count = 0, refillDue = false, wipeDue = false } = remembered;
     this.#state = {
       store: this.#journal.store ?? store ?? randomSecret().slice(0, 16),
       numberFloor,
-      refillDue: refillDue || this.#journal.created,
+      count: Math.max(count, this.#journal.count),
+      refillDue: refillDue || this.#journal.created || this.#journal.count < count,
+      wipeDue,
     };
-    if (this.#journal.created) this.#save();
+    if (this.#state.refillDue || count < this.#state.count) this.#save();
   }
 
   get store(): string {
@@ -89,6 +98,18 @@ export class Ledger {
       ...this.#journal.vector,
       ...Object.fromEntries(this.#unwritten.map(({ replica, seq }) => [replica, seq])),
     };
+  }
+
+  /** Whether the files hold everything, so that another copy may go. It reads them all. */
+  isWhole(): boolean {
+    if (this.refillDue || this.#unwritten.length > 0 || this.#damage) return false;
+    try {
+      this.#journal.verify();
+      return true;
+    } catch (error) {
+      this.#fail('the journal is not whole', error);
+      return false;
+    }
   }
 
   newEpoch(): string {
@@ -173,30 +194,40 @@ export class Ledger {
   finishRefill(): { batches: Batch[]; repair?: Repair } {
     let result: ReturnType<Ledger['finishRefill']> = { batches: [] };
     if (this.salvageDue) {
-      const { batches, lost, unreadable } = salvage(this.home, this.vector);
-      result = {
-        batches: batches.length > 0 ? this.#write(batches) : [],
-        repair: { lost, unreadable: unreadable.length },
-      };
-      finishSalvage(this.home, unreadable);
+      const { batches, lost, unreadable, erased } = salvage(this.home, this.vector);
+      const stored = batches.length + this.#unwritten.length > 0 ? this.#write(batches) : [];
+      this.#journal.verify();
+      // A purge cannot tell what is in a damaged line, so one that is still open takes them all.
+      const kept = this.#journal.purged.every((uid) => erased.has(uid)) ? unreadable : [];
+      finishSalvage(this.home, kept);
+      // No later record shows that the last ones are missing.
+      const lostAtEnd = Math.max(0, this.#state.count - this.#journal.count);
+      result = { batches: stored, repair: { lost: lost + lostAtEnd, unreadable: kept.length } };
     }
+    // What the profile gave while the disk was full is not in the journal yet.
+    if (this.#unwritten.length === 0) this.#state.count = this.#journal.count;
     this.#state.refillDue = false;
     this.#save();
+    this.tidy();
     return result;
   }
 
   /** Finishes a purge or a sealing, whether it was just asked for or cut short by a crash. */
   tidy(): void {
+    if (this.#damage) return;
     try {
       if (this.#journal.erasureDue) {
         this.vectors.erase((uid) => this.#journal.isPurged(uid));
         rmSync(unreadableFile(this.home), { force: true });
-        if (this.#journal.heldPurged) this.onPurge();
+        if (this.#journal.heldPurged) this.#setWipeDue(true);
       }
       this.#journal.tidy();
+      if (this.#state.wipeDue && this.isWhole()) {
+        this.wipeProfile();
+        this.#setWipeDue(false);
+      }
     } catch (error) {
-      this.problem = toFailure(error);
-      log('the journal was not tidied', error);
+      this.#fail('the journal was not tidied', error);
     }
   }
 
@@ -211,13 +242,27 @@ export class Ledger {
       .append([...this.#unwritten, ...batches])
       .slice(this.#unwritten.length);
     this.#unwritten = [];
-    this.problem = undefined;
-    for (const [, number] of stored.flatMap((batch) => batch.local?.numbers ?? [])) {
+    this.problem = this.#damage;
+    for (const [, number] of stored.flatMap((batch) => batch.local?.numbers ?? []))
       this.#state.numberFloor = Math.max(this.#state.numberFloor, number);
-      this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_MS);
-    }
+    this.#state.count = Math.max(this.#state.count, this.#journal.count);
+    this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_MS);
     this.tidy();
     return stored;
+  }
+
+  #fail(event: string, error: unknown): void {
+    log(event, error);
+    this.problem = toFailure(error);
+    if (this.problem.error !== 'journal_damaged') return;
+    if (this.#journal.erasureDue || this.#state.wipeDue)
+      this.problem.message += ' That also finishes the purge, whose text is on disk until then.';
+    this.#damage = this.problem;
+  }
+
+  #setWipeDue(due: boolean): void {
+    this.#state.wipeDue = due;
+    this.#save();
   }
 
   #save(): void {

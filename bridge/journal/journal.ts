@@ -21,10 +21,12 @@ import {
   ACTIVE_FILE,
   damage,
   JOURNAL_FORMAT,
+  leftovers,
   readActive,
   readSegment,
   SEGMENT_FILE,
   vectorAfter,
+  verifyJournal,
   type Header,
 } from './segments';
 
@@ -70,11 +72,9 @@ export class Journal {
     const listed = this.#header.segments.map(({ file }) => file);
     const missing = listed.find((file) => !existsSync(join(dir, file)));
     if (missing) throw damage(join(dir, missing), 'is missing');
-    // Left by a crash while sealing or rewriting. What they hold is still in a listed file.
-    for (const file of files) {
-      if (file.endsWith('.tmp') || (SEGMENT_FILE.test(file) && !listed.includes(file)))
-        rmSync(join(dir, file), { force: true });
-    }
+    const drafts = files.filter((file) => file.endsWith('.tmp')).map((file) => join(dir, file));
+    for (const path of [...leftovers(dir, this.#header, this.vector), ...drafts])
+      rmSync(path, { force: true });
     this.#reopen();
   }
 
@@ -88,6 +88,11 @@ export class Journal {
 
   get isEmpty(): boolean {
     return Object.keys(this.vector).length === 0;
+  }
+
+  /** How many batches it has. */
+  get count(): number {
+    return Object.values(this.vector).reduce((sum, seq) => sum + seq, 0);
   }
 
   /** Whether a purge has been recorded, and its text is still to be erased by `tidy`. */
@@ -112,6 +117,16 @@ export class Journal {
 
   isPurged(uid: string): boolean {
     return this.#purged.has(uid);
+  }
+
+  get purged(): string[] {
+    return [...this.#purged];
+  }
+
+  /** Reads every file back, and throws unless they hold all that was taken. */
+  verify(): void {
+    const found = verifyJournal(this.dir);
+    if (found !== this.count) throw damage(this.dir, `holds ${found} of its ${this.count} records`);
   }
 
   setStore(store: string): void {
@@ -190,10 +205,10 @@ export class Journal {
     );
     const vector = Object.fromEntries(batches.map(({ replica, seq }) => [replica, seq]));
     replaceFile(join(this.dir, file), batches.map(encode).join(''));
-    this.#rewrite(
-      { ...this.#header, segments: [...segments, { file, count: batches.length, vector }] },
-      [],
-    );
+    const segment = { file, count: batches.length, vector };
+    // The active file gives its batches up only once they have been read back from their new place.
+    readSegment(this.dir, segment);
+    this.#rewrite({ ...this.#header, segments: [...segments, segment] }, []);
   }
 
   #rewrite(header: Header, batches: Batch[]): void {

@@ -24,24 +24,29 @@ export function salvageDue(home: string): boolean {
   return existsSync(asideDir(home));
 }
 
-/** The set-aside batches that follow `held`, with a void one in the place of each that is lost. */
-export function salvage(
-  home: string,
-  held: VersionVector,
-): { batches: Batch[]; lost: number; unreadable: string[] } {
+export interface Salvage {
+  /** The set-aside batches that follow those held, with a void one in the place of each that is lost. */
+  batches: Batch[];
+  lost: number;
+  unreadable: string[];
+  /** The memories that a purge had erased from every set-aside file. */
+  erased: Set<string>;
+}
+
+const placeOf = (replica: string, seq: number): string => `${replica} ${seq}`;
+
+export function salvage(home: string, held: VersionVector): Salvage {
+  const { sound, unreadable, erased } = readAside(home);
   const vector = { ...held };
-  const result = { batches: [] as Batch[], lost: 0, unreadable: [] as string[] };
-  // The numbered segments sort before `active.log`.
-  const files = readdirSync(asideDir(home), { recursive: true, encoding: 'utf8' }).filter((file) =>
-    file.endsWith('.log'),
-  );
-  for (const file of files.sort()) {
-    const { records, damaged } = decode<Batch | Header>(readFileSync(join(asideDir(home), file)));
-    result.unreadable.push(...damaged.map(({ text }) => text));
-    for (const batch of records.filter((record) => 'replica' in record)) {
-      const { replica, hlc, at } = batch;
-      for (let seq = (vector[replica] ?? 0) + 1; seq < batch.seq; seq++) {
-        result.batches.push({
+  const result: Salvage = { batches: [], lost: 0, unreadable, erased };
+  for (const batch of sound.values()) {
+    const { replica, hlc, at } = batch;
+    for (let seq = (vector[replica] ?? 0) + 1; seq <= batch.seq; seq++) {
+      // A repair that was cut short leaves two journals, and one may have what the other lacks.
+      const found = sound.get(placeOf(replica, seq));
+      if (!found) result.lost += 1;
+      result.batches.push(
+        found ?? {
           v: FORMAT_VERSION,
           replica,
           seq,
@@ -51,18 +56,43 @@ export function salvage(
           tool: 'repair',
           changes: [],
           voided: true,
-        });
-        result.lost += 1;
-      }
-      if (batch.seq <= (vector[replica] ?? 0)) continue;
-      result.batches.push(batch);
-      vector[replica] = batch.seq;
+        },
+      );
+      vector[replica] = seq;
     }
   }
   return result;
 }
 
+/** Deletes what was set aside. The new journal must have been verified. */
 export function finishSalvage(home: string, unreadable: string[]): void {
   if (unreadable.length > 0) replaceFile(unreadableFile(home), unreadable.join('\n'));
   rmSync(asideDir(home), { recursive: true });
+}
+
+function readAside(
+  home: string,
+): { sound: Map<string, Batch> } & Pick<Salvage, 'unreadable' | 'erased'> {
+  const sound = new Map<string, Batch>();
+  const unreadable: string[] = [];
+  let erased: string[] | undefined;
+  const journals = readdirSync(asideDir(home), { withFileTypes: true }).filter((entry) =>
+    entry.isDirectory(),
+  );
+  for (const dir of journals.map(({ name }) => join(asideDir(home), name)).sort()) {
+    let purged = new Set<string>();
+    // The numbered segments sort before `active.log`.
+    for (const file of readdirSync(dir).sort()) {
+      if (!file.endsWith('.log')) continue;
+      const { records, damaged } = decode<Batch | Header>(readFileSync(join(dir, file)));
+      for (const { text } of damaged) unreadable.push(text);
+      for (const record of records) {
+        if (!('replica' in record)) purged = new Set(record.purged);
+        else if (!sound.has(placeOf(record.replica, record.seq)))
+          sound.set(placeOf(record.replica, record.seq), record);
+      }
+    }
+    erased = (erased ?? [...purged]).filter((uid) => purged.has(uid));
+  }
+  return { sound, unreadable, erased: new Set(erased) };
 }

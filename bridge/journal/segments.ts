@@ -3,10 +3,10 @@
  * batches move to a numbered segment, which the header lists with its version vector. Start-up
  * therefore reads one small file, however long the history is.
  */
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MemoraError } from '../../src/lib/shared/errors';
-import type { Batch, VersionVector } from '../../src/lib/shared/batch';
+import { follows, type Batch, type VersionVector } from '../../src/lib/shared/batch';
 import { codeOf } from '../files';
 import { decode } from './records';
 
@@ -91,10 +91,25 @@ export function vectorAfter(dir: string, header: Header, batches: Batch[]): Vers
   return vector;
 }
 
+/**
+ * The segments that a crash while sealing left unlisted. Throws if one holds more than `vector`, as
+ * when an older `active.log` was put back: it is then no leftover.
+ */
+export function leftovers(dir: string, { segments }: Header, vector: VersionVector): string[] {
+  const paths = readdirSync(dir)
+    .filter((name) => SEGMENT_FILE.test(name) && !segments.some(({ file }) => file === name))
+    .map((name) => join(dir, name));
+  for (const path of paths) {
+    if (decode<Batch>(readFileSync(path)).records.some((batch) => follows(batch, vector)))
+      throw damage(path, `holds records that ${ACTIVE_FILE} does not list`);
+  }
+  return paths;
+}
+
 /** Reads every file without changing any. Gives the number of batches, or throws the damage. */
 export function verifyJournal(dir: string): number {
   const { header, batches } = readActive(dir);
-  vectorAfter(dir, header, batches);
+  leftovers(dir, header, vectorAfter(dir, header, batches));
   return header.segments.reduce(
     (sum, segment) => sum + readSegment(dir, segment).length,
     batches.length,

@@ -1,5 +1,6 @@
 import {
   appendFileSync,
+  existsSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -9,11 +10,11 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Ledger } from '../../bridge/hub/ledger';
 import { Journal } from '../../bridge/journal/journal';
 import { encode } from '../../bridge/journal/records';
-import { setAside } from '../../bridge/journal/salvage';
+import { setAside, unreadableFile } from '../../bridge/journal/salvage';
 import { journalDir, verifyJournal } from '../../bridge/journal/segments';
 
 let home: string, dir: string, active: string;
@@ -166,4 +167,92 @@ test('a repair keeps the sound records that no browser has, and counts the lost'
     'text 4;',
     'text 5;',
   ]);
+});
+
+const rot = (path: string, text: string) =>
+  writeFileSync(path, readFileSync(path, 'utf8').replace(text, text.toUpperCase()));
+
+/** Twenty batches, most of them sealed, in a home whose ledger has seen them all. */
+function settledHome() {
+  filled(20, 1_000).close();
+  new Ledger(home, () => {}).close();
+}
+
+test('a purge deletes the profile only once the journal is whole, even across a repair', () => {
+  settledHome();
+  rot(join(dir, '000001.log'), 'text 3;');
+  const wipe = vi.fn();
+  const purge = batch(21, { purges: ['u3'] });
+  const damaged = new Ledger(home, wipe);
+  damaged.admit([purge, batch(22)], undefined);
+  damaged.admit([batch(23)], undefined);
+  expect(damaged.problem).toMatchObject({ message: expect.stringContaining('finishes the purge') });
+  damaged.close();
+
+  setAside(home);
+  const repairing = new Ledger(home, wipe);
+  repairing.admit([...Array.from({ length: 20 }, (_, n) => batch(n + 1)), purge], undefined);
+  repairing.close();
+  const restarted = new Ledger(home, wipe);
+  restarted.tidy();
+  expect(wipe).not.toHaveBeenCalled();
+
+  expect(restarted.finishRefill().repair).toEqual({ lost: 0, unreadable: 0 });
+  restarted.admit([batch(24)], undefined);
+  restarted.close();
+  expect(wipe).toHaveBeenCalledOnce();
+  expect(allBytes()).not.toMatch(/text 3;/i);
+  expect(existsSync(unreadableFile(home))).toBe(false);
+});
+
+test('a journal that lost its last lines is not whole until the profile has been heard', () => {
+  settledHome();
+  const grown = new Ledger(home, () => {});
+  grown.admit([batch(21)], undefined);
+  expect(grown.isWhole()).toBe(true);
+  writeFileSync(active, readFileSync(active, 'utf8').replace(/[^\n]*\n$/, ''));
+  expect(grown.isWhole()).toBe(false);
+  grown.close();
+
+  const cut = new Ledger(home, () => {});
+  expect([cut.refillDue, cut.isWhole()]).toEqual([true, false]);
+  cut.finishRefill();
+  expect(cut.isWhole()).toBe(true);
+  cut.close();
+});
+
+test('an unlisted segment is deleted only if the journal has its records', () => {
+  filled(3).close();
+  const before = readFileSync(active);
+  const journal = new Journal(dir, 0);
+  journal.tidy();
+  writeFileSync(active, before);
+  journal.close();
+  new Journal(dir).close();
+  expect(readdirSync(dir)).toEqual(['active.log']);
+
+  writeFileSync(join(dir, '000001.log'), [1, 2, 3, 4].map((seq) => encode(batch(seq))).join(''));
+  for (const open of [() => new Journal(dir), () => verifyJournal(dir)])
+    expect(open).toThrow('does not list');
+  setAside(home);
+  expect(seqs(new Ledger(home, () => {}).finishRefill().batches)).toEqual([1, 2, 3, 4]);
+});
+
+test('a repair takes each record from whichever set-aside journal has it sound', async () => {
+  for (const text of ['text 2;', 'text 4;']) {
+    filled(5).close();
+    rot(active, text);
+    setAside(home);
+    await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+  expect(new Ledger(home, () => {}).finishRefill().repair).toEqual({ lost: 0, unreadable: 2 });
+  expect(allBytes().match(/text \d;/g)).toHaveLength(5);
+});
+
+test('a repair counts a lost last record', () => {
+  filled(5).close();
+  new Ledger(home, () => {}).close();
+  rot(active, 'text 5;');
+  setAside(home);
+  expect(new Ledger(home, () => {}).finishRefill().repair).toEqual({ lost: 1, unreadable: 1 });
 });
