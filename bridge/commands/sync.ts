@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { invalid, MemoraError } from '../../src/lib/shared/errors';
-import type { Moved, SyncChange, Target } from '../../src/lib/features/sync/control';
+import type { Moved, SyncChange, Target } from '../../src/lib/shared/sync';
 import { invitationTo, syncIsOff, type Setup } from '../../src/lib/runtime/sync/setup';
 import { resultOf, withHub, type HubClient } from '../client';
 import { readConfig, type Config } from '../config';

@@ -1,12 +1,6 @@
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
-import type { Batch } from '../../src/lib/shared/batch';
-import {
-  batchSize,
-  inChunks,
-  vectorSize,
-  type FromEngine,
-  type ToEngine,
-} from '../../src/lib/protocol/messages';
+import { batchSize, inChunks, vectorSize, type Batch } from '../../src/lib/shared/batch';
+import type { FromEngine, ToEngine } from '../../src/lib/protocol/messages';
 import type { EnginePeer } from './dispatcher';
 import type { Hub } from './hub';
 import type { Ledger } from './ledger';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
+import { batchSize, inChunks } from '../../src/lib/shared/batch';
 import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
 import type { Request } from '../../src/lib/api/memora';
 import { JUDGE } from '../../src/lib/runtime/models/catalog';
 import type { Role } from '../../src/lib/protocol/handshake';
-import { batchSize, inChunks } from '../../src/lib/protocol/messages';
 import type {
   Build,
   EngineKind,

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { invalid, MemoraError } from '../../src/lib/shared/errors';
-import type { Target } from '../../src/lib/features/sync/control';
+import type { Target } from '../../src/lib/shared/sync';
 import { parseObject, randomSecret } from '../../src/lib/protocol/handshake';
 import { openShelf } from '../../src/lib/runtime/sync/enrol';
 import { openHome, type Config } from '../config';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
 import type { Outcome } from '../../src/lib/api/memora';
 import { Mutex } from '../../src/lib/shared/mutex';
-import type { Moved, SyncChange, SyncStatus } from '../../src/lib/features/sync/control';
+import type { Moved, SyncChange, SyncStatus } from '../../src/lib/shared/sync';
 import type { Question, ToEngine } from '../../src/lib/protocol/messages';
 import { answerFor } from '../../src/lib/runtime/sync/relay';
 import { invitationTo, nameOf, syncIsOff, type Setup } from '../../src/lib/runtime/sync/setup';

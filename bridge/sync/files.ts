@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
-import type { SyncStatus } from '../../src/lib/features/sync/control';
+import type { SyncStatus } from '../../src/lib/shared/sync';
 import { parseObject } from '../../src/lib/protocol/handshake';
 import { initialStatus, type Setup } from '../../src/lib/runtime/sync/setup';
 import { readIfThere, readState, replaceFile } from '../files';

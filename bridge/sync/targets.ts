@@ -1,7 +1,7 @@
 /** Endpoints as the command line names them, with credentials from the environment. */
 import { join } from 'node:path';
 import { invalid } from '../../src/lib/shared/errors';
-import type { Target } from '../../src/lib/features/sync/control';
+import type { Target } from '../../src/lib/shared/sync';
 import { checkTarget } from '../../src/lib/runtime/sync/setup';
 import { readIfThere } from '../files';
 

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { withFiles } from '../../bridge/file-access';
 import { OPERATIONS } from '../../src/lib/api';
-import { attachmentsOf } from '../../src/lib/store/state/attachments';
 import { GIF, JPEG, PNG, WEBP } from '../support/images';
 import { createReplica, sqlite } from '../support/replica';
 
@@ -69,7 +68,7 @@ describe('images', () => {
     expect((await relay('upload_image', { file_path: 'no.png', memory_id: 1 })).error).toBe(
       'file_not_found',
     );
-    expect(attachmentsOf(store.db, store.present.byNumber(1)!.uid)).toEqual([]);
+    expect(store.attachments.of(store.present.byNumber(1)!.uid)).toEqual([]);
   });
 
   test('an image refills another replica, is saved as a new file, and goes with a purge', async () => {
@@ -108,7 +107,7 @@ describe('images', () => {
     expect(await call('migrate_images')).toMatchObject(counts);
     expect((await call('migrate_images')).migrated_images).toBe(0);
     const { uid, metadata } = store.present.byNumber(1)!;
-    const [{ src, data }] = attachmentsOf(store.db, uid);
+    const [{ src, data }] = store.attachments.of(uid);
     expect([data, metadata.images]).toEqual([GIF, [{ src, caption: 'dot' }, ...others]]);
   });
 });

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { eligible } from '../../src/lib/search/follow';
 import { readTextIds } from '../../src/lib/store/indexes/scope-cache';
-import { allOf, matching, visibleTo } from '../../src/lib/store/state/filters';
-import { PRESENT } from '../../src/lib/store/state/tables';
+import { allOf, visibleTo } from '../../src/lib/store/queries/conditions';
+import { matching } from '../../src/lib/store/queries/filters';
 import { createReplica } from '../support/replica';
 
 const CONDITIONS = [
@@ -39,7 +39,7 @@ test('kept lists equal those read afresh, through any writes and rollbacks', asy
       await actions[kind]().catch(() => undefined);
       for (const condition of look ? CONDITIONS : [])
         expect(store.textIds(store.present, condition)).toEqual(
-          readTextIds(db, PRESENT, condition),
+          readTextIds(store.present, condition),
         );
     }
   });

@@ -3,7 +3,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Cloud } from '../../bench/cloud';
 import { bucketTarget } from '../../bridge/sync/targets';
 import { replacePack } from '../../cloud/src/packs';
-import type { SyncChange, SyncStatus, Target } from '../../src/lib/features/sync/control';
+import type { SyncChange, SyncStatus, Target } from '../../src/lib/shared/sync';
 import { Background, backOff } from '../../src/lib/runtime/sync/background';
 import { Cipher } from '../../src/lib/runtime/sync/cipher';
 import { enrol, openShelf } from '../../src/lib/runtime/sync/enrol';

@@ -2,21 +2,15 @@
 import { z } from 'zod';
 import { compare } from '../judge/compare';
 import { outcomeOf, planEqual, planJudged } from '../features/absorb/plan';
+import type { Proposal, Turn } from '../model/conversation';
 import { MemoraError } from '../shared/errors';
 import { LIMITS } from '../shared/limits';
 import * as inputs from './inputs';
 import { operation } from './operation';
 import { Redactor } from '../text/redact';
 import { head } from '../shared/preview';
-import { propose, stateOf, type Proposal } from '../features/chat/changes';
+import { propose, stateOf } from '../features/chat/changes';
 import { choicePrompt, readChoice } from '../features/chat/choose';
-import {
-  deleteConversation,
-  listConversations,
-  readConversation,
-  saveTurn,
-  type Turn,
-} from '../features/chat/conversations';
 import { Counsel } from '../features/counsel/counsel';
 import { isChange, parseCall } from '../features/chat/functions';
 import { matchRequest } from '../features/chat/match';
@@ -86,9 +80,9 @@ const saved = operation({
   name: 'app_chat_saved',
   description: 'The saved conversations, and the turns of one.',
   input: { conversation: conversation.optional() },
-  run: ({ conversation: id }, { store: { db } }) => ({
-    conversations: listConversations(db),
-    turns: (id && readConversation(db, id)?.turns) || [],
+  run: ({ conversation: id }, { store: { conversations } }) => ({
+    conversations: conversations.list(),
+    turns: id ? conversations.turnsOf(id) : [],
   }),
 });
 
@@ -102,12 +96,9 @@ const save = operation({
     turn: z.looseObject({ id: z.string(), uids: z.array(z.string()) }).optional(),
   },
   run({ conversation: id, turn }, { store }) {
-    const { db } = store;
-    db.transaction(() =>
-      turn
-        ? saveTurn(db, id, new Redactor().value(turn) as unknown as Turn, store.now())
-        : deleteConversation(db, id),
-    );
+    if (turn)
+      store.conversations.save(id, new Redactor().value(turn) as unknown as Turn, store.now());
+    else store.conversations.delete(id);
     return { status: turn ? 'saved' : 'deleted' };
   },
 });

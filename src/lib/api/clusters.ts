@@ -2,8 +2,7 @@ import { UndirectedGraph } from 'graphology';
 import louvain from 'graphology-communities-louvain';
 import { z } from 'zod';
 import { PAIRABLE } from '../store/indexes/pairs';
-import { allOf, visibleTo } from '../store/state/filters';
-import type { Where } from '../store/state/snapshot';
+import { allOf, visibleTo, type Where } from '../store/queries/conditions';
 import type { Store } from '../store/store';
 import * as inputs from './inputs';
 import { operation } from './operation';
@@ -68,20 +67,13 @@ export const clusters = operation({
   },
 });
 
-function graphOf({ db, pairs }: Store, filter: Where, min: number): Graph {
+function graphOf({ present, pairs }: Store, filter: Where, min: number): Graph {
   const graph: Graph = new UndirectedGraph();
-  const { sql, values } = allOf(PAIRABLE, filter);
-  const nodes = db.json<[string, number, string[]][]>(
-    `SELECT json_group_array(json_array(uid, number, json(tags)) ORDER BY number) FROM memories m WHERE ${sql}`,
-    ...values,
-  );
-  for (const [uid, number, tags] of nodes) graph.addNode(uid, { number, tags });
+  for (const { uid, number, tags } of present.bulk.outlines(allOf(PAIRABLE, filter)))
+    graph.addNode(uid, { number, tags });
   for (const { older, newer, similarity } of pairs.find({ filter, min }))
     graph.mergeEdge(older, newer, { weight: similarity });
-  const links = db.json<[string, string][]>(
-    'SELECT json_group_array(json_array(source, target)) FROM edges',
-  );
-  for (const [source, target] of links)
+  for (const [source, target] of present.bulk.edges())
     if (graph.hasNode(source) && graph.hasNode(target))
       graph.mergeEdge(source, target, { weight: 1 });
   return graph;

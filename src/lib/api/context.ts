@@ -5,10 +5,26 @@ import { MAY_STATE_REJECTION, statesRejection } from '../features/digest/rejecti
 import { LIMITS } from '../shared/limits';
 import { eligible, FOLLOW_MODES, followChains, type Hit } from '../search/follow';
 import { prepareQuery } from '../search/search';
-import { allOf, visibleTo, where } from '../store/state/filters';
-import { byUrgency, isOpen } from '../model/items';
+import {
+  allOf,
+  CURRENT,
+  NO_DOCUMENT,
+  NO_FRAGMENT,
+  not,
+  openWork,
+  visibleTo,
+  withField,
+  type Where,
+} from '../store/queries/conditions';
 import type { Memory } from '../model/memory';
-import type { Snapshot, Where } from '../store/state/snapshot';
+import {
+  byImportance,
+  byUrgency,
+  GLOBAL_LAST,
+  LAST_REPLACED,
+  NEWEST_FIRST,
+} from '../store/queries/orders';
+import type { Snapshot } from '../store/state/snapshot';
 import { preview } from '../shared/preview';
 import { formatTime } from '../shared/time';
 import { conflictsOf, noticeOf, toRejected, withinBudget } from '../features/digest/budget';
@@ -16,14 +32,7 @@ import * as inputs from './inputs';
 import type { Call } from '../features/call';
 import { operation } from './operation';
 import { fits } from '../features/results/paging';
-import {
-  byImportance,
-  flagsOf,
-  importanceScore,
-  pointerTo,
-  round,
-  warningOf,
-} from '../features/results/records';
+import { flagsOf, importanceScore, pointerTo, round, warningOf } from '../features/results/records';
 import type { Pointer } from '../features/results/records';
 
 export interface ContextHit extends Pointer {
@@ -39,14 +48,13 @@ export interface ContextItem extends Pointer {
   severity?: unknown;
 }
 
-const NEWEST_FIRST = 'ORDER BY m.created_at DESC, m.number DESC';
 const MAX_ITEMS = 200;
 /** Without a query, this many of the latest rejections, and of the latest replacements, come too. */
 const RECENT_DISCARDS = 15;
 /** The warnings and items are reminders, so they are shorter than the hits. */
 const REMINDER_CHARS = 200;
 
-export const IS_SUMMARY = where(`m.metadata ->> 'kind' IS 'digest'`);
+export const IS_SUMMARY = withField('kind', 'digest');
 
 export const context = operation({
   name: 'memory_context',
@@ -76,7 +84,7 @@ export const context = operation({
     const chars = Math.min(args.preview_chars, Math.floor(budget_chars / 8));
     const brief = Math.min(chars, REMINDER_CHARS);
     const scope = inputs.filterOf(args, call);
-    const filter = args.include_digest ? allOf(scope, where(`NOT ${IS_SUMMARY.sql}`)) : scope;
+    const filter = args.include_digest ? allOf(scope, not(IS_SUMMARY)) : scope;
     const query = args.query ? await prepareQuery(store, args.query) : undefined;
 
     let hits: FoldedHit[];
@@ -85,7 +93,7 @@ export const context = operation({
         store,
         query
           ? currentAbout(store, query, filter, limit)
-          : mostImportant(call, allOf(filter, eligible('active')), limit),
+          : mostImportant(call, allOf(filter, CURRENT), limit),
         async () => (args.use_llm ? store.models.judge() : null),
       );
     } else {
@@ -94,16 +102,16 @@ export const context = operation({
       hits = followChains(present, found, follow, limit);
     }
     const memories = unfolded(present, hits);
-    const discarded = discardedBy(present, [
+    const discarded = discardedBy(store, [
       ...memories,
       ...(query ? [] : recentDiscards(present, filter)),
     ]);
 
     const openItems = (type: 'todo' | 'issue'): ContextItem[] => {
-      const open = allOf(scope, eligible('active'), isOpen(type));
+      const open = allOf(scope, openWork(type));
       const items = [
         ...(query ? about(store, query, open, limit).map(({ memory }) => memory) : []),
-        ...present.select(open, `${byUrgency(type)} LIMIT ${MAX_ITEMS}`),
+        ...present.select(open, { order: byUrgency(type), limit: MAX_ITEMS }),
       ];
       return [...new Map(items.map((item) => [item.uid, item])).values()].map((item) => ({
         ...pointerTo(item, brief),
@@ -144,26 +152,21 @@ export const context = operation({
 
 /** A document's many fragments would crowd out everything else. */
 export function mostImportant({ store }: Call, filter: Where, limit: number): Hit[] {
-  const whole = where(`m.metadata ->> 'type' IS NOT 'document_fragment'`);
-  const order = `ORDER BY ${byImportance(store.now())}, m.created_at DESC, m.number DESC`;
   return store.present
-    .select(allOf(filter, IS_KNOWLEDGE, whole), `${order} LIMIT ${limit}`)
+    .select(allOf(filter, IS_KNOWLEDGE, NO_FRAGMENT), { order: byImportance(store.now()), limit })
     .map((memory) => ({ memory, score: importanceScore(memory, store.now()) }));
 }
 
 export function recentDiscards(present: Snapshot, filter: Where): Memory[] {
-  const notes = where(`coalesce(m.metadata ->> 'type', '') NOT LIKE 'document%'`);
   const stated = present
-    .select(
-      allOf(filter, notes, eligible('active'), MAY_STATE_REJECTION),
-      `${NEWEST_FIRST} LIMIT 500`,
-    )
+    .select(allOf(filter, NO_DOCUMENT, CURRENT, MAY_STATE_REJECTION), {
+      order: NEWEST_FIRST,
+      limit: 500,
+    })
     .filter(statesRejection);
-  const latestReplaced = `ORDER BY (SELECT max(n.created_at) FROM lineage l JOIN memories n ON n.uid = l.target
-    WHERE l.source = m.uid AND l.type = 'superseded_by') DESC LIMIT ${RECENT_DISCARDS}`;
   return [
     ...stated.slice(0, RECENT_DISCARDS),
-    ...present.select(allOf(filter, IS_REPLACED), latestReplaced),
+    ...present.select(allOf(filter, IS_REPLACED), { order: LAST_REPLACED, limit: RECENT_DISCARDS }),
   ];
 }
 
@@ -174,8 +177,8 @@ export function summaryOf(
   room: number,
 ): { id: number; content: string; created_at: string } | null {
   const [memory] = call.store.present.select(
-    allOf(visibleTo(project ?? call.project), eligible('active'), IS_SUMMARY),
-    `ORDER BY m.project = 'global', m.created_at DESC, m.number DESC LIMIT 1`,
+    allOf(visibleTo(project ?? call.project), CURRENT, IS_SUMMARY),
+    { order: GLOBAL_LAST, limit: 1 },
   );
   if (!memory) return null;
   let content = memory.content;

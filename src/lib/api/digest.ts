@@ -6,10 +6,9 @@ import { isDocumentPart } from '../model/documents';
 import { about, currentAbout, discardedBy, foldDuplicates } from '../features/digest/gather';
 import { linksFrom, unfolded, type FoldedHit } from '../features/digest/gather';
 import type { Metadata } from '../model/payloads';
-import { eligible, type Hit } from '../search/follow';
+import type { Hit } from '../search/follow';
 import { prepareQuery } from '../search/search';
-import { allOf, where } from '../store/state/filters';
-import { isOpen } from '../model/items';
+import { allOf, openWork, withNumbers } from '../store/queries/conditions';
 import type { Memory } from '../model/memory';
 import type { Snapshot } from '../store/state/snapshot';
 import { preview } from '../shared/preview';
@@ -85,11 +84,8 @@ export const digest = operation({
 
     const openItems = (type: 'todo' | 'issue'): DigestEntry[] => {
       if (!include_todos) return [];
-      const open = allOf(filter, eligible('active'), isOpen(type));
-      const linked = where(
-        'm.number IN (SELECT value FROM json_each(?))',
-        JSON.stringify(edges.map(({ to }) => to)),
-      );
+      const open = allOf(filter, openWork(type));
+      const linked = withNumbers(edges.map(({ to }) => to));
       const entries = [
         ...present.select(allOf(open, linked)).map((memory) => toEntry(memory, chars)),
         ...about(store, query, open, k).map((hit) => toHitEntry(hit, chars, 'topic_match')),
@@ -104,7 +100,7 @@ export const digest = operation({
         ...seeds.map((seed): DigestEntry => ({ ...toEntry(seed, chars), source: 'seed' })),
         ...hits.map((hit) => toHitEntry(hit, chars, 'active_hit')),
       ],
-      rejected: discardedBy(present, memories).map((memory) => toRejected(present, memory, chars)),
+      rejected: discardedBy(store, memories).map((memory) => toRejected(present, memory, chars)),
       contradictions: conflictsOf(present, memories, chars),
       todos: openItems('todo'),
       issues: openItems('issue'),
@@ -122,7 +118,7 @@ export const digest = operation({
     };
     const counsel = counselOf(call);
     const quotes = args.synthesize
-      ? [...memories, ...discardedBy(present, memories)].map((memory) =>
+      ? [...memories, ...discardedBy(store, memories)].map((memory) =>
           sourceOf(memory, cautionOf(present, memory), args.topic),
         )
       : [];

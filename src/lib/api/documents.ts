@@ -1,10 +1,17 @@
 import { z } from 'zod';
 import { NODE_KINDS } from '../features/documents/parts';
 import { storeDocument as store } from '../features/documents/store';
-import { fragmentOf, requireVersions } from '../features/documents/versions';
+import { requireVersions } from '../features/documents/versions';
 import { LIMITS } from '../shared/limits';
-import { allOf, where } from '../store/state/filters';
-import type { Where } from '../store/state/snapshot';
+import {
+  allOf,
+  fragmentOf,
+  not,
+  TRASHED,
+  withField,
+  type Where,
+} from '../store/queries/conditions';
+import { AS_IN_DOCUMENT, BY_NUMBER } from '../store/queries/orders';
 import { preview } from '../shared/preview';
 import * as inputs from './inputs';
 import { operation } from './operation';
@@ -70,17 +77,12 @@ export const getDocument = operation({
   },
   run(args, call) {
     const { present } = call.store;
-    const { document_key, node_kinds, offset, content_offset } = args;
+    const { document_key, node_kinds = [], offset, content_offset } = args;
     const project = args.project ?? call.project;
-    const found = requireVersions(present, document_key, project, args.version).at(-1)!;
+    const found = requireVersions(call.store, document_key, project, args.version).at(-1)!;
     const shown = allOf(
       liveFragments(found.uid),
-      node_kinds?.length
-        ? where(
-            `m.metadata ->> 'node_kind' IN (SELECT value FROM json_each(?))`,
-            JSON.stringify(node_kinds),
-          )
-        : where('1'),
+      node_kinds.length > 0 && withField('node_kind', ...node_kinds),
     );
     const total = present.count(shown);
 
@@ -89,10 +91,7 @@ export const getDocument = operation({
     const bare: Partial<MemoryRecord> & { id: number } = { ...whole, content: undefined };
     const text = pageText(call, offset > 0 && content_offset === 0 ? bare : whole, content_offset);
     const limit = content_offset > 0 && offset === 0 ? 0 : call.paged ? FRAGMENTS_PER_PAGE : total;
-    const memories = present.select(
-      { sql: shown.sql, values: [...shown.values, limit, offset] },
-      `ORDER BY m.metadata ->> 'ordinal' LIMIT ? OFFSET ?`,
-    );
+    const memories = present.select(shown, { order: AS_IN_DOCUMENT, limit, offset });
     const { items, paging } = page(
       call,
       memories,
@@ -133,12 +132,11 @@ export const deleteDocument = operation({
   audience: 'all',
   input: { document_key: key, version, project: inputs.anyProject },
   run({ document_key, version, project }, call) {
-    const { present, db } = call.store;
-    const roots = requireVersions(present, document_key, project ?? call.project, version);
-    const fragments = roots.flatMap(({ uid }) => {
-      const { sql, values } = liveFragments(uid);
-      return db.column<number>(`SELECT number FROM memories m WHERE ${sql} ORDER BY 1`, ...values);
-    });
+    const { present } = call.store;
+    const roots = requireVersions(call.store, document_key, project ?? call.project, version);
+    const fragments = roots.flatMap(({ uid }) =>
+      present.pluck('number', liveFragments(uid), { order: BY_NUMBER }),
+    );
     return call.write((tx) => {
       for (const { uid } of roots) tx.trash(uid);
       return {
@@ -152,5 +150,5 @@ export const deleteDocument = operation({
 });
 
 function liveFragments(root: string): Where {
-  return allOf(fragmentOf(root), where('m.trashed_at IS NULL'));
+  return allOf(fragmentOf(root), not(TRASHED));
 }

@@ -5,7 +5,7 @@ import { assertNotDocumentPart } from '../model/documents';
 import { invalid } from '../shared/errors';
 import { equalLikeness, judgeLikeness, type Likeness } from '../features/tidy/likeness';
 import { merge, STRATEGIES } from '../features/tidy/merge';
-import { visibleTo } from '../store/state/filters';
+import { visibleTo } from '../store/queries/conditions';
 import type { Memory } from '../model/memory';
 import { preview } from '../shared/preview';
 import { written } from './create';

@@ -172,17 +172,13 @@ export const purge = operation({
   audience: 'people',
   input: { memory_id: inputs.id },
   run({ memory_id }, call) {
-    const { present, db } = call.store;
+    const { present } = call.store;
     const memory = present.requireAny(memory_id);
-    const parts = erasedWith(present, memory);
+    const parts = erasedWith(call.store, memory);
     const chained = parts.roots.length > 0 ? parts.roots : [memory.uid];
     const chain = watchChain(present, { uid: chained[0]! });
     // Duplicates that were folded into it say the same, and would otherwise come back into view.
-    const folded = db.column<string>(
-      `WITH RECURSIVE folded (uid) AS (SELECT ? UNION SELECT m.uid FROM memories m JOIN folded ON m.same_as = folded.uid)
-       SELECT uid FROM folded`,
-      memory.uid,
-    );
+    const folded = present.withDuplicates(memory.uid);
     return call.write((tx) => {
       // The versions on either side of it must stay one chain.
       for (const uid of chained) {

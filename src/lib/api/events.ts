@@ -1,10 +1,9 @@
 /** Events tell one agent of another's writes. They are read from the log; only clearing one is stored. */
 import { z } from 'zod';
-import { entriesOf } from '../store/log/entries';
-import { allOf, matching, visibleTo, where } from '../store/state/filters';
+import { allOf, LIVE, visibleTo } from '../store/queries/conditions';
+import { matching } from '../store/queries/filters';
 import { fold } from '../model/fold';
 import type { Memory } from '../model/memory';
-import { isLive } from '../store/state/tables';
 import type { Store } from '../store/store';
 import { digest } from '../text/digest';
 import { formatTime, parseTime } from '../shared/time';
@@ -27,10 +26,10 @@ interface MemoryEvent {
 /** One for each write that created or edited a memory and left it with the tag; the newest first. */
 function eventsOf(store: Store, project: string): MemoryEvent[] {
   const tagged = matching({ tags_any: [EVENT_TAG] }, store.now());
-  const memories = store.present.select(allOf(visibleTo(project), where(isLive('m')), tagged));
+  const memories = store.present.select(allOf(visibleTo(project), LIVE, tagged));
   return memories
     .flatMap((memory) => {
-      const entries = entriesOf(store.db, memory.uid);
+      const entries = store.history.entries(memory.uid);
       const cleared = new Set(
         entries.flatMap(({ payload }) => (payload.kind === 'consume' ? [payload.event] : [])),
       );

@@ -1,12 +1,22 @@
 /** The Python Memora's export and import tools: plain records, without history. */
 import { z } from 'zod';
+import type { Draft } from '../model/payloads';
+import { ALL_PROJECTS, homeOf } from '../model/projects';
 import { LIMITS } from '../shared/limits';
-import { allOf, ALL_PROJECTS, GLOBAL_PROJECT, visibleTo, where } from '../store/state/filters';
+import {
+  allOf,
+  inProject,
+  LIVE,
+  STANDS_ALONE,
+  visibleTo,
+  withText,
+  withUids,
+} from '../store/queries/conditions';
 import { isRecord } from '../model/metadata';
 import type { Memory } from '../model/memory';
-import { isLive } from '../store/state/tables';
+import { BY_NUMBER } from '../store/queries/orders';
 import type { Store } from '../store/store';
-import { digest, fingerprint } from '../text/digest';
+import { digest } from '../text/digest';
 import { formatTime } from '../shared/time';
 import { Job, type Step } from '../features/transfer/job';
 import { readEntries } from '../features/transfer/python/entries';
@@ -32,12 +42,13 @@ export const exportMemories = operation({
   run({ offset, ...args }, call) {
     const { present } = call.store;
     const project = args.project ?? call.project;
-    const scope = allOf(visibleTo(project), where(isLive('m')));
+    const scope = allOf(visibleTo(project), LIVE);
     const total = present.count(scope);
-    const memories = present.select(
-      { sql: scope.sql, values: [...scope.values, call.paged ? RECORDS_PER_PAGE : -1, offset] },
-      'ORDER BY m.number LIMIT ? OFFSET ?',
-    );
+    const memories = present.select(scope, {
+      order: BY_NUMBER,
+      limit: call.paged ? RECORDS_PER_PAGE : -1,
+      offset,
+    });
     const render = ({ uid, number, content, metadata, tags, ...memory }: Memory): object => {
       const related = present
         .edges(uid)
@@ -81,7 +92,7 @@ export const importMemories = operation({
   },
   async run({ data, strategy, ...args }, call) {
     const { store } = call;
-    const project = args.project ?? (call.project === ALL_PROJECTS ? GLOBAL_PROJECT : call.project);
+    const project = args.project ?? homeOf(call.project);
     const [first] = data;
     const list: unknown[] =
       data.length === 1 && isRecord(first) && Array.isArray(first.memories) ? first.memories : data;
@@ -127,10 +138,7 @@ export const importMemories = operation({
       skipped: list.length - problems.length - own.size,
       ...errors,
       ...(strategy === 'replace' && { replaced: true, trashed: old.length }),
-      ids: store.db.json<number[]>(
-        `SELECT json_group_array(number ORDER BY number) FROM memories WHERE uid IN (SELECT value FROM json_each(?))`,
-        JSON.stringify([...own]),
-      ),
+      ids: store.present.pluck('number', withUids([...own]), { order: BY_NUMBER }),
       ...(secrets.length > 0 && { warnings: { secrets_redacted: secrets } }),
       ...warningOf(
         notes.slice(0, ERRORS_SHOWN).map(({ position, message }) => `data[${position}] ${message}`),
@@ -139,25 +147,12 @@ export const importMemories = operation({
   },
 });
 
-function holderOf(
-  { db }: Store,
-  { project, content }: IncomingRecord['draft'],
-): string | undefined {
-  return db.value<string>(
-    `SELECT m.uid FROM texts t JOIN memories m ON m.text_id = t.id
-     WHERE t.fingerprint = ? AND t.content = ? AND m.project = ? AND ${isLive('m')}`,
-    fingerprint(content),
-    content,
-    project,
-  );
+function holderOf({ present }: Store, { project, content }: Draft): string | undefined {
+  return present.pluck('uid', allOf(withText(content), inProject(project), LIVE))[0];
 }
 
-/** Fragments follow their root into the trash, and out of it. */
-function liveUids({ db }: Store, project: string): string[] {
-  return db.column<string>(
-    `SELECT uid FROM memories m WHERE project = ? AND ${isLive('m')} AND part_of IS NULL ORDER BY number`,
-    project,
-  );
+function liveUids({ present }: Store, project: string): string[] {
+  return present.pluck('uid', allOf(inProject(project), LIVE, STANDS_ALONE), { order: BY_NUMBER });
 }
 
 function trashSteps(uids: string[]): Step[] {

@@ -1,6 +1,5 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import { z } from 'zod';
-import { DOCUMENT_FRAGMENT } from '../model/documents';
 import {
   GRAPH_PAGE_MARK,
   graphPage,
@@ -8,14 +7,14 @@ import {
   type GraphNode,
 } from '../features/transfer/graph-page';
 import { pause } from '../shared/pause';
-import { eligible } from '../search/follow';
 import { rankByMeaning } from '../search/rank';
 import { EDGE_TYPES } from '../model/edges';
-import { allOf, visibleTo, where } from '../store/state/filters';
+import { allOf, LIVE, NO_FRAGMENT, NO_SECTION, visibleTo } from '../store/queries/conditions';
 import type { Memory } from '../model/memory';
 import { preview } from '../shared/preview';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
+import { NEWEST_FIRST } from '../store/queries/orders';
 import { operation, type FileResult } from './operation';
 import { warningOf } from '../features/results/records';
 
@@ -52,16 +51,9 @@ export const exportGraph = operation({
   async run({ min_score, ...args }, call): Promise<GraphResult> {
     const { present } = call.store;
     const project = args.project ?? call.project;
-    const scope = allOf(
-      visibleTo(project),
-      eligible('all'),
-      where(`coalesce(m.metadata ->> 'type', '') NOT IN (?, 'section')`, DOCUMENT_FRAGMENT),
-    );
+    const scope = allOf(visibleTo(project), LIVE, NO_FRAGMENT, NO_SECTION);
     const total = present.count(scope);
-    const memories = present.select(
-      scope,
-      `ORDER BY m.created_at DESC, m.number DESC LIMIT ${MAX_NODES}`,
-    );
+    const memories = present.select(scope, { order: NEWEST_FIRST, limit: MAX_NODES });
     const edges = await edgesAmong(call, memories, min_score);
     const nodes = memories.map((memory): GraphNode => ({
       id: memory.number,

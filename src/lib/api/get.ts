@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { invalid } from '../shared/errors';
 import { LIMITS } from '../shared/limits';
-import { entriesOf } from '../store/log/entries';
 import { FOLLOW_MODES } from '../search/follow';
-import { fold } from '../model/fold';
 import { isRecord } from '../model/metadata';
 import type { Memory } from '../model/memory';
 import type { Store } from '../store/store';
@@ -102,7 +100,7 @@ export const get = operation({
 });
 
 function revisionsOf(store: Store, memory: Memory): Revision[] {
-  return fold(entriesOf(store.db, memory.uid)).memory!.revisions.map(({ content, at, agent }) => ({
+  return store.history.revisions(memory).map(({ content, at, agent }) => ({
     content,
     written_at: formatTime(at),
     agent: agent ?? undefined,

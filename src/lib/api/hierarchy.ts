@@ -1,12 +1,22 @@
 import { z } from 'zod';
-import { eligible, type Hit } from '../search/follow';
-import { allOf, matching, visibleTo, where } from '../store/state/filters';
+import type { Hit } from '../search/follow';
+import {
+  allOf,
+  containsEveryWord,
+  CURRENT,
+  IN_HIERARCHY,
+  not,
+  visibleTo,
+  withUid,
+} from '../store/queries/conditions';
+import { matching } from '../store/queries/filters';
 import { hierarchyPath } from '../model/metadata';
 import type { Memory } from '../model/memory';
+import { BY_SECTION } from '../store/queries/orders';
 import type { Store } from '../store/store';
 import { preview } from '../shared/preview';
 import * as inputs from './inputs';
-import { containsEveryWord, words } from './list';
+import { words } from './list';
 import { operation } from './operation';
 import { fitRecord, pageWhole } from '../features/results/paging';
 import { toRecord, type MemoryRecord } from '../features/results/records';
@@ -24,7 +34,6 @@ export interface HierarchyNode {
   count: number;
 }
 
-const PATH = `m.metadata -> '$.hierarchy.path'`;
 /** More than fit into an agent's page. */
 const ROWS_PER_PAGE = 1_000;
 
@@ -47,12 +56,12 @@ export const hierarchy = operation({
     const { store } = call;
     const filter = allOf(
       inputs.filterOf(args, call),
-      eligible('active'),
+      CURRENT,
       containsEveryWord(query),
-      where(include_root ? '1' : `${PATH} IS NOT NULL`),
+      !include_root && IN_HIERARCHY,
     );
     const limit = call.paged ? offset + ROWS_PER_PAGE : -1;
-    const memories = store.present.select(filter, `ORDER BY ${PATH}, m.number LIMIT ${limit}`);
+    const memories = store.present.select(filter, { order: BY_SECTION, limit });
     const toLeaf = (memory: Memory): Leaf =>
       compact
         ? { id: memory.number, preview: preview(memory.content, 80, '...'), tags: memory.tags }
@@ -100,23 +109,16 @@ export function placementOf(store: Store, memory: Memory, near: Hit[]): Placemen
   const placement: Placement = Object.keys(suggestions).length > 0 ? { suggestions } : {};
   if (path.length === 0) return placement;
 
-  const others = allOf(
-    visibleTo(memory.project),
-    eligible('active'),
-    where('m.uid <> ?', memory.uid),
-  );
+  const others = allOf(visibleTo(memory.project), CURRENT, not(withUid(memory.uid)));
   const below = allOf(others, matching({ metadata_filters: { hierarchy: path } }, store.now()));
-  if (store.present.select(below, 'LIMIT 1').length > 0) return placement;
+  if (store.present.has(below)) return placement;
 
   const squeeze = (segments: string[]): string =>
     (segments.at(-1) ?? '').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const alike = store.db
-    .column<string>(`SELECT DISTINCT ${PATH} FROM memories m WHERE ${others.sql}`, ...others.values)
-    .map((json) => hierarchyPath(JSON.parse(json)) ?? [])
-    .filter((other) => {
-      const [a, b] = [squeeze(other), squeeze(path)];
-      return Math.min(a.length, b.length) >= 3 && (a.includes(b) || b.includes(a));
-    });
+  const alike = store.tallies.paths(others).filter((other) => {
+    const [a, b] = [squeeze(other), squeeze(path)];
+    return Math.min(a.length, b.length) >= 3 && (a.includes(b) || b.includes(a));
+  });
   const similar = distinct([...alike, ...kinPaths]).slice(0, 5);
   if (similar.length === 0) return placement;
   return {

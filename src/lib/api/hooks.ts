@@ -3,20 +3,18 @@ import { z } from 'zod';
 import { briefingOf } from '../features/recall/briefing';
 import { framed, marksOf, noteOf, type Notes } from '../features/recall/notes';
 import { MAX_RECALLED, relevantTexts } from '../features/recall/relevance';
-import { eligible, followChains, newerFirst } from '../search/follow';
+import { followChains, newerFirst } from '../search/follow';
 import type { Query } from '../search/rank';
 import { bestPassage } from '../search/rerank';
 import { Scope } from '../search/scope';
 import { prepareCorrected } from '../search/search';
-import { allOf, visibleTo, where } from '../store/state/filters';
+import { allOf, LIVE, NO_SECTION, visibleTo } from '../store/queries/conditions';
 import type { Memory } from '../model/memory';
 import type { Store } from '../store/store';
 import * as inputs from './inputs';
 import { operation } from './operation';
 
 const NOTE_CHARS = 600;
-
-const SAYS_SOMETHING = where(`m.metadata ->> 'type' IS NOT 'section'`);
 
 const briefing = operation({
   name: 'hook_briefing',
@@ -42,10 +40,7 @@ const promptRecall = operation({
     const query = await prepareCorrected(store, prompt);
     const { present } = store;
     // A prompt may name what was replaced. It then gets the successor, which may not share its words.
-    const textIds = store.textIds(
-      present,
-      allOf(visibleTo(project), SAYS_SOMETHING, eligible('latest')),
-    );
+    const textIds = store.textIds(present, allOf(visibleTo(project), NO_SECTION, LIVE));
     const scope = Scope.of(textIds);
     const hits = relevantTexts(store, scope, query, prompt).map((textId) => ({
       memory: present.byText(textId)!,

@@ -4,11 +4,9 @@ import { invalid, MemoraError, messageOf } from '../shared/errors';
 import { toImage } from '../features/images/image';
 import { LIMITS } from '../shared/limits';
 import { pause } from '../shared/pause';
-import { readAttachment } from '../store/state/attachments';
-import { allOf, visibleTo, where } from '../store/state/filters';
+import { allOf, HOLDS_INLINE_IMAGE, LIVE, visibleTo } from '../store/queries/conditions';
 import { isRecord } from '../model/metadata';
 import type { Memory } from '../model/memory';
-import { isLive } from '../store/state/tables';
 import { preview } from '../shared/preview';
 import { redactionWarnings } from './create';
 import * as inputs from './inputs';
@@ -32,7 +30,7 @@ export function withImages(call: Call, memory: Memory): Memory {
   if (!Array.isArray(memory.metadata.images)) return memory;
   const included: unknown[] = [memory.content];
   const images = imagesOf(memory).map((image) => {
-    const attachment = isRecord(image) && readAttachment(call.store.db, srcOf(image));
+    const attachment = isRecord(image) && call.store.attachments.read(srcOf(image));
     if (!attachment) return image;
     const data_uri = `data:${attachment.type};base64,${attachment.data}`;
     if (!fits(call, [...included, data_uri]))
@@ -101,7 +99,7 @@ export const getAttachment = operation({
     project: inputs.anyProject,
   },
   run({ src, output_path }, call): { content_type: string } & FileResult {
-    const attachment = readAttachment(call.store.db, src);
+    const attachment = call.store.attachments.read(src);
     if (!attachment) {
       throw new MemoraError(
         'not_found',
@@ -122,12 +120,9 @@ export const migrateImages = operation({
   audience: 'all',
   input: { dry_run: z.boolean().default(false), project: inputs.readProject },
   async run({ dry_run, project }, call) {
-    const { present, db } = call.store;
-    const scope = allOf(visibleTo(project ?? call.project), where(isLive('m')));
-    const uids = db.column<string>(
-      `SELECT uid FROM memories m WHERE ${scope.sql} AND instr(metadata -> 'images', '"data:')`,
-      ...scope.values,
-    );
+    const { present } = call.store;
+    const scope = allOf(visibleTo(project ?? call.project), LIVE);
+    const uids = present.pluck('uid', allOf(scope, HOLDS_INLINE_IMAGE));
     const errors: { memory_id: number; image_index: number; error: string }[] = [];
     const counts = { migrated_memories: 0, migrated_images: 0 };
     let step = 0;

@@ -1,19 +1,13 @@
 /** Arguments that several operations share. */
 import { z } from 'zod';
+import { ALL_PROJECTS, homeOf } from '../model/projects';
 import { invalid } from '../shared/errors';
 import { LIMITS } from '../shared/limits';
 import type { Draft, Metadata } from '../model/payloads';
 import { FOLLOW_MODES } from '../search/follow';
-import {
-  ALL_PROJECTS,
-  allOf,
-  GLOBAL_PROJECT,
-  matching,
-  visibleTo,
-  type Filters,
-} from '../store/state/filters';
+import { allOf, visibleTo, type Where } from '../store/queries/conditions';
+import { matching, type Filters } from '../store/queries/filters';
 import { normaliseMetadata } from '../model/metadata';
-import type { Where } from '../store/state/snapshot';
 import { parseTime } from '../shared/time';
 import type { Call } from '../features/call';
 import { RECORD_FIELDS } from '../features/results/records';
@@ -118,9 +112,8 @@ export function draftOf(
 ): Draft {
   if (args.project === ALL_PROJECTS)
     throw invalid(`${path}project`, 'a write needs one project, or "global".');
-  const project = args.project ?? call.project;
   return {
-    project: project === ALL_PROJECTS ? GLOBAL_PROJECT : project,
+    project: homeOf(args.project ?? call.project),
     content: args.content,
     tags: [...new Set(args.tags)],
     metadata: normaliseMetadata(args.metadata ?? {}, `${path}metadata`),

@@ -2,9 +2,18 @@ import { z } from 'zod';
 import { counselOf } from '../features/counsel/counsel';
 import { cautionOf, sourceOf } from '../features/counsel/sources';
 import { analyse } from '../features/counsel/writing';
-import { allOf, visibleTo, where } from '../store/state/filters';
-import { byUrgency, isOpen } from '../model/items';
-import { isCurrent, isLive } from '../store/state/tables';
+import { head } from '../shared/preview';
+import {
+  allOf,
+  CURRENT,
+  LIVE,
+  openWork,
+  untouchedSince,
+  visibleTo,
+  writtenSince,
+} from '../store/queries/conditions';
+import { byUrgency, NEWEST_FIRST } from '../store/queries/orders';
+import type { Grouping } from '../store/queries/tallies';
 import { DAY_MS, formatTime, parseTime } from '../shared/time';
 import * as inputs from './inputs';
 import { operation } from './operation';
@@ -36,40 +45,36 @@ export const insights = operation({
   },
   async run({ period, ...args }, call) {
     const { store } = call;
-    const { db, present } = store;
+    const { present, tallies } = store;
     const project = args.project ?? call.project;
     const from = parseTime('period', period, store.now()).start;
     const warnings = await store.pairs.catchUp(call.checkCancelled);
 
-    const recent = allOf(visibleTo(project), where(`${isLive('m')} AND m.created_at >= ?`, from));
+    const recent = allOf(visibleTo(project), LIVE, writtenSince(from));
     const counsel = counselOf(call);
     const quotes = (
       args.include_llm_analysis && (await counsel.adviser())
-        ? present.select(
-            allOf(recent, where(isCurrent('m'))),
-            `ORDER BY m.created_at DESC LIMIT ${SHOWN}`,
-          )
+        ? present.select(allOf(recent, CURRENT), { order: NEWEST_FIRST, limit: SHOWN })
         : []
     ).map((memory) => sourceOf(memory, cautionOf(present, memory)));
     const analysis = quotes.length > 0 ? await analyse(counsel, quotes) : undefined;
     if (counsel.problem) warnings.push(`There is no llm_analysis, as ${counsel.problem}`);
 
-    const countBy = (key: string, join = ''): Record<string, number> =>
-      db.json(
-        `SELECT json_group_object(name, n) FROM (SELECT substr(${key}, 1, 100) AS name, count(*) AS n
-         FROM memories m ${join} WHERE ${recent.sql} GROUP BY name ORDER BY n DESC, name LIMIT ${SHOWN})`,
-        ...recent.values,
+    const countBy = (grouping: Grouping): Record<string, number> =>
+      Object.fromEntries(
+        tallies
+          .by(grouping, recent)
+          .slice(0, SHOWN)
+          .map(({ name, count }) => [head(name, 100), count]),
       );
     const staleBefore = store.now() - STALE_DAYS * DAY_MS;
-    const openWork = (type: 'todo' | 'issue'): OpenWork => {
-      const open = allOf(visibleTo(project), where(isCurrent('m')), isOpen(type));
+    const workOf = (type: 'todo' | 'issue'): OpenWork => {
+      const open = allOf(visibleTo(project), openWork(type));
       const count = present.count(open);
       return {
         count,
-        stale_count: present.count(
-          allOf(open, where('coalesce(m.updated_at, m.created_at) < ?', staleBefore)),
-        ),
-        items: present.select(open, `${byUrgency(type)} LIMIT ${SHOWN}`).map((memory) => ({
+        stale_count: present.count(allOf(open, untouchedSince(staleBefore))),
+        items: present.select(open, { order: byUrgency(type), limit: SHOWN }).map((memory) => ({
           ...pointerTo(memory, 80),
           created_at: formatTime(memory.createdAt),
           priority: memory.metadata.priority ?? null,
@@ -92,12 +97,12 @@ export const insights = operation({
       date_from: formatTime(from),
       activity_summary: {
         total_created: present.count(recent),
-        by_type: countBy(`coalesce(m.metadata ->> 'type', 'knowledge')`),
-        by_tag: countBy('tag.value', ', json_each(m.tags) tag'),
+        by_type: countBy('type'),
+        by_tag: countBy('tag'),
       },
       open_items: {
-        todos: openWork('todo'),
-        issues: openWork('issue'),
+        todos: workOf('todo'),
+        issues: workOf('issue'),
         stale_days_threshold: STALE_DAYS,
       },
       open_reviews: openItems(present, project).length,

@@ -1,25 +1,19 @@
 import { z } from 'zod';
 import { eligible, followChains, type Follow } from '../search/follow';
-import { allOf, where, type Filters } from '../store/state/filters';
+import { allOf, containsEveryWord, STANDS_ALONE, TRASHED } from '../store/queries/conditions';
+import type { Filters } from '../store/queries/filters';
 import type { Memory } from '../model/memory';
-import type { Snapshot, Where } from '../store/state/snapshot';
+import { byImportance, NEWEST_FIRST } from '../store/queries/orders';
+import type { Snapshot } from '../store/state/snapshot';
 import { preview } from '../shared/preview';
 import { formatTime } from '../shared/time';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
 import { operation } from './operation';
 import { fitRecord, page } from '../features/results/paging';
-import {
-  byImportance,
-  flagsOf,
-  toRecord,
-  toView,
-  viewWarnings,
-  warningOf,
-} from '../features/results/records';
+import { flagsOf, toRecord, toView, viewWarnings, warningOf } from '../features/results/records';
 
 const MAX_LIMIT = 1_000;
-const NEWEST_FIRST = 'm.created_at DESC, m.number DESC';
 
 const limit = z
   .int()
@@ -43,24 +37,6 @@ interface Listing extends Filters {
   trashed?: boolean;
 }
 
-/** GLOB is SQLite's only comparison that can ignore case beyond ASCII: one class for each letter. */
-export function containsEveryWord(query: string): Where {
-  const classOf = (char: string): string => {
-    const forms = new Set(
-      [char, char.toLowerCase(), char.toUpperCase()].filter((form) => [...form].length === 1),
-    );
-    return forms.size > 1 || '*?['.includes(char) ? `[${[...forms].join('')}]` : char;
-  };
-  return allOf(
-    ...[...new Set(query.split(/[\s\0]+/).filter(Boolean))].map((word) =>
-      where(
-        `(SELECT content FROM texts WHERE id = m.text_id) || ' ' || m.tags || ' ' || m.metadata GLOB ?`,
-        `*${[...word].map(classOf).join('')}*`,
-      ),
-    ),
-  );
-}
-
 /** One page of memories, and whether there are more. */
 function listed(
   args: Listing,
@@ -69,20 +45,18 @@ function listed(
   const { store } = call;
   const filter = allOf(
     inputs.filterOf(args, call),
-    args.trashed ? where('m.trashed_at IS NOT NULL AND m.part_of IS NULL') : eligible(args.follow),
+    args.trashed ? allOf(TRASHED, STANDS_ALONE) : eligible(args.follow),
     containsEveryWord(args.query ?? ''),
   );
   const snapshot = store.at(inputs.timeOf(args, call));
-  const importance = `${byImportance(store.now())}, `;
-  const order = `ORDER BY ${args.sort_by_importance ? importance : ''}${NEWEST_FIRST}`;
+  const order = args.sort_by_importance ? byImportance(store.now()) : NEWEST_FIRST;
   const count = args.limit === -1 ? Number.MAX_SAFE_INTEGER - 1 : args.limit;
 
   let memories: Memory[];
   if (args.trashed || args.follow === 'active' || args.follow === 'all') {
-    const bounded = { sql: filter.sql, values: [...filter.values, count + 1, args.offset] };
-    memories = snapshot.select(bounded, `${order} LIMIT ? OFFSET ?`);
+    memories = snapshot.select(filter, { order, limit: count + 1, offset: args.offset });
   } else {
-    const hits = snapshot.select(filter, order).map((memory) => ({ memory, score: 0 }));
+    const hits = snapshot.select(filter, { order }).map((memory) => ({ memory, score: 0 }));
     memories = followChains(snapshot, hits, args.follow, args.offset + count + 1)
       .slice(args.offset)
       .map(({ memory }) => memory);

@@ -2,10 +2,10 @@ import { judgeOneLate } from '../features/absorb/late';
 import { MemoraError, toFailure, type Failure } from '../shared/errors';
 import type { Origin } from '../store/log/change-log';
 import { OPERATIONS } from '.';
+import type { Ports } from '../store/ports';
 import { parseArguments } from './arguments';
 import type { Call } from '../features/call';
 import type { Operation } from './operation';
-import type { Ports } from '../model/ports';
 import { Store } from '../store/store';
 import { preview } from '../shared/preview';
 
@@ -108,7 +108,7 @@ export class Memora {
   }
 
   #dutyOrigin(tool: string): Origin | null {
-    return this.duty && { request: this.store.ports.randomId(), tool, lease: this.duty.lease };
+    return this.duty && { request: this.store.randomId(), tool, lease: this.duty.lease };
   }
 
   #callFor(

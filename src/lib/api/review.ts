@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import { where } from '../store/db/sql';
+import { allOf, visibleTo } from '../store/queries/conditions';
+import type { OpenDoubt } from '../store/rows';
 import { describeChange } from '../text/differences';
 import { readDecisions, settle, undo, VERDICTS, type DecisionRow } from '../features/review/settle';
 import { invalid, MemoraError } from '../shared/errors';
 import { unmerge } from '../features/tidy/merge';
-import { allOf, visibleTo, where } from '../store/state/filters';
 import { isCurrentMemory, type Memory } from '../model/memory';
-import type { OpenDoubt, Snapshot } from '../store/state/snapshot';
+import type { Snapshot } from '../store/state/snapshot';
 import { isCurrent } from '../store/state/tables';
 import { preview } from '../shared/preview';
 import { formatTime } from '../shared/time';
@@ -184,7 +186,7 @@ function undoDecision(call: Call, id: string): ReviewResult {
   return call.write((tx) => {
     undo(present, tx, row);
     const { merge } = row.decision;
-    const whole = !merge || unmerge(present, tx, row.uid, merge);
+    const whole = !merge || unmerge(call.store, tx, row.uid, merge);
     return {
       status: 'undone',
       decision_id: row.decision.id,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Follow } from '../search/follow';
 import { DEFAULT_SEMANTIC_WEIGHT } from '../search/rank';
 import { search, type SearchRequest } from '../search/search';
-import type { Filters } from '../store/state/filters';
+import type { Filters } from '../store/queries/filters';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
 import { operation } from './operation';

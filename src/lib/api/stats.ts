@@ -1,7 +1,14 @@
 import { unjudgedUids } from '../features/absorb/late';
 import { embedderSuggestion } from '../search/multilingual';
-import { allOf, visibleTo, where } from '../store/state/filters';
-import { isCurrent, isLive } from '../store/state/tables';
+import {
+  allOf,
+  CURRENT,
+  LIVE,
+  STANDS_ALONE,
+  TRASHED,
+  visibleTo,
+} from '../store/queries/conditions';
+import type { Tally } from '../store/rows';
 import type { Store } from '../store/store';
 import { formatTime } from '../shared/time';
 import * as inputs from './inputs';
@@ -33,18 +40,13 @@ export const stats = operation({
   input: { project: inputs.readProject },
   run(args, call) {
     const { store } = call;
-    const { db, present } = store;
+    const { present, tallies } = store;
     const project = args.project ?? call.project;
-    const { sql, values } = allOf(visibleTo(project), where(isLive('m')));
-    const count = (condition: string): number =>
-      present.count(allOf(visibleTo(project), where(condition)));
+    const live = allOf(visibleTo(project), LIVE);
+    const tags = tallies.by('tag', live);
     let cut = false;
-    const countBy = (key: string, join = ''): Record<string, number> => {
-      const all = db.json<[string, number][]>(
-        `SELECT json_group_array(json_array(name, n)) FROM (SELECT ${key} AS name, count(*) AS n FROM memories m ${join}
-         WHERE ${sql} AND name IS NOT NULL GROUP BY name ORDER BY n DESC)`,
-        ...values,
-      );
+    const fitted = (tally: Tally): Record<string, number> => {
+      const all = tally.map(({ name, count }) => [name, count] as const);
       let tokens = 0;
       const kept = all.filter(
         (entry) => !call.paged || (tokens += estimateTokens(entry)) <= TOKENS_PER_COUNT,
@@ -52,33 +54,28 @@ export const stats = operation({
       cut ||= kept.length < all.length;
       return Object.fromEntries(kept);
     };
-    const range = db.get<{ oldest: number | null; newest: number }>(
-      `SELECT min(created_at) AS oldest, max(created_at) AS newest FROM memories m WHERE ${sql}`,
-      ...values,
-    )!;
+    const range = tallies.span(live);
+    const counts = {
+      total_memories: LIVE,
+      current_memories: CURRENT,
+      trashed_memories: allOf(TRASHED, STANDS_ALONE),
+    };
 
     return {
-      total_memories: count(isLive('m')),
-      current_memories: count(isCurrent('m')),
-      trashed_memories: count('m.trashed_at IS NOT NULL AND m.part_of IS NULL'),
+      ...tallies.counts(counts, visibleTo(project)),
       open_reviews: openItems(present, project).length,
       ...readiness(store),
       project,
-      project_counts: countBy('m.project'),
-      unique_tags: db.value<number>(
-        `SELECT count(DISTINCT value) FROM memories m, json_each(m.tags) WHERE ${sql}`,
-        ...values,
-      )!,
-      tag_counts: countBy('tag.value', ', json_each(m.tags) tag'),
-      section_counts: countBy(`CAST(m.metadata ->> 'section' AS TEXT)`),
-      subsection_counts: countBy(`CAST(m.metadata ->> 'subsection' AS TEXT)`),
-      monthly_counts: countBy(`strftime('%Y-%m', m.created_at / 1000, 'unixepoch')`),
-      most_connected: db.all<{ memory_id: number; connections: number }>(
-        `SELECT m.number AS memory_id, count(*) AS connections FROM edges l JOIN memories m ON m.uid = l.source
-         WHERE ${sql} GROUP BY m.uid ORDER BY connections DESC, memory_id LIMIT 10`,
-        ...values,
-      ),
-      ...(range.oldest !== null && {
+      project_counts: fitted(tallies.by('project', live)),
+      unique_tags: tags.length,
+      tag_counts: fitted(tags),
+      section_counts: fitted(tallies.by('section', live)),
+      subsection_counts: fitted(tallies.by('subsection', live)),
+      monthly_counts: fitted(tallies.by('month', live)),
+      most_connected: tallies
+        .mostLinked(live, 10)
+        .map(({ number, links }) => ({ memory_id: number, connections: links })),
+      ...(range && {
         date_range: { oldest: formatTime(range.oldest), newest: formatTime(range.newest) },
       }),
       database: 'memora',

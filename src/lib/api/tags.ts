@@ -1,9 +1,15 @@
 import { z } from 'zod';
 import { LIMITS } from '../shared/limits';
-import { allOf, visibleTo, where } from '../store/state/filters';
+import {
+  allOf,
+  CURRENT,
+  ofType,
+  visibleTo,
+  withAnyTag,
+  type Where,
+} from '../store/queries/conditions';
 import { itemType, TYPED_TAGS } from '../model/items';
-import type { Where } from '../store/state/snapshot';
-import { isCurrent } from '../store/state/tables';
+import { BY_NUMBER } from '../store/queries/orders';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
 import { operation } from './operation';
@@ -13,17 +19,14 @@ import { treeOf, type Branch } from '../features/organise/tree';
 const listing = { offset: inputs.offset, project: inputs.readProject };
 
 function currentIn(call: Call, project = call.project): Where {
-  return allOf(visibleTo(project), where(isCurrent('m')));
+  return allOf(visibleTo(project), CURRENT);
 }
 
 /** In alphabetical order, with the number of memories that have each. */
 function tagsInUse(call: Call, project?: string): [tag: string, count: number][] {
-  const { sql, values } = currentIn(call, project);
-  return call.store.db.json(
-    `SELECT json_group_array(json_array(value, n) ORDER BY value) FROM (
-       SELECT value, count(*) AS n FROM memories m, json_each(m.tags) WHERE ${sql} GROUP BY value)`,
-    ...values,
-  );
+  return call.store.tallies
+    .by('tag', currentIn(call, project), 'alphabetical')
+    .map(({ name, count }) => [name, count]);
 }
 
 export const tags = operation({
@@ -96,14 +99,13 @@ export const validateTags = operation({
       allowed.length === 0 ||
       typed.includes(tag.split('/').at(-1)!) ||
       allowed.some((pattern) => allows(pattern, tag));
-    const { sql, values } = currentIn(call, project);
-    const invalid = call.store.db.json<{ id: number; invalid_tags: string[] }[]>(
-      `SELECT json_group_array(json_object('id', number, 'invalid_tags', json(bad)) ORDER BY number) FROM (
-         SELECT m.number, json_group_array(value) AS bad FROM memories m, json_each(m.tags)
-         WHERE ${sql} AND value IN (SELECT value FROM json_each(?)) GROUP BY m.number)`,
-      ...values,
-      JSON.stringify(existing.filter((tag) => !isValid(tag))),
-    );
+    const bad = withAnyTag(existing.filter((tag) => !isValid(tag)));
+    const invalid = call.store.present.bulk
+      .outlines(allOf(currentIn(call, project), bad))
+      .map(({ number, tags }) => ({
+        id: number,
+        invalid_tags: tags.filter((tag) => !isValid(tag)),
+      }));
     // The two lists are paged as one.
     return pageWhole(
       call,
@@ -129,11 +131,8 @@ export const backfillTags = operation({
   run({ dry_run, offset, project }, call) {
     const { present } = call.store;
     const scope = currentIn(call, project);
-    const typed = where(
-      `m.metadata ->> 'type' IN (SELECT value FROM json_each(?))`,
-      JSON.stringify(Object.keys(TYPED_TAGS)),
-    );
-    const changes = present.select(allOf(scope, typed), 'ORDER BY m.number').flatMap((memory) => {
+    const typed = ofType(...Object.keys(TYPED_TAGS));
+    const changes = present.select(allOf(scope, typed), { order: BY_NUMBER }).flatMap((memory) => {
       const tag = TYPED_TAGS[itemType(memory.metadata)!];
       const stays = memory.tags.includes(tag) || memory.tags.length >= LIMITS.tagsPerMemory;
       return stays ? [] : [{ memory, new_tags: [...memory.tags, tag] }];

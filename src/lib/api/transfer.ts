@@ -1,7 +1,7 @@
 /** Files in and out, for the command line and the app. `transfer/client.ts` makes these calls. */
 import { z } from 'zod';
+import { ALL_PROJECTS } from '../model/projects';
 import { invalid } from '../shared/errors';
-import { ALL_PROJECTS } from '../store/state/filters';
 import { archivePart } from '../features/transfer/archive-export';
 import { CURSOR } from '../features/transfer/export';
 import { Job } from '../features/transfer/job';

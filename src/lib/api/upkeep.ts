@@ -1,12 +1,8 @@
 /** Checks and rebuilds what is derived from the log. */
-import { isLineage } from '../model/lineage';
 import { z } from 'zod';
 import { MemoraError } from '../shared/errors';
-import { entriesOf } from '../store/log/entries';
 import { pause } from '../shared/pause';
-import { PACKED_BYTES } from '../store/indexes/vector-index';
-import { fold } from '../model/fold';
-import type { Store } from '../store/store';
+import { ANY } from '../store/queries/conditions';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
 import { operation } from './operation';
@@ -27,14 +23,14 @@ export const rebuildEmbeddings = operation({
   input: wholeStore,
   async run(_, call) {
     const { store } = call;
-    const { db, embeddings } = store;
+    const { embeddings } = store;
     if (!(await store.models.embedder(embeddings.active)))
       throw new MemoraError(
         'llm_unavailable',
         `Nothing was changed: ${store.whyMissing('embedder')}`,
       );
     // As a write, this happens once however often the call is retried, and starts the background work.
-    if (!call.written(0)) call.write(() => db.run('DELETE FROM vectors'), 0);
+    if (!call.written(0)) call.write(() => embeddings.clear(), 0);
     embeddings.reset();
     store.pairs.clear();
 
@@ -42,7 +38,7 @@ export const rebuildEmbeddings = operation({
     while (store.now() < deadline && (await embeddings.step())) call.checkCancelled();
     const pending = embeddings.missing(embeddings.active).length;
     return {
-      updated: db.value<number>('SELECT count(*) FROM memories')! - pending,
+      updated: store.present.count(ANY) - pending,
       pending,
       ...warningOf(pending > 0 ? ['The rest follow in the background: see memory_stats.'] : []),
     };
@@ -56,10 +52,10 @@ export const rebuildCrossrefs = operation({
   effect: 'writes',
   audience: 'all',
   input: wholeStore,
-  async run(_, { store: { db, pairs }, checkCancelled }) {
+  async run(_, { store: { pairs }, checkCancelled }) {
     pairs.clear();
     const warnings = await pairs.catchUp(checkCancelled);
-    return { updated: db.value<number>('SELECT count(*) FROM nearest')!, ...warningOf(warnings) };
+    return { updated: pairs.count, ...warningOf(warnings) };
   },
 });
 
@@ -95,17 +91,13 @@ export const verifyIntegrity = operation({
     ...wholeStore,
   },
   async run(_, call) {
-    const { db, embeddings, pairs } = call.store;
-    const count = (from: string): number => db.value<number>(`SELECT count(*) FROM ${from}`)!;
-    const integrity_check = db.column<string>('PRAGMA integrity_check(20)').join('; ');
+    const { integrity, embeddings, pairs } = call.store;
+    const { integrity: integrity_check, badVectors: bad_vectors, ...found } = integrity.audit();
     const faults = {
-      memories_without_text: count('memories WHERE text_id NOT IN (SELECT id FROM texts)'),
-      texts_without_keywords: count('texts WHERE id NOT IN (SELECT rowid FROM words)'),
+      memories_without_text: found.memoriesWithoutText,
+      texts_without_keywords: found.textsWithoutKeywords,
       memories_unlike_log: await countUnlikeLog(call),
     };
-    const bad_vectors = count(
-      `vectors WHERE length(data) = 0 OR length(data) % ${PACKED_BYTES} OR text_id NOT IN (SELECT id FROM texts)`,
-    );
     const remediation =
       integrity_check !== 'ok' || Object.values(faults).some(Boolean)
         ? 'Clear this browser’s site data for Memora: it refills from the journal.'
@@ -130,35 +122,14 @@ export const verifyIntegrity = operation({
 });
 
 async function countUnlikeLog({ store, checkCancelled, progress }: Call): Promise<number> {
-  const uids = store.db.json<string[]>(
-    'SELECT json_group_array(uid) FROM (SELECT uid FROM change_uids UNION SELECT uid FROM memories)',
-  );
+  const uids = store.integrity.uids();
   let unlike = 0;
   for (const [index, uid] of uids.entries()) {
-    if (!isAsLogged(store, uid)) unlike += 1;
+    if (!store.integrity.isAsLogged(uid)) unlike += 1;
     if ((index + 1) % CHECKS_PER_PAUSE > 0) continue;
     await pause();
     checkCancelled();
     progress(index + 1, uids.length);
   }
   return unlike;
-}
-
-function isAsLogged({ db, present }: Store, uid: string): boolean {
-  const { memory: logged, links, lineage } = fold(entriesOf(db, uid));
-  const held = present.byUid(uid);
-  if (!logged || !held) return !logged && !held;
-  const rows = db.all<{ target: string; type: string }>(
-    `SELECT target, type FROM links WHERE source = ?1
-     UNION ALL SELECT target, type FROM lineage WHERE source = ?1 AND NOT derived`,
-    uid,
-  );
-  return (
-    held.content === logged.revisions.at(-1)!.content &&
-    (['project', 'tags', 'metadata', 'importance', 'sameAs'] as const).every(
-      (field) => JSON.stringify(held[field]) === JSON.stringify(logged[field]),
-    ) &&
-    rows.length === links.size + lineage.size &&
-    rows.every(({ target, type }) => (isLineage(type) ? lineage : links).get(target) === type)
-  );
 }

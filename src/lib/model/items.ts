@@ -2,7 +2,6 @@
 import { invalid } from '../shared/errors';
 import type { Metadata } from './payloads';
 import type { Memory } from './memory';
-import type { Where } from '../store/state/snapshot';
 
 export const STATUSES = ['open', 'closed'] as const;
 export const CLOSED_REASONS = ['complete', 'not_planned'] as const;
@@ -11,35 +10,21 @@ export const SEVERITIES = ['critical', 'major', 'minor'] as const;
 
 export const TYPED_TAGS = { todo: 'todos', issue: 'issues', section: 'sections' } as const;
 export type ItemType = keyof typeof TYPED_TAGS;
+export type WorkType = 'todo' | 'issue';
 
 /** What orders the items of a type, most urgent first. */
-const URGENCY = {
+export const URGENCY = {
   todo: { key: 'priority', levels: PRIORITIES, usual: 'medium' },
   issue: { key: 'severity', levels: SEVERITIES, usual: 'minor' },
 } as const;
 
 /** Older stores, and metadata that was written by hand, have other words for closed. */
 export const CLOSED_STATUSES = ['closed', 'done', 'resolved', 'completed', 'wontfix', 'blocked'];
-export const CLOSED = `('${CLOSED_STATUSES.join(`', '`)}')`;
 
 export function itemType({ type }: Metadata): ItemType | undefined {
   return typeof type === 'string' && Object.hasOwn(TYPED_TAGS, type)
     ? (type as ItemType)
     : undefined;
-}
-
-export function isOpen(type: 'todo' | 'issue'): Where {
-  return {
-    sql: `m.metadata ->> 'type' = ? AND coalesce(m.metadata ->> 'status', 'open') NOT IN ${CLOSED}`,
-    values: [type],
-  };
-}
-
-/** An `ORDER BY` clause: the most urgent first, and among equals the newest. */
-export function byUrgency(type: 'todo' | 'issue'): string {
-  const { key, levels, usual } = URGENCY[type];
-  const places = levels.map((level, place) => `WHEN '${level}' THEN ${place}`).join(' ');
-  return `ORDER BY CASE coalesce(m.metadata ->> '${key}', '${usual}') ${places} ELSE ${levels.length} END, m.created_at DESC, m.number DESC`;
 }
 
 /**

@@ -27,6 +27,13 @@ export interface Memory {
   partOf: string | null;
 }
 
+/** Importance halves with every so many days of age. */
+export const HALF_LIFE_DAYS = 30;
+
+export function isLiveMemory({ trashedAt, sameAs }: Memory): boolean {
+  return trashedAt === null && sameAs === null;
+}
+
 export function isCurrentMemory(memory: Memory): boolean {
-  return memory.trashedAt === null && memory.sameAs === null && !memory.superseded;
+  return isLiveMemory(memory) && !memory.superseded;
 }

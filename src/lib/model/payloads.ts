@@ -94,6 +94,9 @@ export interface Create extends Draft {
   unjudged?: string;
 }
 
+/** Starts the `src` by which metadata names an attachment. */
+export const ATTACHMENT_SCHEME = 'attachment:';
+
 export interface Attachment {
   /** The media type. */
   type: string;

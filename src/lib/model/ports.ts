@@ -1,6 +1,4 @@
-/** What the core is handed by whoever runs it. It imports nothing of the DOM, Node or Svelte. */
-import type { Database } from '../store/db/database';
-
+/** The models that the core is handed by whoever runs it. */
 export const LABELS = ['duplicate', 'update', 'contradiction', 'related', 'new'] as const;
 export type Label = (typeof LABELS)[number];
 
@@ -117,17 +115,4 @@ export interface Models {
   /** The language model, if one is loaded now. This never loads one. */
   adviser?(): Promise<Adviser | null>;
   status(): ModelStatus[];
-}
-
-export interface Ports {
-  db: Database;
-  /** Milliseconds since 1970. */
-  now(): number;
-  /** A string that no other call anywhere returns. */
-  randomId(): string;
-  models: Models;
-  /** Opens the bytes of a foreign SQLite file, to read. The caller closes it. */
-  openCopy(bytes: Uint8Array): Database;
-  /** The compiled `store/indexes/scan.wat`. */
-  scanKernel: WebAssembly.Module;
 }

@@ -12,7 +12,7 @@
 import type { Failure } from '../shared/errors';
 import type { Batch, VectorRecord, VersionVector } from '../shared/batch';
 import type { Outcome, Request } from '../api/memora';
-import type { SyncChange, SyncStatus } from '../features/sync/control';
+import type { SyncChange, SyncStatus } from '../shared/sync';
 
 export const SOCKET_PATH = '/ws';
 export const MODELS_PATH = '/models/';
@@ -140,27 +140,3 @@ export type FromClient =
 export type ToClient =
   | { type: 'result'; id: string; outcome: Outcome }
   | { type: 'progress'; id: string; done: number; total: number };
-
-/** Groups items into messages of about a megabyte. */
-export function* inChunks<T>(items: Iterable<T>, sizeOf: (item: T) => number): Generator<T[]> {
-  let chunk: T[] = [];
-  let size = 0;
-  for (const item of items) {
-    chunk.push(item);
-    size += sizeOf(item);
-    if (size < 1_000_000) continue;
-    yield chunk;
-    chunk = [];
-    size = 0;
-  }
-  if (chunk.length > 0) yield chunk;
-}
-
-export function batchSize(batch: Batch): number {
-  const payloads = batch.changes.reduce((sum, { payload }) => sum + (payload?.length ?? 0) + 60, 0);
-  return payloads + (batch.local?.reply?.length ?? 0) + 250;
-}
-
-export function vectorSize(record: VectorRecord): number {
-  return record.data.length + 100;
-}

@@ -2,6 +2,7 @@
  * An answer often lacks the question's words, which stand in the turn or the fragment before it. So a
  * hit lifts its neighbours part of the way to its own score, as far as they belong with it.
  */
+import type { Setting } from '../store/rows';
 import type { Snapshot } from '../store/state/snapshot';
 import type { Scope, Scores } from './scope';
 
@@ -21,17 +22,6 @@ const SITTING_MS = 60 * 60_000;
 const KINSHIP = { from: 0.35, to: 0.55 };
 const KINSHIP_OF_FRAGMENTS = 0.5;
 
-interface Row {
-  id: number;
-  project: string;
-  createdAt: number;
-  /** A fragment's document and version. */
-  document: string | null;
-  ordinal: number | null;
-  /** Whether a question stands near its end. */
-  asks: number;
-}
-
 export function contextGains(
   snapshot: Snapshot,
   scope: Scope,
@@ -40,7 +30,7 @@ export function contextGains(
   cosineOf: (textA: number, textB: number) => number,
 ): Scores {
   const around = hits.flatMap((id) => SHARES.flatMap(([steps]) => scope.beside(id, steps) ?? []));
-  const rows = readRows(snapshot, [...hits, ...around]);
+  const rows = new Map(snapshot.bulk.settings([...hits, ...around]).map((row) => [row.id, row]));
   const gains: Scores = new Map();
   for (const hit of hits.map((id) => rows.get(id)!)) {
     for (const [steps, usual] of SHARES) {
@@ -55,7 +45,7 @@ export function contextGains(
   return gains;
 }
 
-function together(a: Row, b: Row, steps: number): boolean {
+function together(a: Setting, b: Setting, steps: number): boolean {
   if (a.project !== b.project || a.document !== b.document) return false;
   return a.document === null
     ? Math.abs(a.createdAt - b.createdAt) <= SITTING_MS
@@ -63,20 +53,7 @@ function together(a: Row, b: Row, steps: number): boolean {
 }
 
 /** From 0 to 1. */
-function kinship({ document }: Row, cosine: number): number {
+function kinship({ document }: Setting, cosine: number): number {
   const alike = Math.min(1, (cosine - KINSHIP.from) / (KINSHIP.to - KINSHIP.from));
   return Math.max(alike, document === null ? 0 : KINSHIP_OF_FRAGMENTS);
-}
-
-function readRows({ db, tables }: Snapshot, textIds: number[]): Map<number, Row> {
-  const rows = db.json<Row[]>(
-    `SELECT json_group_array(json_object(
-       'id', text_id, 'project', project, 'createdAt', created_at, 'ordinal', metadata ->> 'ordinal',
-       'document', iif(metadata ->> 'type' = 'document_fragment',
-         concat_ws(' ', metadata ->> 'document_key', metadata ->> 'document_version'), NULL),
-       'asks', (SELECT instr(substr(content, -200), '?') > 0 FROM texts WHERE id = text_id)))
-     FROM ${tables.memories} WHERE text_id IN (SELECT value FROM json_each(?))`,
-    JSON.stringify(textIds),
-  );
-  return new Map(rows.map((row) => [row.id, row]));
 }

@@ -1,8 +1,11 @@
 /** Favours the memories that were written at a time that the query names, or that mention it. */
+import type { Keywords } from '../store/indexes/keywords';
+import { allOf, writtenBefore, writtenSince } from '../store/queries/conditions';
+import { anyWords, nearby, phrase, type Words } from '../store/queries/words';
 import type { Snapshot } from '../store/state/snapshot';
 import { indexTerms } from '../text/terms';
 import { DAY_MS } from '../shared/time';
-import { phrase, textsMatching } from './keywords';
+import { textsMatching } from './keywords';
 import { monthName, type Span } from '../text/named-dates';
 import type { Scope, Scores } from './scope';
 
@@ -14,21 +17,20 @@ const MAX_MONTHS = 12;
 const SLACK = { before: DAY_MS, after: 3 * DAY_MS };
 
 /** From 0 to 1. A long span says less than a short one, and a near miss less than a match. */
-export function dateScores(snapshot: Snapshot, scope: Scope, spans: Span[]): Scores {
-  const { db, tables } = snapshot;
+export function dateScores(
+  index: Keywords,
+  snapshot: Snapshot,
+  scope: Scope,
+  spans: Span[],
+): Scores {
   const scores: Scores = new Map();
   const give = (score: number, textIds: number[]): void => {
     for (const id of textIds) if (score > (scores.get(id) ?? 0)) scores.set(id, score);
   };
   const written = (start: number, end: number): number[] =>
-    db.json<number[]>(
-      `SELECT json_group_array(text_id) FROM ${tables.memories}
-       WHERE created_at >= ? AND created_at < ?`,
-      start,
-      end,
-    );
-  const mentioning = (forms: string[]): number[] =>
-    forms.length > 0 ? textsMatching(db, scope, [...new Set(forms)].join(' OR ')) : [];
+    snapshot.pluck('textId', allOf(writtenSince(start), writtenBefore(end)));
+  const mentioning = (forms: Words[]): number[] =>
+    forms.length > 0 ? textsMatching(index, scope, anyWords(forms)) : [];
 
   for (const span of spans) {
     const { start, end } = span;
@@ -45,7 +47,7 @@ export function dateScores(snapshot: Snapshot, scope: Scope, spans: Span[]): Sco
   return scores;
 }
 
-const quote = (text: string): string => phrase(indexTerms(text));
+const quote = (text: string): Words => phrase(indexTerms(text));
 const twoDigits = (value: number): string => String(value).padStart(2, '0');
 
 const namesByMonth: string[][] = [];
@@ -58,8 +60,8 @@ function namesOf(month: number): string[] {
   ]);
 }
 
-/** FTS5 expressions for the ways in which people write each day of a span. */
-function dayForms({ start, end, hasYear }: Span): string[] {
+/** The ways in which people write each day of a span. */
+function dayForms({ start, end, hasYear }: Span): Words[] {
   const forms: string[] = [];
   for (let time = start; time < end; time += DAY_MS) {
     const date = new Date(time);
@@ -76,12 +78,14 @@ function dayForms({ start, end, hasYear }: Span): string[] {
     }
   }
   // In a timestamp the day runs into the hour, as in 2026-03-08T14:30.
-  const stamps = forms.filter((form) => /^\d{4}-/.test(form)).map((form) => `${quote(form)}*`);
+  const stamps = forms
+    .filter((form) => /^\d{4}-/.test(form))
+    .map((form) => phrase(indexTerms(form), true));
   return [...forms.map(quote), ...stamps];
 }
 
-function monthForms({ start, end, hasYear }: Span): string[] {
-  const forms: string[] = [];
+function monthForms({ start, end, hasYear }: Span): Words[] {
+  const forms: Words[] = [];
   const date = new Date(start);
   date.setUTCDate(1);
   for (let count = 0; count < MAX_MONTHS && date.getTime() < end; count++) {
@@ -89,7 +93,7 @@ function monthForms({ start, end, hasYear }: Span): string[] {
     const mm = twoDigits(month + 1);
     forms.push(quote(`${year}-${mm}`), quote(`${mm}.${year}`), quote(`${year}年${month + 1}月`));
     for (const name of namesOf(month)) {
-      forms.push(`NEAR(${quote(name)} "${year}", 3)`);
+      forms.push(nearby(quote(name), phrase([String(year)]), 3));
       // Alone, "may" is mostly a verb.
       if (!hasYear) forms.push(quote(name === 'May' ? 'in May' : name));
     }

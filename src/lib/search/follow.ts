@@ -1,8 +1,7 @@
 /** What a list or search does with superseded versions, and with those that may be. */
-import { where } from '../store/state/filters';
+import { CURRENT, LIVE, type Where } from '../store/queries/conditions';
 import type { Memory } from '../model/memory';
-import type { Snapshot, Where } from '../store/state/snapshot';
-import { isCurrent, isLive } from '../store/state/tables';
+import type { Snapshot } from '../store/state/snapshot';
 
 export const FOLLOW_MODES = ['active', 'latest', 'full_history', 'all'] as const;
 export type Follow = (typeof FOLLOW_MODES)[number];
@@ -13,7 +12,7 @@ export interface Hit {
 }
 
 export function eligible(follow: Follow): Where {
-  return where(follow === 'active' ? isCurrent('m') : isLive('m'));
+  return follow === 'active' ? CURRENT : LIVE;
 }
 
 /** Swaps each hit for its current versions, or for its whole chain, and keeps at most `limit` hits. */
@@ -48,9 +47,7 @@ export function newerFirst(snapshot: Snapshot, hits: Hit[], scope: number[]): Hi
     const { uid } = hit.memory;
     if (seen.has(uid)) return;
     seen.add(uid);
-    for (const doubt of snapshot.openDoubts(
-      where(`d.older = ? AND d.suspected <> 'duplicate'`, uid),
-    )) {
+    for (const doubt of snapshot.doubtsAgainst(uid)) {
       const newer = snapshot.byUid(doubt.newer)!;
       if (scope.includes(newer.textId)) place({ memory: newer, score: hit.score });
     }

@@ -1,8 +1,9 @@
 /** Names that must be matched as written: `PROJ-1234`, `src/a/b.ts`, `getUser`, `C++`, a hash. */
-import type { Database } from '../store/db/database';
+import { allWords, anyWords, phrase, type Words } from '../store/queries/words';
+import type { Store } from '../store/store';
 import { isStopWord } from '../text/language';
 import { indexTerms } from '../text/terms';
-import { phrase, textsMatching } from './keywords';
+import { textsMatching } from './keywords';
 import type { Scope, Scores } from './scope';
 
 const MAX_IDENTIFIERS = 8;
@@ -30,11 +31,11 @@ export function identifiersIn(query: string): { names: string[]; alone: boolean 
 }
 
 /** For each text, how many of the query's identifiers it holds. Common ones count as a fraction. */
-export function identifierScores(db: Database, scope: Scope, query: string): Scores {
+export function identifierScores(store: Store, scope: Scope, query: string): Scores {
   const { names, alone } = identifiersIn(query);
   const scores: Scores = new Map();
   for (const name of names) {
-    const holders = holdersOf(db, scope, name);
+    const holders = holdersOf(store, scope, name);
     const weight = alone ? 1 : Math.min(1, (FEW_HOLDERS / holders.length) ** 2);
     for (const textId of holders) scores.set(textId, (scores.get(textId) ?? 0) + weight);
   }
@@ -42,15 +43,9 @@ export function identifierScores(db: Database, scope: Scope, query: string): Sco
 }
 
 /** The texts that hold the name itself, or failing that a longer name that it is a part of. */
-function holdersOf(db: Database, scope: Scope, name: string): number[] {
-  const holders = db.json<[number, string][]>(
-    `SELECT json_group_array(json_array(id, text)) FROM (
-       SELECT id, coalesce(gist, content) || ' ' || labels AS text FROM texts
-       WHERE id IN (SELECT value FROM json_each(?)) AND instr(lower(text), ?)
-       ORDER BY id DESC LIMIT ${MAX_HOLDERS})`,
-    JSON.stringify(textsMatching(db, scope, possibleHolders(name))),
-    name.toLowerCase(),
-  );
+function holdersOf(store: Store, scope: Scope, name: string): number[] {
+  const possible = textsMatching(store.keywords, scope, possibleHolders(name));
+  const holders = store.texts.containing(possible, name, MAX_HOLDERS);
   const literal = name.replace(/\W/g, '\\$&');
   const grades = [
     `(?<!\\w[-.]?)${literal}(?![-./]?\\w|\\+\\+)`,
@@ -66,15 +61,15 @@ function holdersOf(db: Database, scope: Scope, name: string): number[] {
   return [];
 }
 
-/** An FTS5 expression: each word whole or by its parts. The last word may be cut short. */
-function possibleHolders(name: string): string {
+/** Each word whole or by its parts. The last word may be cut short. */
+function possibleHolders(name: string): Words {
   const words = name.match(/[A-Za-z0-9]+(?:\+\+|#$)?/g)!;
-  return words
-    .map((word, index) => {
+  return allWords(
+    words.map((word, index) => {
       const [whole, ...parts] = indexTerms(word) as [string, ...string[]];
-      const open = index === words.length - 1 && whole.length >= 3 ? '*' : '';
+      const open = index === words.length - 1 && whole.length >= 3;
       const forms = [[whole], parts].filter((terms) => terms.length > 0);
-      return `(${forms.map((terms) => phrase(terms) + open).join(' OR ')})`;
-    })
-    .join(' AND ');
+      return anyWords(forms.map((terms) => phrase(terms, open)));
+    }),
+  );
 }

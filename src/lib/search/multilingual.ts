@@ -1,5 +1,4 @@
 /** The default embedder knows only English well. */
-import { isCurrent } from '../store/state/tables';
 import type { Store } from '../store/store';
 import { languageOf } from '../text/language';
 
@@ -13,17 +12,9 @@ export function readsWell(embedder: string, text: string): boolean {
 }
 
 /** Advice for a store that is mostly not English, judged on a sample spread over its whole life. */
-export function embedderSuggestion({ db, models }: Store): string | undefined {
+export function embedderSuggestion({ texts: stored, models }: Store): string | undefined {
   if (models.chosenEmbedder === MULTILINGUAL) return undefined;
-  const texts = db.json<string[]>(
-    `WITH RECURSIVE steps(step) AS (SELECT 0 UNION ALL SELECT step + 1 FROM steps WHERE step + 1 < ?1)
-     SELECT json_group_array(substr(content, 1, ?2)) FROM texts WHERE id IN (
-       SELECT (SELECT text_id FROM memories m WHERE ${isCurrent('m')}
-               AND text_id > (SELECT max(id) FROM texts) * step / ?1 ORDER BY text_id LIMIT 1)
-       FROM steps)`,
-    SAMPLE,
-    SAMPLE_CHARS,
-  );
+  const texts = stored.starts(stored.sample(SAMPLE), SAMPLE_CHARS);
   const foreign = texts.filter((text) => languageOf(text) !== 'en').length;
   if (texts.length < MIN_MEMORIES || 2 * foreign <= texts.length) return undefined;
   return (

@@ -1,8 +1,8 @@
-import { allOf, visibleTo } from '../store/state/filters';
+import { allOf, CURRENT, visibleTo } from '../store/queries/conditions';
 import type { Memory } from '../model/memory';
 import type { Store } from '../store/store';
 import type { Embedded } from '../store/indexes/embeddings';
-import { eligible, type Hit } from './follow';
+import type { Hit } from './follow';
 import { rankByMeaning } from './rank';
 
 /** The current memories nearest to one, among those that its project sees. The score is the cosine. */
@@ -13,7 +13,7 @@ export function neighbours(
   count = 5,
 ): Hit[] {
   if (!embedded) return [];
-  const scope = store.textIds(store.present, allOf(visibleTo(memory.project), eligible('active')));
+  const scope = store.textIds(store.present, allOf(visibleTo(memory.project), CURRENT));
   return rankByMeaning(store, embedded, scope, count + 1)
     .filter(({ textId }) => textId !== memory.textId)
     .slice(0, count)

@@ -46,7 +46,7 @@ export function rankByMeaning(
 
 /** The texts among `scope` that are most like a fact, by meaning and by keywords alone. */
 export function rankHybrid(store: Store, query: Query, scope: number[], count: number): Ranked[] {
-  const keywords = keywordScores(store.db, Scope.of(scope), query.text);
+  const keywords = keywordScores(store.keywords, Scope.of(scope), query.text);
   const { scoreOf, similarityOf } = fuse(store, query.embedded, keywords, SEMANTIC_WEIGHT_OF_FACTS);
   return best(scope, count, scoreOf).map((hit) => ({
     ...hit,

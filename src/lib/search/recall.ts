@@ -15,7 +15,7 @@ export interface Question extends Query {
   typed: string;
   semanticWeight?: number;
   count: number;
-  /** Used if it is still of this scope and text. */
+  /** Used if it is still of this scope and text. Not for a search by meaning alone. */
   ahead?: Lexical;
 }
 
@@ -44,9 +44,10 @@ export interface Lexical {
   spans: ReturnType<typeof namedDates>['spans'];
 }
 
-export function lexicalPart(store: Store, scope: Scope, text: string): Lexical {
+export function lexicalPart(store: Store, scope: Scope, text: string, byWords = true): Lexical {
   const { spans, rest } = namedDates(text, store.now());
-  return { scope, text, spans, keywords: keywordScores(store.db, scope, rest) };
+  const keywords: Scores = byWords ? keywordScores(store.keywords, scope, rest) : new Map();
+  return { scope, text, spans, keywords };
 }
 
 /** The best answers first: `count` of them, or the whole pool if that is more. */
@@ -56,16 +57,15 @@ export function recall(
   scope: Scope,
   question: Question,
 ): Recalled[] {
-  const { db } = store;
   const { text, typed, embedded, count, semanticWeight = DEFAULT_SEMANTIC_WEIGHT } = question;
   const { ahead } = question;
-  const lexical =
-    ahead?.scope === scope && ahead.text === text ? ahead : lexicalPart(store, scope, text);
-  const none: Scores = new Map();
   const byWords = !embedded || semanticWeight < 1;
-  const keywords = byWords ? lexical.keywords : none;
-  const exact = byWords ? identifierScores(db, scope, typed) : none;
-  const dates = dateScores(snapshot, scope, lexical.spans);
+  const { keywords, spans } =
+    ahead?.scope === scope && ahead.text === text
+      ? ahead
+      : lexicalPart(store, scope, text, byWords);
+  const exact: Scores = byWords ? identifierScores(store, scope, typed) : new Map();
+  const dates = dateScores(store.keywords, snapshot, scope, spans);
   const weak = embedded && byWords && !readsWell(embedded.model, text);
   const fused = fuse(
     store,
@@ -107,12 +107,9 @@ export function recall(
   }));
 }
 
-function fullness({ db }: Store, textIds: number[]): Scores {
+function fullness({ texts }: Store, textIds: number[]): Scores {
   const { fromChars, toChars } = FULLNESS;
-  const lengths = db.json<[number, number][]>(
-    `SELECT json_group_array(json_array(id, min(octet_length(content), ${toChars})))
-     FROM texts WHERE id IN (SELECT value FROM json_each(?))`,
-    JSON.stringify(textIds),
-  );
-  return new Map(lengths.map(([id, length]) => [id, Math.max(0, Math.log(length / fromChars))]));
+  const gainOf = (size: number): number =>
+    Math.max(0, Math.log(Math.min(size, toChars) / fromChars));
+  return new Map(texts.sizes(textIds).map(([id, size]) => [id, gainOf(size)]));
 }

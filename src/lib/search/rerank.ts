@@ -36,8 +36,7 @@ export async function rerank(
 
 /** The model reads only so much, and a long memory's answer may be at its end. */
 export function bestPassage(store: Store, { text, embedded }: Query, textId: number): string {
-  const content =
-    store.db.value<string>('SELECT coalesce(gist, content) FROM texts WHERE id = ?', textId) ?? '';
+  const content = store.texts.indexed(textId);
   const parts = passages(content);
   if (parts.length < 2) return content;
   const vectors = embedded && store.embeddings.stored(textId, embedded.model)?.vectors;

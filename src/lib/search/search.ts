@@ -1,8 +1,7 @@
 import { messageOf } from '../shared/errors';
 import { pause } from '../shared/pause';
-import { anyOfLongDocument } from '../store/state/document-parts';
-import { allOf } from '../store/state/filters';
-import type { Snapshot, Where } from '../store/state/snapshot';
+import { allOf, type Where } from '../store/queries/conditions';
+import type { Snapshot } from '../store/state/snapshot';
 import type { Store } from '../store/store';
 import { eligible, followChains, newerFirst, type Follow, type Hit } from './follow';
 import { rankByMeaning, type Query, type Scored } from './rank';
@@ -34,10 +33,10 @@ export interface SearchResult {
 const WAIT_FOR_TEXTS = 64;
 
 /** The first and the last fragments of a long document are few too, but must not hold searches up. */
-function isWorthWaitingFor({ db, embeddings }: Store, model: string): boolean {
+function isWorthWaitingFor({ documents, embeddings }: Store, model: string): boolean {
   const uids = embeddings.missing(model, WAIT_FOR_TEXTS + 1);
   const few = uids.length > 0 && uids.length <= WAIT_FOR_TEXTS;
-  return few && !anyOfLongDocument(db, uids, WAIT_FOR_TEXTS);
+  return few && !documents.anyIsLong(uids, WAIT_FOR_TEXTS);
 }
 
 /** Embeds the query, after the memories that were written just before it. */
@@ -63,7 +62,7 @@ export async function prepareQuery(
 export async function prepareCorrected(
   store: Store,
   typed: string,
-  text = correctSpelling(store.db, typed),
+  text = correctSpelling(store, typed),
 ): ReturnType<typeof prepareQuery> {
   if (text === typed) return prepareQuery(store, text);
   // The word may be right, and only missing from the store.
@@ -87,11 +86,11 @@ export async function search<T>(
     return { snapshot, scope: Scope.of(textIds) };
   };
   const reranker = request.rerank ? await store.models.reranker() : null;
-  const text = mode === 'hybrid' ? correctSpelling(store.db, request.query) : request.query;
+  const text = mode === 'hybrid' ? correctSpelling(store, request.query) : request.query;
   // The pause lets the query reach the model's worker first. Both then work at once.
   const [query, ahead] = await Promise.all([
     prepareCorrected(store, request.query, text),
-    mode === 'hybrid' && request.asOf === undefined
+    mode === 'hybrid' && request.asOf === undefined && request.semanticWeight !== 1
       ? pause().then(() => lexicalPart(store, look().scope, text))
       : undefined,
   ]);

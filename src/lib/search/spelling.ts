@@ -1,5 +1,6 @@
 /** Corrects a query's typos, with the store's own words as the dictionary. */
-import type { Database } from '../store/db/database';
+import type { Texts } from '../store/queries/texts';
+import type { Store } from '../store/store';
 import { indexTerms } from '../text/terms';
 import { tellingTerms } from './keywords';
 import { Vocabulary } from '../store/indexes/vocabulary';
@@ -13,8 +14,8 @@ const MAX_ENDING = 6;
 const ENOUGH_USES = 50;
 
 /** The query with each unknown word replaced by the stored word nearest to it, if one is near. */
-export function correctSpelling(db: Database, query: string): string {
-  const vocabulary = Vocabulary.of(db);
+export function correctSpelling({ keywords, texts }: Store, query: string): string {
+  const vocabulary = keywords.vocabulary();
   const telling = new Set(tellingTerms(query));
   let budget = MAX_WORDS;
   return query.replace(/[\p{Script=Latin}\p{Script=Cyrillic}\p{N}_]+/gu, (written) => {
@@ -25,12 +26,12 @@ export function correctSpelling(db: Database, query: string): string {
     // The index itself is asked too, as it alone knows of a tag that was added to an old memory.
     const known =
       vocabulary.containing(stem, 1).length > 0 || vocabulary.textsWith(stem, 1).length > 0;
-    return known ? written : (nearestWord(db, vocabulary, plain(word), stem) ?? written);
+    return known ? written : (nearestWord(texts, vocabulary, plain(word), stem) ?? written);
   });
 }
 
 function nearestWord(
-  db: Database,
+  texts: Texts,
   vocabulary: Vocabulary,
   word: string,
   stem: string,
@@ -40,7 +41,7 @@ function nearestWord(
       .filter((known) => known.length >= 3 && mayBeStemOf(known, word, edits))
       .flatMap((known) => {
         const uses = vocabulary.textsWith(known, ENOUGH_USES);
-        const spelt = uses[0] === undefined ? [] : spellingsIn(db, uses[0], known);
+        const spelt = uses[0] === undefined ? [] : spellingsIn(texts, uses[0], known);
         const sameStem = known.length >= MIN_LETTERS && withinEdits(stem, known, 1);
         const match =
           spelt.find((form) => withinEdits(word, plain(form), edits)) ??
@@ -62,10 +63,9 @@ function mayBeStemOf(stem: string, word: string, edits: number): boolean {
 }
 
 /** The index holds only stems, so the words themselves come from a text. */
-function spellingsIn(db: Database, textId: number, stem: string): string[] {
-  const text = db.value<string>(`SELECT content || ' ' || labels FROM texts WHERE id = ?`, textId);
+function spellingsIn(texts: Texts, textId: number, stem: string): string[] {
   const start = stem.slice(0, -1);
-  return indexTerms(text ?? '').filter((term) => plain(term).startsWith(start));
+  return indexTerms(texts.withTags(textId)).filter((term) => plain(term).startsWith(start));
 }
 
 function plain(word: string): string {

@@ -84,3 +84,27 @@ export interface VectorRecord {
   /** Base64. */
   data: string;
 }
+
+/** Groups items into messages of about a megabyte. */
+export function* inChunks<T>(items: Iterable<T>, sizeOf: (item: T) => number): Generator<T[]> {
+  let chunk: T[] = [];
+  let size = 0;
+  for (const item of items) {
+    chunk.push(item);
+    size += sizeOf(item);
+    if (size < 1_000_000) continue;
+    yield chunk;
+    chunk = [];
+    size = 0;
+  }
+  if (chunk.length > 0) yield chunk;
+}
+
+export function batchSize(batch: Batch): number {
+  const payloads = batch.changes.reduce((sum, { payload }) => sum + (payload?.length ?? 0) + 60, 0);
+  return payloads + (batch.local?.reply?.length ?? 0) + 250;
+}
+
+export function vectorSize(record: VectorRecord): number {
+  return record.data.length + 100;
+}

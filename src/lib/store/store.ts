@@ -1,24 +1,46 @@
+import { Conversations } from './conversations';
+import { Keywords } from './indexes/keywords';
+import type { ForeignDatabase, Ports } from './ports';
+import { Attachments } from './queries/attachments';
+import type { Where } from './queries/conditions';
+import { Decisions } from './queries/decisions';
+import { Documents } from './queries/documents';
+import { History } from './queries/history';
 import type { Database } from './db/database';
 import { migrate } from './db/migrations';
 import { Pairs } from './indexes/pairs';
 import { ChangeLog } from './log/change-log';
 import { Mutex } from '../shared/mutex';
-import type { Models, ModelStatus, Ports } from '../model/ports';
+import type { Models, ModelStatus } from '../model/ports';
 import { Embeddings } from './indexes/embeddings';
 import { readTextIds, ScopeCache } from './indexes/scope-cache';
+import { Integrity } from './queries/integrity';
+import { Replication } from './queries/replication';
+import { Tallies } from './queries/tallies';
+import { Texts } from './queries/texts';
+import type { LocalValues } from './rows';
 import { pastTables } from './state/past';
-import { Snapshot, type Where } from './state/snapshot';
-import { PRESENT } from './state/tables';
-import type { SyncControl } from '../features/sync/control';
+import { Snapshot } from './state/snapshot';
+import type { SyncControl } from '../shared/sync';
 
-/** One replica's parts, as operations see them. */
+/** One replica: its log, what is derived from it, and the queries on both, by subject. */
 export class Store {
   readonly db: Database;
   readonly models: Models;
   readonly log: ChangeLog;
   readonly present: Snapshot;
+  readonly keywords: Keywords;
   readonly embeddings: Embeddings;
-  readonly pairs = new Pairs(this);
+  readonly pairs: Pairs;
+  readonly texts: Texts;
+  readonly documents: Documents;
+  readonly attachments: Attachments;
+  readonly decisions: Decisions;
+  readonly tallies: Tallies;
+  readonly history: History;
+  readonly replication: Replication;
+  readonly integrity: Integrity;
+  readonly conversations: Conversations;
   /** Held from finding a fact's candidates to writing its decision. */
   readonly deciding = new Mutex();
   /** Set by whoever runs this replica and can reach a network. */
@@ -26,19 +48,48 @@ export class Store {
 
   readonly #scopes: ScopeCache;
 
-  constructor(readonly ports: Ports) {
-    migrate(ports.db);
-    this.db = ports.db;
+  constructor(private readonly ports: Ports) {
+    const { db } = ports;
+    migrate(db);
+    this.db = db;
     this.models = ports.models;
     this.log = new ChangeLog(ports);
-    this.present = new Snapshot(ports.db);
-    this.embeddings = new Embeddings(ports);
-    this.#scopes = new ScopeCache(ports.db);
+    this.present = new Snapshot(db);
+    this.texts = new Texts(db);
+    this.keywords = new Keywords(db);
+    this.embeddings = new Embeddings(ports, this.texts);
+    this.pairs = new Pairs(ports, this.log, this.embeddings);
+    this.documents = new Documents(db);
+    this.attachments = new Attachments(db);
+    this.decisions = new Decisions(db);
+    this.tallies = new Tallies(db);
+    this.history = new History(db);
+    this.replication = new Replication(db);
+    this.integrity = new Integrity(db, this.present);
+    this.conversations = new Conversations(db);
+    this.#scopes = new ScopeCache(db, this.present);
     this.log.onCommit(({ erased }) => erased && this.embeddings.reset());
   }
 
   now(): number {
     return this.ports.now();
+  }
+
+  randomId(): string {
+    return this.ports.randomId();
+  }
+
+  openCopy(bytes: Uint8Array): ForeignDatabase {
+    return this.ports.openCopy(bytes);
+  }
+
+  local<Key extends keyof LocalValues>(key: Key): LocalValues[Key] | null {
+    return JSON.parse(this.db.meta(key) ?? 'null') as LocalValues[Key] | null;
+  }
+
+  setLocal<Key extends keyof LocalValues>(key: Key, value: LocalValues[Key]): void {
+    const json = JSON.stringify(value);
+    if (json !== this.db.meta(key)) this.db.setMeta(key, json);
   }
 
   /** The state at a time, or the present one. A past state holds only until the next await. */
@@ -47,10 +98,10 @@ export class Store {
   }
 
   /** The text ids of the memories that meet a condition, in the order of their writing. */
-  textIds({ tables }: Snapshot, condition: Where): number[] {
-    return tables === PRESENT
+  textIds(snapshot: Snapshot, condition: Where): number[] {
+    return snapshot === this.present
       ? this.#scopes.textIds(condition)
-      : readTextIds(this.db, tables, condition);
+      : readTextIds(snapshot, condition);
   }
 
   /** Why a model gave nothing, as the end of a sentence. */

@@ -1,6 +1,6 @@
+import type { Kind } from '../model/kinds';
 import { messageOf } from '../shared/errors';
 import type { ArgumentsOf, OperationName, ResultOf } from '../api';
-import type { Kind } from '../features/views/cards';
 import type { Overview } from '../api/app/list';
 import { EngineClient } from '../runtime/engine/client';
 import { INITIAL_STATE, type EngineState } from '../runtime/engine/state';

@@ -1,7 +1,8 @@
 /** Every filter lives in the address, so that it can be bookmarked and survives a reload. */
 import { goto } from '$app/navigation';
 import { page } from '$app/state';
-import type { Kind, Scope } from '../features/views/cards';
+import type { Scope } from '../features/views/cards';
+import type { Kind } from '../model/kinds';
 import { KIND_NAMES } from './memory/kinds';
 
 type Params = Record<string, string | number | string[] | undefined>;

@@ -1,7 +1,5 @@
 import { isDocumentPart } from '../../model/documents';
-import { entriesOf } from '../../store/log/entries';
 import type { Metadata } from '../../model/payloads';
-import { fold } from '../../model/fold';
 import { isRecord } from '../../model/metadata';
 import { isCurrentMemory, type Memory } from '../../model/memory';
 import * as inputs from '../inputs';
@@ -49,23 +47,21 @@ export const appMemory = operation({
   audience: 'people',
   input: { memory_id: inputs.id },
   run({ memory_id }, { store }): MemoryDetail {
-    const { present, db } = store;
+    const { present, history } = store;
     const memory = present.requireAny(memory_id);
     const live = present.chains.family(memory.uid);
     const family = live.includes(memory.uid)
       ? present.byUids(live)
       : [...present.byUids(live), memory].sort((a, b) => a.hlc - b.hlc);
     const versions = (isDocumentPart(memory) ? [] : family).flatMap((member) =>
-      fold(entriesOf(db, member.uid)).memory!.revisions.map(
-        ({ content, at, agent }, index, all): Version => ({
-          id: member.number,
-          text: content,
-          mentions: mentionsOf(present, member),
-          at,
-          agent,
-          state: index < all.length - 1 ? 'edited' : stateOf(member),
-        }),
-      ),
+      history.revisions(member).map(({ content, at, agent }, index, all): Version => ({
+        id: member.number,
+        text: content,
+        mentions: mentionsOf(present, member),
+        at,
+        agent,
+        state: index < all.length - 1 ? 'edited' : stateOf(member),
+      })),
     );
     const cardOf = (id: number): Card => toCard(present, present.byNumber(id)!, ASIDE_CHARS);
     const { images, ...metadata } = memory.metadata;

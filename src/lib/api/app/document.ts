@@ -1,9 +1,9 @@
 import { bodyOf } from '../../features/documents/fragments';
-import { fragmentOf, rootOf, versionsOf } from '../../features/documents/versions';
 import { MemoraError } from '../../shared/errors';
-import { where } from '../../store/state/filters';
+import { fragmentOf, inProject } from '../../store/queries/conditions';
 import { preview } from '../../shared/preview';
 import * as inputs from '../inputs';
+import { AS_IN_DOCUMENT } from '../../store/queries/orders';
 import { operation } from '../operation';
 import { toCard } from '../../features/views/cards';
 
@@ -23,19 +23,19 @@ export const appDocument = operation({
   effect: 'reads',
   audience: 'people',
   input: { memory_id: inputs.id },
-  run({ memory_id }, { store: { present } }) {
-    const uid = rootOf(present, present.requireAny(memory_id));
+  run({ memory_id }, { store: { present, documents } }) {
+    const uid = documents.rootOf(present.requireAny(memory_id));
     const root = uid && present.byUid(uid);
     if (!root) throw new MemoraError('not_found', `memory_id: #${memory_id} is not a document.`);
     const card = toCard(present, root);
     return {
       card,
       original: root.content,
-      versions: versionsOf(present, card.document!, where('project = ?', root.project)).map(
-        ({ number, version }) => ({ id: number, version }),
-      ),
+      versions: documents
+        .versions(card.document!, inProject(root.project))
+        .map(({ number, version }) => ({ id: number, version })),
       fragments: present
-        .select(fragmentOf(root.uid), `ORDER BY m.metadata ->> 'ordinal'`)
+        .select(fragmentOf(root.uid), { order: AS_IN_DOCUMENT })
         .map(({ number, content, metadata }): FragmentEntry => ({
           id: number,
           kind: String(metadata.node_kind ?? 'section_chunk'),

@@ -1,10 +1,14 @@
 import { z } from 'zod';
-import type { Database } from '../../store/db/database';
+import type { Kind } from '../../model/kinds';
 import { EDGE_TYPES } from '../../model/edges';
 import * as inputs from '../inputs';
+import { ANY } from '../../store/queries/conditions';
+import { OLDEST_FIRST } from '../../store/queries/orders';
+import type { Outline } from '../../store/rows';
+import type { Store } from '../../store/store';
 import { operation } from '../operation';
-import { scope, toCard, type Kind } from '../../features/views/cards';
-import { readLinks, readRows, type Link, type Row } from '../../features/views/graph-rows';
+import { scope, toCard } from '../../features/views/cards';
+import { readLinks, readRows, type Link } from '../../features/views/graph-rows';
 import type { Graph, GraphCluster, GraphEdge } from '../../features/views/graph-types';
 import { groupsFor } from '../../features/views/grouping';
 
@@ -32,13 +36,15 @@ export const appGraph = operation({
     horizon: z.int().optional(),
   },
   run(args, call): Graph {
-    const { db, present } = call.store;
+    const { store } = call;
+    const { present } = store;
     const snapshot = call.store.at(inputs.timeOf(args, call));
     const rows = readRows(snapshot, args, args.superseded);
     const roots = new Map(
       rows.filter(({ kind }) => kind === 'document').map((r) => [r.document, r]),
     );
-    const rootOf = (row: Row): Row => (row.kind === 'fragment' && roots.get(row.document)) || row;
+    const rootOf = (row: Outline): Outline =>
+      (row.kind === 'fragment' && roots.get(row.document)) || row;
     const members = rows.filter(({ kind }) => kind !== 'fragment');
 
     // The clusters are those of the present, so that they keep their places as time is moved.
@@ -46,12 +52,12 @@ export const appGraph = operation({
     const horizon = args.horizon ?? now.at(-1)?.number ?? 0;
     const basis = now.filter(({ kind, number }) => kind !== 'fragment' && number <= horizon);
     const focus = rows.find(({ number }) => number === args.focus);
-    const { shown, clusters, path } = descend(db, members, basis, (id, held) =>
+    const { shown, clusters, path } = descend(store, members, basis, (id, held) =>
       focus ? held.includes(rootOf(focus)) : `${args.open}/`.startsWith(`${id}/`),
     );
 
     const parent = path.at(-1) ?? '';
-    const fragments = new Map(shown.map((row): [Row, Row[]] => [row, []]));
+    const fragments = new Map(shown.map((row): [Outline, Outline[]] => [row, []]));
     for (const row of rows) if (row.kind === 'fragment') fragments.get(rootOf(row))?.push(row);
     const nodes = shown.flatMap((row) => {
       const parts = fragments.get(row)!;
@@ -75,7 +81,7 @@ export const appGraph = operation({
       .slice(0, MAX_GUESTS);
     nodes.push(...new Set(guests));
     // Inner clusters come later, so each memory ends up under the innermost.
-    const places = new Map<Row, string>();
+    const places = new Map<Outline, string>();
     for (const { id, held } of clusters) for (const row of held) places.set(row, id);
     for (const row of nodes) places.set(row, String(row.number));
     const hits = new Set(rows.filter(({ number }) => args.hits.includes(number)).map(rootOf));
@@ -106,34 +112,34 @@ export const appGraph = operation({
       path,
       total: members.length,
       horizon,
-      since: db.value<number | null>('SELECT min(created_at) FROM memories') ?? null,
+      since: present.select(ANY, { order: OLDEST_FIRST, limit: 1 })[0]?.createdAt ?? null,
     };
   },
 });
 
-function tally(rows: Row[]): Partial<Record<Kind, number>> {
+function tally(rows: Outline[]): Partial<Record<Kind, number>> {
   const counts: Partial<Record<Kind, number>> = {};
   for (const { kind } of rows) counts[kind] = (counts[kind] ?? 0) + 1;
   return counts;
 }
 
-type Cluster = Pick<GraphCluster, 'id' | 'parent' | 'label'> & { held: Row[] };
+type Cluster = Pick<GraphCluster, 'id' | 'parent' | 'label'> & { held: Outline[] };
 
 /** Splits the members, and again the cluster that is open, until few enough are left to show. */
 function descend(
-  db: Database,
-  members: Row[],
-  basis: Row[],
-  isOpen: (id: string, held: Row[]) => boolean,
-): { shown: Row[]; clusters: Cluster[]; path: string[] } {
+  store: Store,
+  members: Outline[],
+  basis: Outline[],
+  isOpen: (id: string, held: Outline[]) => boolean,
+): { shown: Outline[]; clusters: Cluster[]; path: string[] } {
   const clusters: Cluster[] = [];
   const path: string[] = [];
   for (let size = FLAT_SIZE; basis.length > size || members.length > 2 * size; size = LEAF_SIZE) {
     // So much has arrived that the old clusters say nothing about it.
     if (members.length > 2 * basis.length) basis = members;
-    const groups = groupsFor(db, basis);
-    const share = (rows: Row[]): Row[][] => {
-      const shares = groups.map((): Row[] => []);
+    const groups = groupsFor(store, basis);
+    const share = (rows: Outline[]): Outline[][] => {
+      const shares = groups.map((): Outline[] => []);
       for (const row of rows) shares[groups.findIndex((group) => group.has(row))]!.push(row);
       return shares;
     };
@@ -152,7 +158,7 @@ function descend(
 }
 
 /** One edge for all the links of a type between two places. */
-function bundle(links: Link[], placeOf: (row: Row) => string | undefined): GraphEdge[] {
+function bundle(links: Link[], placeOf: (row: Outline) => string | undefined): GraphEdge[] {
   const edges = new Map<string, GraphEdge>();
   for (const link of links) {
     let [from, to] = [placeOf(link.from), placeOf(link.to)];

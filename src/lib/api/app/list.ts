@@ -1,11 +1,23 @@
 import { z } from 'zod';
+import { DOCUMENT_ROOT } from '../../model/documents';
 import { search } from '../../search/search';
-import { allOf, where } from '../../store/state/filters';
-import { isCurrent } from '../../store/state/tables';
+import {
+  allOf,
+  ANY,
+  CLOSED,
+  CURRENT,
+  NO_FRAGMENT,
+  not,
+  ofType,
+  openWork,
+  TRASHED,
+  UNJUDGED,
+} from '../../store/queries/conditions';
+import { LAST_TRASHED, LAST_UPDATED, MOST_URGENT, NEWEST_FIRST } from '../../store/queries/orders';
 import * as inputs from '../inputs';
 import { operation } from '../operation';
 import { openItems } from '../review';
-import { inScope, IS_OPEN, KIND_SQL, scope, toCard, type Card } from '../../features/views/cards';
+import { inScope, scope, toCard, type Card } from '../../features/views/cards';
 
 export interface Listed {
   cards: Card[];
@@ -15,14 +27,11 @@ export interface Listed {
 
 const MAX_TAGS = 200;
 
-const URGENCY = `CASE coalesce(m.metadata ->> 'priority', m.metadata ->> 'severity')
-  WHEN 'critical' THEN 0 WHEN 'high' THEN 1 WHEN 'major' THEN 1 WHEN 'medium' THEN 2 ELSE 3 END`;
-
 const SHELVES = {
-  current: { sql: isCurrent('m'), order: '' },
-  open: { sql: `${isCurrent('m')} AND ${IS_OPEN}`, order: `${URGENCY},` },
-  closed: { sql: `${isCurrent('m')} AND NOT (${IS_OPEN})`, order: 'm.updated_at DESC,' },
-  trash: { sql: 'm.trashed_at IS NOT NULL', order: 'm.trashed_at DESC,' },
+  current: { holds: CURRENT, order: NEWEST_FIRST },
+  open: { holds: allOf(CURRENT, not(CLOSED)), order: MOST_URGENT },
+  closed: { holds: allOf(CURRENT, CLOSED), order: LAST_UPDATED },
+  trash: { holds: TRASHED, order: LAST_TRASHED },
 };
 
 export const appList = operation({
@@ -37,7 +46,8 @@ export const appList = operation({
     limit: z.int().min(1).default(50),
   },
   run({ query, shelf, limit, ...args }, { store }): Listed | Promise<Listed> {
-    const filter = allOf(inScope(args), where(SHELVES[shelf].sql));
+    const { holds, order } = SHELVES[shelf];
+    const filter = allOf(inScope(args), holds);
     if (query !== undefined) {
       const request = { query, filter, mode: 'hybrid', follow: 'active', limit } as const;
       return search(store, request, ({ hits, snapshot, warnings }) => ({
@@ -47,11 +57,8 @@ export const appList = operation({
       }));
     }
     // A search finds a document's fragments, but in a list they would bury everything else.
-    const whole = args.kinds.length > 0 ? where('1') : where(`${KIND_SQL} <> 'fragment'`);
-    const memories = store.present.select(
-      allOf(filter, whole),
-      `ORDER BY ${SHELVES[shelf].order} m.created_at DESC, m.number DESC LIMIT ${limit + 1}`,
-    );
+    const listed = allOf(filter, args.kinds.length === 0 && NO_FRAGMENT);
+    const memories = store.present.select(listed, { order, limit: limit + 1 });
     return {
       cards: memories.slice(0, limit).map((memory) => toCard(store.present, memory)),
       more: memories.length > limit,
@@ -80,28 +87,21 @@ export const appOverview = operation({
   effect: 'reads',
   audience: 'people',
   input: {},
-  run(_, { store: { db, present } }): Overview {
-    const counts = db.get<Pick<Overview, 'memories' | 'work' | 'documents' | 'trash'>>(
-      `SELECT count(*) FILTER (WHERE shown) AS memories,
-         count(*) FILTER (WHERE shown AND kind IN ('todo', 'issue') AND ${IS_OPEN}) AS work,
-         count(*) FILTER (WHERE shown AND kind = 'document') AS documents,
-         count(*) FILTER (WHERE trashed_at IS NOT NULL) AS trash
-       FROM (SELECT metadata, trashed_at, ${isCurrent('m')} AS shown, ${KIND_SQL} AS kind FROM memories m) m
-       WHERE kind <> 'fragment'`,
-    )!;
-    const countBy = (key: string, join: string, limit: number): Overview['tags'] =>
-      db.all(
-        `SELECT ${key} AS name, count(*) AS count FROM memories m ${join}
-         WHERE ${isCurrent('m')} AND ${KIND_SQL} <> 'fragment'
-         GROUP BY name ORDER BY count DESC, name LIMIT ${limit}`,
-      );
+  run(_, { store: { present, tallies } }): Overview {
+    const counts = {
+      memories: CURRENT,
+      work: openWork('todo', 'issue'),
+      documents: allOf(CURRENT, ofType(DOCUMENT_ROOT)),
+      trash: TRASHED,
+    };
+    const shown = allOf(CURRENT, NO_FRAGMENT);
     return {
-      ...counts,
+      ...tallies.counts(counts, NO_FRAGMENT),
       review: openItems(present, '*').length,
-      unjudged: present.count(where(`m.unjudged IS NOT NULL AND ${isCurrent('m')}`)),
-      agents: db.column('SELECT DISTINCT agent FROM memories WHERE agent IS NOT NULL ORDER BY 1'),
-      projects: countBy('m.project', '', -1),
-      tags: countBy('tag.value', ', json_each(m.tags) tag', MAX_TAGS),
+      unjudged: present.count(allOf(UNJUDGED, CURRENT)),
+      agents: tallies.by('agent', ANY, 'alphabetical').map(({ name }) => name),
+      projects: tallies.by('project', shown),
+      tags: tallies.by('tag', shown).slice(0, MAX_TAGS),
     };
   },
 });

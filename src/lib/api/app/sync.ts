@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MemoraError } from '../../shared/errors';
 import { operation } from '../operation';
-import { SYNC_CHANGE, type Invitation, type Moved } from '../../features/sync/control';
+import { SYNC_CHANGE, type Invitation, type Moved } from '../../shared/sync';
 
 export const appSync = operation({
   name: 'app_sync',

@@ -1,9 +1,9 @@
 import type { Draft } from '../../model/payloads';
 import { eligible } from '../../search/follow';
 import { rankHybrid, type Query } from '../../search/rank';
-import { allOf, visibleTo, where } from '../../store/state/filters';
+import { where } from '../../store/db/sql';
+import { allOf, visibleTo, type Where } from '../../store/queries/conditions';
 import type { Memory } from '../../model/memory';
-import type { Where } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { fingerprint } from '../../text/digest';
 

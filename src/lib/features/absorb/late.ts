@@ -1,8 +1,8 @@
 /** Facts that were stored before the judge was there. Only the machine that took one judges it. */
+import { where } from '../../store/db/sql';
 import type { Origin } from '../../store/log/change-log';
-import { allOf, where } from '../../store/state/filters';
+import { allOf, type Where } from '../../store/queries/conditions';
 import { isCurrentMemory, type Memory } from '../../model/memory';
-import type { Where } from '../../store/state/snapshot';
 import { isCurrent } from '../../store/state/tables';
 import type { Store } from '../../store/store';
 import { decide } from './decide';

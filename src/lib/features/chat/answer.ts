@@ -1,8 +1,8 @@
 /** The prompt for a cited answer, and the check of its citations. */
+import type { Source } from '../../model/conversation';
 import type { ChatMessage, Prompt } from '../../model/ports';
 import { head } from '../../shared/preview';
 import { contextExceeded, defused, tokensIn, tokensOf } from './reply';
-import type { Source } from '../counsel/sources';
 
 export interface Exchange {
   question: string;

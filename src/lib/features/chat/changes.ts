@@ -1,36 +1,17 @@
 /** Turns a function that would change something into a proposal. Nothing here writes. */
+import type { Proposal, Step } from '../../model/conversation';
 import { assertNotDocumentPart } from '../../model/documents';
+import { GLOBAL_PROJECT, homeOf } from '../../model/projects';
 import { invalid } from '../../shared/errors';
 import type { Metadata } from '../../model/payloads';
 import { EDGE_TYPES, REVERSE_EDGES } from '../../model/edges';
-import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../store/state/filters';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { digest } from '../../text/digest';
 import { Redactor } from '../../text/redact';
+
 import type { ChangeCall } from './functions';
-import { cautionOf, sourceOf, type Source } from '../counsel/sources';
-
-/** A call of a shared operation. */
-export interface Step {
-  tool: string;
-  args: Record<string, unknown>;
-}
-
-export interface Proposal {
-  title: string;
-  /** What to say once it is done. */
-  done: string;
-  /** The memories that it changes. */
-  targets: Source[];
-  /** The text or the tags, as they are and as they would be. */
-  diff?: { before: string; after: string };
-  step: Step;
-  /** Empty where it is the result that names the way back: a new memory, or a decision. */
-  undo: Step[];
-  /** `stateOf` the targets. What the user confirms must still be what was shown. */
-  basis: string;
-}
+import { cautionOf, sourceOf } from '../counsel/sources';
 
 /** Changes whenever one of these memories, or a link between them, does. */
 export function stateOf(present: Snapshot, uids: string[]): string {
@@ -72,7 +53,7 @@ function draft(
   const redacted = (text: string): string => new Redactor().text(text);
   if (request.function === 'create') {
     const { content, kind } = request.arguments;
-    const into = project === ALL_PROJECTS ? GLOBAL_PROJECT : project;
+    const into = homeOf(project);
     const place = into === GLOBAL_PROJECT ? 'for all projects' : `in ${into}`;
     return {
       title: kind === 'todo' ? `Add this TODO ${place}?` : `Remember this ${place}?`,

@@ -2,11 +2,12 @@
 import { parseArguments } from '../../api/arguments';
 import { digest } from '../../api/digest';
 import { get } from '../../api/get';
+import type { Source } from '../../model/conversation';
 import type { Call } from '../call';
 import type { Operation } from '../../api/operation';
 import { preview } from '../../shared/preview';
 import type { FunctionCall, ReadName } from './functions';
-import { cautionOf, findSources, sourceOf, type Source } from '../counsel/sources';
+import { cautionOf, findSources, sourceOf } from '../counsel/sources';
 
 export interface Reading {
   text: string;

@@ -1,9 +1,9 @@
 /** Finds the current memories that bear on a question. */
-import { eligible } from '../../search/follow';
+import type { Source } from '../../model/conversation';
 import { prepareQuery, search } from '../../search/search';
 import { cosine } from '../../store/indexes/vector-index';
+import { allOf, CURRENT, NO_SECTION, visibleTo } from '../../store/queries/conditions';
 import { flagsOf } from '../results/records';
-import { allOf, visibleTo, where } from '../../store/state/filters';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
@@ -13,15 +13,6 @@ import { head } from '../../shared/preview';
 import { queryTerms } from '../../text/terms';
 import { idsIn, opening, withMentions, words } from '../chat/request';
 
-export interface Source {
-  uid: string;
-  id: number;
-  /** The memory, or of a long one the passage that fits the question. */
-  text: string;
-  /** What a reader must know before trusting it, or its place in a list. */
-  note?: string;
-}
-
 const SOURCE_CHARS = 700;
 const MAX_SOURCES = 8;
 const NEAR = 0.3;
@@ -29,7 +20,6 @@ const NEAR = 0.3;
 const FAIRLY_NEAR = 0.1;
 /** A hit with less than this share of the best one's score only distracts. */
 const MIN_SHARE = 0.25;
-const NO_SECTIONS = where(`m.metadata ->> 'type' IS NOT 'section'`);
 const POINTS_BACK = words(
   'it|its|that|this|they|them|their|those|there|he|she|instead|else|es|das(?=\\W*$)|dies\\p{L}*|dort|da(?:für|von|mit|zu|vor|bei|ran)|stattdessen',
 );
@@ -92,7 +82,7 @@ export async function findSources(
       (shared > 0 && (similarity >= FAIRLY_NEAR || 3 * shared >= topics.length))
     );
   };
-  const filter = allOf(visibleTo(project), eligible('active'), NO_SECTIONS);
+  const filter = allOf(visibleTo(project), CURRENT, NO_SECTION);
   const request = { query: text, mode: 'hybrid', follow: 'active', limit: MAX_SOURCES } as const;
   return search(store, { ...request, filter }, ({ hits, snapshot, warnings }) => {
     const named = idsIn(withMentions(text))

@@ -1,12 +1,12 @@
 /** The prose that the language model adds to results. Each piece names its author. */
 import { z } from 'zod';
+import type { Source } from '../../model/conversation';
 import type { Pair } from '../../model/ports';
 import { preview } from '../../shared/preview';
 import { answerPrompt, checkCitations } from '../chat/answer';
 import type { Counsel } from './counsel';
 import { objectOf } from '../chat/functions';
 import { quotedPair } from './second-opinion';
-import type { Source } from './sources';
 
 type Quote = Omit<Source, 'uid'>;
 

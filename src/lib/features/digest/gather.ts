@@ -2,19 +2,25 @@
 import { isDocumentPart } from '../../model/documents';
 import { LIMITS } from '../../shared/limits';
 import type { Judge } from '../../model/ports';
-import { eligible, newerFirst, type Hit } from '../../search/follow';
+import { newerFirst, type Hit } from '../../search/follow';
 import { rankHybrid, type Query } from '../../search/rank';
 import { cosine } from '../../store/indexes/vector-index';
-import { allOf, where } from '../../store/state/filters';
-import { isCurrentMemory, type Memory } from '../../model/memory';
-import type { Snapshot, Where } from '../../store/state/snapshot';
-import { isLive } from '../../store/state/tables';
+import {
+  allOf,
+  CURRENT,
+  NO_DOCUMENT,
+  not,
+  ofType,
+  SUPERSEDED,
+  type Where,
+} from '../../store/queries/conditions';
+import { isCurrentMemory, isLiveMemory, type Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { isStopWord } from '../../text/language';
 import { head } from '../../shared/preview';
 import { queryTerms } from '../../text/terms';
 import { equalLikeness, judgeLikeness } from '../tidy/likeness';
-import { wasMerged } from '../tidy/merge';
 import { statesRejection } from './rejections';
 
 /** A search always has a best hit. One this far from the topic must share a word with it. */
@@ -24,12 +30,8 @@ const FOLD_SIMILARITY = 0.75;
 const MAX_JUDGED_PAIRS = 12;
 
 /** Sections say nothing, and TODOs and issues have lists of their own. */
-export const IS_KNOWLEDGE = where(
-  `coalesce(m.metadata ->> 'type', '') NOT IN ('section', 'todo', 'issue')`,
-);
-export const IS_REPLACED = where(
-  `${isLive('m')} AND m.superseded AND coalesce(m.metadata ->> 'type', '') NOT LIKE 'document%'`,
-);
+export const IS_KNOWLEDGE = not(ofType('section', 'todo', 'issue'));
+export const IS_REPLACED = allOf(SUPERSEDED, NO_DOCUMENT);
 
 export interface FoldedHit extends Hit {
   /** The numbers of the hits that only repeat this one. */
@@ -56,7 +58,7 @@ export function about(store: Store, query: Query, filter: Where, count: number):
 /** Current memories about the query, and those that replaced one: they may not share its words. */
 export function currentAbout(store: Store, query: Query, filter: Where, count: number): Hit[] {
   const { present } = store;
-  const current = allOf(filter, IS_KNOWLEDGE, eligible('active'));
+  const current = allOf(filter, IS_KNOWLEDGE, CURRENT);
   const scope = store.textIds(present, current);
   const successors = about(store, query, allOf(filter, IS_REPLACED), count).flatMap(
     ({ memory, score }) =>
@@ -121,7 +123,7 @@ export function unfolded(present: Snapshot, hits: FoldedHit[]): Memory[] {
 }
 
 /** What these memories say was discarded, and what they replaced, the latest version first. */
-export function discardedBy(present: Snapshot, memories: Memory[]): Memory[] {
+export function discardedBy({ present, decisions }: Store, memories: Memory[]): Memory[] {
   const found = memories
     .filter((memory) => !isDocumentPart(memory))
     .flatMap((memory) => [
@@ -130,9 +132,7 @@ export function discardedBy(present: Snapshot, memories: Memory[]): Memory[] {
         .byUids(present.chains.predecessors(memory.uid))
         .sort((a, b) => b.createdAt - a.createdAt || b.number - a.number),
     ])
-    .filter(
-      ({ uid, trashedAt, sameAs }) => trashedAt === null && !sameAs && !wasMerged(present, uid),
-    );
+    .filter((memory) => isLiveMemory(memory) && !decisions.wasMerged(memory.uid));
   return [...new Map(found.map((memory) => [memory.uid, memory])).values()];
 }
 

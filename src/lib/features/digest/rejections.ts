@@ -1,7 +1,7 @@
 /** Finds memories that record a decision or a discarded approach. It goes by tags and wording. */
-import { where } from '../../store/state/filters';
+import { either, withField, withWords } from '../../store/queries/conditions';
 import type { Memory } from '../../model/memory';
-import type { Where } from '../../store/state/snapshot';
+import { anyWords, phrase } from '../../store/queries/words';
 
 const MARKS = ['rejected', 'rejected-approach', 'abandoned', 'dead-end'];
 
@@ -18,12 +18,13 @@ const WORDING = new RegExp(
   'i',
 );
 
+const CUES = `rejected|abandoned|ruled out|decided|gave up|dead end|scrapped|ditched|tried|not use
+  |dont use|never use|propose|suggest|verworfen|abgelehnt|entschieden|sackgasse`;
+
 /** Narrows a whole store to the texts worth testing, through the keyword index. */
-export const MAY_STATE_REJECTION: Where = where(
-  `m.text_id IN (SELECT rowid FROM words WHERE words MATCH ?) OR m.metadata ->> 'status' = 'rejected'`,
-  `rejected OR abandoned OR "ruled out" OR decided OR "gave up" OR "dead end" OR scrapped OR ditched
-   OR tried OR "not use" OR "dont use" OR "never use" OR propose OR suggest
-   OR verworfen OR abgelehnt OR entschieden OR sackgasse`,
+export const MAY_STATE_REJECTION = either(
+  withWords(anyWords(CUES.split(/\s*\|/).map((cue) => phrase([cue])))),
+  withField('status', 'rejected'),
 );
 
 export function statesRejection({ content, tags, metadata }: Memory): boolean {

@@ -8,9 +8,10 @@ import { LIMITS } from '../../shared/limits';
 import type { Draft, Metadata } from '../../model/payloads';
 import type { Transaction } from '../../store/log/transaction';
 import { Mutex } from '../../shared/mutex';
+import { inProject } from '../../store/queries/conditions';
+import type { Version } from '../../store/rows';
 import type { Call } from '../call';
 import { pause } from '../../shared/pause';
-import { where } from '../../store/state/filters';
 import { normaliseMetadata } from '../../model/metadata';
 import type { Store } from '../../store/store';
 import { digest } from '../../text/digest';
@@ -18,7 +19,6 @@ import { Redactor } from '../../text/redact';
 import { cutDocument, type Fragment } from './fragments';
 import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from '../../model/documents';
 import type { NodeKind } from './parts';
-import { fragmentOf, versionsOf, type Version } from './versions';
 
 export interface DocumentOptions {
   key: string;
@@ -72,8 +72,7 @@ export async function storeDocument(
 
   // One at a time, so that two agents storing one key get two version numbers.
   return writers.get(store)!.run(async () => {
-    const held = (): Version[] =>
-      versionsOf(store.present, key, where('project = ?', draft.project));
+    const held = (): Version[] => store.documents.versions(key, inProject(draft.project));
     const newest = held().findLast(({ trashed }) => !trashed);
     if (options.skipUnchanged && newest && store.present.byUid(newest.uid)!.content === cut.text)
       return { ...summary(store, key, newest.uid, newest.version), unchanged: true };
@@ -189,18 +188,12 @@ class VersionWriter {
   }
 }
 
-function summary({ db }: Store, key: string, root: string, version: number): StoredDocument {
-  const { sql, values } = fragmentOf(root);
-  const nodeMap = db.json<StoredDocument['node_map']>(
-    `SELECT json_group_object(kind, json(ids)) FROM (
-       SELECT metadata ->> 'node_kind' AS kind, json_group_array(number ORDER BY metadata ->> 'ordinal') AS ids
-       FROM memories m WHERE ${sql} GROUP BY kind)`,
-    ...values,
-  );
+function summary(store: Store, key: string, root: string, version: number): StoredDocument {
+  const nodeMap = store.documents.fragmentsByKind(root);
   return {
     document_key: key,
     version,
-    root_id: db.value<number>('SELECT number FROM memories WHERE uid = ?', root)!,
+    root_id: store.present.numberOf(root)!,
     fragment_count: Object.values(nodeMap).flat().length,
     node_map: nodeMap,
   };

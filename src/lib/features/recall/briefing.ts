@@ -1,13 +1,12 @@
 /** What an agent should know of a project before its first prompt. */
+import { allOf, CURRENT, not, openWork, visibleTo } from '../../store/queries/conditions';
+import { byUrgency } from '../../store/queries/orders';
 import { discardedBy } from '../digest/gather';
 import { statesDecision } from '../digest/rejections';
 import { IS_SUMMARY, mostImportant, recentDiscards, summaryOf } from '../../api/context';
 import type { Call } from '../call';
 import { estimateTokens } from '../results/paging';
 import { openItems } from '../../api/review';
-import { eligible } from '../../search/follow';
-import { allOf, visibleTo, where } from '../../store/state/filters';
-import { byUrgency, isOpen } from '../../model/items';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { framed, marksOf, noteOf, quote, type Notes } from './notes';
@@ -71,17 +70,17 @@ export function briefingOf(call: Call): Notes {
 
 function sectionsOf(call: Call): Section[] {
   const { present } = call.store;
-  const scope = allOf(visibleTo(call.project), where(`NOT ${IS_SUMMARY.sql}`));
+  const scope = allOf(visibleTo(call.project), not(IS_SUMMARY));
   const linesOf = (memories: Memory[]): Line[] =>
     memories.slice(0, MAX_LINES).map((memory) => ({
       text: noteOf(memory, CHARS.note) + marksOf(present, memory),
       ids: [memory.number],
     }));
 
-  const important = mostImportant(call, allOf(scope, eligible('active')), CANDIDATES).map(
+  const important = mostImportant(call, allOf(scope, CURRENT), CANDIDATES).map(
     ({ memory }) => memory,
   );
-  const discarded = discardedBy(present, recentDiscards(present, scope));
+  const discarded = discardedBy(call.store, recentDiscards(present, scope));
   const rejected = discarded.filter(({ superseded }) => !superseded);
   const known = important.filter(({ uid }) => !rejected.some((other) => other.uid === uid));
   const conflicts = openItems(present, call.project)
@@ -90,8 +89,8 @@ function sectionsOf(call: Call): Section[] {
   const summary = summaryOf(call, undefined, 2 * CHARS.summary);
 
   const work = (type: 'todo' | 'issue', heading: string, urgency: string): Section => {
-    const open = allOf(scope, eligible('active'), isOpen(type));
-    const lines = present.select(open, `${byUrgency(type)} LIMIT ${MAX_LINES}`).map((item) => {
+    const open = allOf(scope, openWork(type));
+    const lines = present.select(open, { order: byUrgency(type), limit: MAX_LINES }).map((item) => {
       const level = item.metadata[urgency];
       const mark = typeof level === 'string' ? ` [${quote(level, 12)}]` : '';
       return { text: noteOf(item, CHARS.brief) + mark, ids: [item.number] };

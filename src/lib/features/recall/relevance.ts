@@ -3,11 +3,11 @@
  * about anything known is decided once, from all of its best hits: the right hit alone often looks
  * no better than the best one of an unrelated prompt. docs/agents.md says how the weights were found.
  */
-import { phrase } from '../../search/keywords';
 import { readsWell } from '../../search/multilingual';
 import { best, type Query } from '../../search/rank';
 import { recall } from '../../search/recall';
 import type { Scope } from '../../search/scope';
+import { phrase } from '../../store/queries/words';
 import type { Store } from '../../store/store';
 import { isStopWord } from '../../text/language';
 import { queryTerms } from '../../text/terms';
@@ -55,16 +55,17 @@ export function relevantTexts(store: Store, scope: Scope, query: Query, typed: s
 }
 
 /** The most words of the prompt that one of the texts holds. A word that no other has counts 1. */
-function mostRareWords({ db }: Store, scope: Scope, prompt: string, textIds: number[]): number {
+function mostRareWords(
+  { keywords }: Store,
+  scope: Scope,
+  prompt: string,
+  textIds: number[],
+): number {
   const rarity = (holders: number): number => Math.log((scope.size + 1) / (holders + 0.5));
   const sums = textIds.map(() => 0);
   const terms = queryTerms(prompt).filter((term) => !isStopWord(term));
   for (const term of terms.slice(0, MAX_TERMS)) {
-    const matches = db.json<number[]>(
-      'SELECT json_group_array(rowid) FROM (SELECT rowid FROM words WHERE words MATCH ? LIMIT ?)',
-      phrase([term]),
-      COMMON,
-    );
+    const matches = keywords.textsWith(phrase([term]), COMMON);
     const holders = matches.length < COMMON ? matches.filter((textId) => scope.has(textId)) : [];
     textIds.forEach((textId, index) => {
       if (holders.includes(textId)) sums[index]! += rarity(holders.length) / rarity(1);

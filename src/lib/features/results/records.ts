@@ -1,7 +1,7 @@
 /** Memories as results show them. */
 import type { Metadata } from '../../model/payloads';
 import { neighbours } from '../../search/neighbours';
-import { isCurrentMemory, type Memory } from '../../model/memory';
+import { HALF_LIFE_DAYS, isCurrentMemory, type Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { preview } from '../../shared/preview';
@@ -70,7 +70,6 @@ export interface View {
   fields?: string[];
 }
 
-const HALF_LIFE_DAYS = 30;
 const RELATED_SIMILARITY = 0.3;
 
 export function round(value: number, digits = 4): number {
@@ -80,11 +79,6 @@ export function round(value: number, digits = 4): number {
 export function importanceScore(memory: Memory, now: number): number {
   const days = Math.max(0, Math.floor((now - memory.createdAt) / DAY_MS));
   return round(memory.importance * 0.5 ** (days / HALF_LIFE_DAYS));
-}
-
-/** An `ORDER BY` term: the highest `importanceScore` first. */
-export function byImportance(now: number): string {
-  return `m.importance * pow(0.5, max(0, (${now} - m.created_at) / ${DAY_MS}) / ${HALF_LIFE_DAYS}.0) DESC`;
 }
 
 export function pointerTo(memory: Memory, chars = 120): Pointer {
@@ -98,8 +92,7 @@ export function outdatedOf(snapshot: Snapshot, { outdated }: Memory): Flags['out
 
 export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
   const flags: Flags = {};
-  // Without a hub there is nobody whose claim could take a number away.
-  if (memory.provisional && snapshot.db.meta('store')) flags.provisional = true;
+  if (snapshot.mayLoseNumber(memory)) flags.provisional = true;
   if (memory.outdated.length > 0) flags.outdated = outdatedOf(snapshot, memory);
   if (memory.trashedAt !== null) flags.trashed_at = formatTime(memory.trashedAt);
   if (memory.superseded) {

@@ -1,11 +1,11 @@
 /** A person's or an agent's word on two memories, and the undoing of any decision. */
+import { GLOBAL_PROJECT } from '../../model/projects';
 import type { Value } from '../../store/db/database';
 import { assertNotDocumentPart } from '../../model/documents';
 import { howToCall, invalid, MemoraError } from '../../shared/errors';
 import type { Decision } from '../../model/payloads';
 import type { Transaction } from '../../store/log/transaction';
 import type { Label } from '../../model/ports';
-import { GLOBAL_PROJECT } from '../../store/state/filters';
 import { assertMayReplace } from '../../model/items';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';

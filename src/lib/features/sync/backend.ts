@@ -1,6 +1,5 @@
 import type { Batch, VectorRecord, VersionVector } from '../../shared/batch';
-
-export type Place = Pick<Batch, 'replica' | 'seq'>;
+import type { Place } from '../../store/rows';
 
 /** This replica's own copy of a run of stored batches. Undefined unless it has them all. */
 export type HeldBatches = (replica: string, from: number, to: number) => Batch[] | undefined;

@@ -9,24 +9,16 @@
  *
  * The first batch of `theirs` records the fork, so every replica of the machine translates alike.
  */
-import type { Database } from '../../store/db/database';
-import type { LocalPart, VersionVector } from '../../shared/batch';
-import type { Place } from './backend';
-
-export type Fork = NonNullable<LocalPart['fork']> & { theirs: string };
+import type { VersionVector } from '../../shared/batch';
+import type { Fork, Place } from '../../store/rows';
+import type { Store } from '../../store/store';
 
 export const FORK_PREFIX = 'fork-';
 
 /** Oldest first. Each speaks in the cloud's names as the earlier ones left them. */
-export function readForks(db: Database, replicas: string[]): Fork[] {
-  return db
-    .column<string>(
-      `SELECT json_set(head -> '$.local.fork', '$.theirs', replica) FROM batches
-       WHERE replica IN (SELECT value FROM json_each(?)) AND seq = 1
-         AND head -> '$.local.fork' NOT NULL ORDER BY id`,
-      JSON.stringify(replicas.filter((replica) => replica.startsWith(FORK_PREFIX))),
-    )
-    .map((json) => JSON.parse(json) as Fork);
+export function readForks({ replication }: Store): Fork[] {
+  const replicas = Object.keys(replication.batches.vector());
+  return replication.forks(replicas.filter((replica) => replica.startsWith(FORK_PREFIX)));
 }
 
 /** Moves the forked replica's tail to `away`, and puts `back` in its place. */

@@ -1,12 +1,11 @@
 import type { Batch, VersionVector } from '../../shared/batch';
-import { BatchTable } from '../../store/log/batch-table';
+import type { Fork, Place } from '../../store/rows';
 import type { Store } from '../../store/store';
-import type { Place } from './backend';
-import { FORK_PREFIX, readForks, toCloud, toLocal, vectorToCloud, type Fork } from './forks';
+import { FORK_PREFIX, readForks, toCloud, toLocal, vectorToCloud } from './forks';
 
 /** This replica's log as other devices see it: under the cloud's names, and without local parts. */
 export class OutwardLog {
-  readonly #table: BatchTable;
+  readonly #table: Store['replication']['batches'];
   #forks: Fork[];
 
   /** With a journal, only what it has taken may leave, since it can still void anything else. */
@@ -14,8 +13,8 @@ export class OutwardLog {
     private readonly store: Store,
     private readonly hasJournal: boolean,
   ) {
-    this.#table = new BatchTable(store.db);
-    this.#forks = readForks(store.db, Object.keys(this.#table.vector()));
+    this.#table = store.replication.batches;
+    this.#forks = readForks(store);
   }
 
   held(): VersionVector {
@@ -25,18 +24,8 @@ export class OutwardLog {
   /** How far each replica's batches should be in the cloud. */
   due(): VersionVector {
     const vector = this.hasJournal ? this.#table.journalledVector() : this.#table.vector();
-    for (const [replica, seq] of Object.entries(vector)) {
-      // Receiving a memory makes a batch that only claims its number. That is no news to anyone.
-      vector[replica] =
-        this.store.db.value<number>(
-          `SELECT seq FROM batches b WHERE replica = ? AND seq <= ?
-           AND (EXISTS (SELECT 1 FROM changes WHERE batch = b.id) OR head -> '$.purges' NOT NULL
-             OR head ->> '$.local.received')
-           ORDER BY seq DESC LIMIT 1`,
-          replica,
-          seq,
-        ) ?? 0;
-    }
+    for (const [replica, seq] of Object.entries(vector))
+      vector[replica] = this.store.replication.lastNews({ replica, seq });
     return vectorToCloud(this.#forks, vector);
   }
 
@@ -64,9 +53,9 @@ export class OutwardLog {
       if (same) continue;
       const local: Batch['local'] = { received: true };
       if (same === false) {
-        const { ports } = this.store;
-        local.fork = { replica: batch.replica, seq: batch.seq, ours: ports.randomId() };
-        this.#forks = [...this.#forks, { ...local.fork, theirs: FORK_PREFIX + ports.randomId() }];
+        const { store } = this;
+        local.fork = { replica: batch.replica, seq: batch.seq, ours: store.randomId() };
+        this.#forks = [...this.#forks, { ...local.fork, theirs: FORK_PREFIX + store.randomId() }];
       }
       const { replica, seq } = toLocal(this.#forks, batch);
       fresh.push({ ...batch, replica, seq, local });
@@ -81,18 +70,11 @@ export class OutwardLog {
   }
 
   purged(): Set<string> {
-    return new Set(this.store.db.json<string[]>('SELECT json_group_array(uid) FROM purged'));
+    return new Set(this.store.replication.purged());
   }
 
   /** The batches that touch any of these memories. */
   placesOf(uids: string[]): Place[] {
-    return this.store.db
-      .all<Place>(
-        `SELECT DISTINCT replica, seq FROM change_uids u
-         JOIN changes c ON c.id = u.change JOIN batches b ON b.id = c.batch
-         WHERE u.uid IN (SELECT value FROM json_each(?))`,
-        JSON.stringify(uids),
-      )
-      .map((place) => toCloud(this.#forks, place));
+    return this.store.replication.placesOf(uids).map((place) => toCloud(this.#forks, place));
   }
 }

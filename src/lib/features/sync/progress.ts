@@ -1,13 +1,5 @@
-import type { Database } from '../../store/db/database';
 import type { Change, VersionVector } from '../../shared/batch';
-
-const KEY = 'sync';
-
-interface Saved {
-  vault: string;
-  agreed: VersionVector;
-  swept: string[];
-}
+import type { Store } from '../../store/store';
 
 /** How far this replica has got with one vault. Losing it costs only some reading. */
 export class Progress {
@@ -15,14 +7,12 @@ export class Progress {
   readonly agreed: VersionVector;
   /** The purged memories that this replica has seen to be erased from the cloud. */
   readonly swept: Set<string>;
-  #saved: string | undefined;
 
   constructor(
-    private readonly db: Database,
+    private readonly store: Store,
     private readonly vault: string,
   ) {
-    this.#saved = db.meta(KEY);
-    const saved = JSON.parse(this.#saved ?? 'null') as Saved | null;
+    const saved = store.local('sync');
     const { agreed = {}, swept = [] } = saved?.vault === vault ? saved : {};
     this.agreed = agreed;
     this.swept = new Set(swept);
@@ -36,15 +26,13 @@ export class Progress {
 
   save(): void {
     const { vault, agreed, swept } = this;
-    const json = JSON.stringify({ vault, agreed, swept: [...swept] } satisfies Saved);
-    if (json !== this.#saved) this.db.setMeta(KEY, json);
-    this.#saved = json;
+    this.store.setLocal('sync', { vault, agreed, swept: [...swept] });
   }
 }
 
 /** With whichever vault this replica last met. */
-export function lastAgreed(db: Database): VersionVector {
-  return (JSON.parse(db.meta(KEY) ?? 'null') as Saved | null)?.agreed ?? {};
+export function lastAgreed(store: Store): VersionVector {
+  return store.local('sync')?.agreed ?? {};
 }
 
 export function total(vector: VersionVector): number {

@@ -1,12 +1,13 @@
 /** Facts that another device absorbed in other words than this one did. It takes the judge to see them. */
 import { compare } from '../../judge/compare';
+import { RECEIVED } from '../../store/queries/replication';
 import { describeChange } from '../../text/differences';
 import { isDocumentPart } from '../../model/documents';
 import type { Origin } from '../../store/log/change-log';
 import type { Doubt } from '../../model/payloads';
 import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
-import { inOrder, isOwn, RECEIVED, wereCompared } from './conflicts';
+import { inOrder } from './conflicts';
 
 const CURSOR = 'sync-judged';
 /** One round does this much, and leaves the rest of a backlog to the next ones. */
@@ -18,7 +19,7 @@ const SUSPICIONS = ['duplicate', 'update', 'contradiction'] as const;
 
 /** This machine's own memories that are near a fact, and were never compared with it. */
 async function strangers(store: Store, fact: Memory): Promise<Memory[] | null> {
-  const { embeddings, present, db } = store;
+  const { embeddings, present } = store;
   const embedded = embeddings.stored(fact.textId) ?? (await embeddings.embed(fact.content));
   if (!embedded) return null;
   const similarities = embeddings.similarities(embedded);
@@ -33,8 +34,8 @@ async function strangers(store: Store, fact: Memory): Promise<Memory[] | null> {
         isCurrentMemory(other) &&
         other.project === fact.project &&
         !isDocumentPart(other) &&
-        isOwn(db, other.uid) &&
-        !wereCompared(db, fact.uid, other.uid),
+        store.replication.isOwn(other.uid) &&
+        !store.replication.wereCompared(fact.uid, other.uid),
     );
 }
 
@@ -69,7 +70,8 @@ export async function raiseReworded(store: Store, origin: () => Origin): Promise
     // Either may have been purged, or ruled on, while the judge was thinking.
     const standing = doubts.filter(
       ({ newer, older }) =>
-        present.byUids([newer, older]).length === 2 && !wereCompared(db, newer, older),
+        present.byUids([newer, older]).length === 2 &&
+        !store.replication.wereCompared(newer, older),
     );
     if (standing.length === 0) continue;
     log.write(origin(), (tx) => {

@@ -1,6 +1,11 @@
 /** When a snapshot is worth making, and what goes in it. */
-import { batchSize, inChunks, vectorSize } from '../../protocol/messages';
-import type { Batch, VersionVector } from '../../shared/batch';
+import {
+  batchSize,
+  inChunks,
+  vectorSize,
+  type Batch,
+  type VersionVector,
+} from '../../shared/batch';
 import type { Store } from '../../store/store';
 import type { SnapshotPart } from './backend';
 import type { OutwardLog } from './outward-log';
@@ -9,16 +14,9 @@ import type { OutwardLog } from './outward-log';
 const LEAST_GROWTH = 200;
 const GROWTH = 0.05;
 
-/** The store's changes and vectors, counted together. */
-export function snapshotSize({ db }: Store): number {
-  return db.value<number>(
-    'SELECT coalesce((SELECT max(id) FROM changes), 0) + (SELECT count(*) FROM vectors)',
-  )!;
-}
-
 /** `last` is the size of the cloud's snapshot, or 0. One is not replaced while texts lack vectors. */
 export function isSnapshotDue(store: Store, last: number): boolean {
-  if (snapshotSize(store) - last < Math.max(LEAST_GROWTH, GROWTH * last)) return false;
+  if (store.replication.size() - last < Math.max(LEAST_GROWTH, GROWTH * last)) return false;
   return last === 0 || store.embeddings.missing(store.embeddings.active).length === 0;
 }
 

@@ -2,19 +2,24 @@
  * One round of sync: pull, raise conflicts, push, erase what was purged, and renew the snapshot.
  * Every step can be cut off and repeated. Pulling comes first, so purges apply before any upload.
  */
-import { batchSize, inChunks } from '../../protocol/messages';
 import { MemoraError } from '../../shared/errors';
-import type { Batch, VersionVector } from '../../shared/batch';
+import { batchSize, inChunks, type Batch, type VersionVector } from '../../shared/batch';
 import type { Origin } from '../../store/log/change-log';
-import type { Memora } from '../../api/memora';
 import type { Store } from '../../store/store';
 import { DAMAGED, type Backend, type Snapshot } from './backend';
 import { raiseConflicts } from './conflicts';
-import type { Moved } from './control';
+import type { Moved } from '../../shared/sync';
 import { OutwardLog } from './outward-log';
 import { ahead, lastAgreed, Progress, total } from './progress';
 import { raiseReworded } from './reworded';
-import { isSnapshotDue, snapshotParts, snapshotSize } from './snapshots';
+import { isSnapshotDue, snapshotParts } from './snapshots';
+
+/** The replica that syncs. */
+interface Synced {
+  store: Store;
+  duty: { lease?: string } | null;
+  fixNumbers(): void;
+}
 
 export interface SyncerOptions {
   /** Names the vault, so that progress with another one is not taken for its own. */
@@ -34,7 +39,7 @@ const isDamage = (error: unknown): error is MemoraError =>
 
 /** How many transactions the cloud lacks. It takes no network to tell. */
 export function countUnsent(store: Store, hasJournal: boolean): number {
-  return ahead(new OutwardLog(store, hasJournal).due(), lastAgreed(store.db));
+  return ahead(new OutwardLog(store, hasJournal).due(), lastAgreed(store));
 }
 
 export class Syncer {
@@ -45,12 +50,12 @@ export class Syncer {
   #moved: Moved = { sent: 0, received: 0 };
 
   constructor(
-    private readonly memora: Memora,
+    private readonly memora: Synced,
     private readonly cloud: Backend,
     private readonly options: SyncerOptions,
   ) {
     this.#log = new OutwardLog(memora.store, options.hasJournal);
-    this.#progress = new Progress(memora.store.db, options.vault);
+    this.#progress = new Progress(memora.store, options.vault);
   }
 
   /** `known` is the cloud's vector, if it was just seen. That saves asking, unless there is news to send. */
@@ -94,7 +99,7 @@ export class Syncer {
   async putSnapshot(): Promise<void> {
     const { store } = this.memora;
     const vector = { ...this.#progress.agreed };
-    const info = { vector, size: snapshotSize(store), purged: [...this.#log.purged()] };
+    const info = { vector, size: store.replication.size(), purged: [...this.#log.purged()] };
     await this.cloud.putSnapshot(info, snapshotParts(store, this.#log, vector));
   }
 
@@ -175,7 +180,7 @@ export class Syncer {
   #origin(): Origin {
     this.#checkDuty();
     const { store, duty } = this.memora;
-    return { request: store.ports.randomId(), tool: 'sync', lease: duty?.lease };
+    return { request: store.randomId(), tool: 'sync', lease: duty?.lease };
   }
 
   /** False if a place was taken. */

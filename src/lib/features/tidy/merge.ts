@@ -7,6 +7,7 @@ import type { Transaction } from '../../store/log/transaction';
 import { normaliseMetadata } from '../../model/metadata';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
+import type { Store } from '../../store/store';
 import { digest } from '../../text/digest';
 
 export const STRATEGIES = ['append', 'prepend', 'replace', 'keep'] as const;
@@ -87,7 +88,12 @@ export function merge(
  * Takes back what a merge did to its target, and leaves what was done to it since.
  * False if the text has been edited since, and so stays.
  */
-export function unmerge(present: Snapshot, tx: Transaction, uid: string, merged: Merge): boolean {
+export function unmerge(
+  { present, texts }: Store,
+  tx: Transaction,
+  uid: string,
+  merged: Merge,
+): boolean {
   const target = present.byUid(uid)!;
   for (const { from, to, before } of merged.relations) tx.setRelation(from, to, before);
   tx.setTags(
@@ -100,25 +106,10 @@ export function unmerge(present: Snapshot, tx: Transaction, uid: string, merged:
   tx.setMetadata(uid, { ...target.metadata, ...Object.fromEntries(restored) });
 
   if (merged.textBefore === merged.textAfter) return true;
-  const text = present.db.value<string>(
-    'SELECT content FROM texts WHERE uid = ? AND hash = ?',
-    uid,
-    merged.textBefore,
-  );
+  const text = texts.revision(uid, merged.textBefore);
   if (text === undefined || digest(target.content) !== merged.textAfter) return false;
   tx.setContent(uid, text);
   return true;
-}
-
-/** Whether a memory is out of view because it was merged, and not because it became untrue. */
-export function wasMerged({ db }: Snapshot, uid: string): boolean {
-  const found = db.value(
-    `SELECT 1 FROM lineage l JOIN decisions d ON d.uid = l.target
-     WHERE l.source = ?1 AND l.type = 'superseded_by' AND NOT d.undone
-       AND d.body ->> 'action' = 'merged' AND d.body ->> '$.targets[0].uid' = ?1`,
-    uid,
-  );
-  return found !== undefined;
 }
 
 function metadataToGain(source: Memory, target: Memory): Metadata {
@@ -136,16 +127,11 @@ function moveRelations(
   source: string,
   target: string,
 ): Merge['relations'] {
-  const others = present.db.column<string>(
-    `SELECT target FROM links WHERE source = ?1 UNION SELECT source FROM links WHERE target = ?1
-     UNION SELECT older FROM doubts WHERE newer = ?1 UNION SELECT newer FROM doubts WHERE older = ?1`,
-    source,
-  );
   const relations: Merge['relations'] = [];
   const note = (from: string, to: string): void =>
     void relations.push({ from, to, before: present.relation(from, to) });
 
-  for (const other of others) {
+  for (const other of present.tiedTo(source)) {
     if (other === target) {
       note(source, target);
       tx.setDoubt(source, target, null);

@@ -1,7 +1,6 @@
 /** Writes the lossless export: the log, and after it the memories as they are now, for other readers. */
 import { outdatedOf } from '../results/records';
 import { MemoraError } from '../../shared/errors';
-import type { Payload } from '../../model/payloads';
 import type { Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { formatTime } from '../../shared/time';
@@ -20,11 +19,6 @@ import {
   type ExportPart,
 } from './export';
 
-type Envelope = Omit<ArchivedTransaction, 'changes' | 'agent'> & {
-  id: number;
-  agent: string | null;
-};
-
 /** Each transaction and each memory is one line, so that exports can be searched and compared. */
 export function archivePart(store: Store, from: Cursor | undefined): ExportPart {
   const cursor = { ...(from ?? START) };
@@ -38,9 +32,7 @@ export function archivePart(store: Store, from: Cursor | undefined): ExportPart 
     finished = memories.length === 0;
     if (finished) text += `\n],"count":${cursor.memories}}\n`;
   }
-  const total = store.db.value<number>(
-    'SELECT (SELECT count(*) FROM batches) + (SELECT count(*) FROM memories)',
-  )!;
+  const total = store.history.size();
   return {
     pieces: [{ path: 'memora-export.json', text }],
     next: finished ? undefined : cursor,
@@ -54,14 +46,7 @@ function line(index: number, value: unknown): string {
 }
 
 function logLines(store: Store, cursor: Cursor): string {
-  const { db } = store;
-  const envelopes = db.all<Envelope>(
-    `SELECT id, v, request, hlc, at, head ->> 'tool' AS tool, head ->> 'agent' AS agent FROM batches
-     WHERE NOT voided AND (hlc, request) > (?, ?) ORDER BY hlc, request LIMIT ?`,
-    cursor.hlc,
-    cursor.request,
-    PART_ITEMS,
-  );
+  const envelopes = store.history.envelopesAfter(cursor, PART_ITEMS);
   let text = '';
   for (const { id, agent, ...envelope } of envelopes) {
     const changes = changesOf(store, id);
@@ -77,10 +62,7 @@ function logLines(store: Store, cursor: Cursor): string {
   if (envelopes.length > 0) return text;
 
   // Ordinary writes land after the cursor and are taken along. An import or a late tab may not.
-  const held = db.value<number>(
-    'SELECT count(*) FROM (SELECT DISTINCT hlc, request FROM batches WHERE NOT voided)',
-  )!;
-  if (held > cursor.passed) {
+  if (store.history.countTransactions() > cursor.passed) {
     throw new MemoraError(
       'store_changed',
       'Older history arrived during the export, from an import or another browser. Export again.',
@@ -91,25 +73,18 @@ function logLines(store: Store, cursor: Cursor): string {
 }
 
 /** Without what was purged, and without what only means something on this machine. */
-function changesOf({ db }: Store, batch: number): ArchivedTransaction['changes'] {
-  return db
-    .all<{ uids: string; payload: string; number: number | null }>(
-      `SELECT uids, payload, number FROM changes c LEFT JOIN memories m ON m.uid = c.uids ->> 0
-       WHERE batch = ? AND payload IS NOT NULL ORDER BY c.id`,
-      batch,
-    )
-    .map((row) => {
-      const payload = JSON.parse(row.payload) as Payload;
-      if (payload.kind === 'set' && payload.field === 'unjudged') payload.value &&= IMPORTER;
-      if (payload.kind === 'create') {
-        payload.number = row.number ?? payload.number;
-        payload.unjudged &&= IMPORTER;
-      }
-      return { uids: JSON.parse(row.uids) as string[], payload: { ...payload } };
-    });
+function changesOf({ history }: Store, batch: number): ArchivedTransaction['changes'] {
+  return history.changesOf(batch).map(({ uids, payload, number }) => {
+    if (payload.kind === 'set' && payload.field === 'unjudged') payload.value &&= IMPORTER;
+    if (payload.kind === 'create') {
+      payload.number = number ?? payload.number;
+      payload.unjudged &&= IMPORTER;
+    }
+    return { uids, payload: { ...payload } };
+  });
 }
 
-function describe({ db, present }: Store, memory: Memory): object {
+function describe({ present }: Store, memory: Memory): object {
   const { number, uid, project, content, tags, metadata, importance } = memory;
   const timeOf = (time: number | null): string | null => (time === null ? null : formatTime(time));
   return {
@@ -125,11 +100,7 @@ function describe({ db, present }: Store, memory: Memory): object {
     trashed_at: timeOf(memory.trashedAt),
     superseded: memory.superseded,
     outdated: outdatedOf(present, memory),
-    same_as: memory.sameAs && db.value('SELECT number FROM memories WHERE uid = ?', memory.sameAs),
-    related: db.all(
-      `SELECT number AS id, type AS edge_type FROM edges JOIN memories ON uid = target
-       WHERE source = ? ORDER BY number`,
-      uid,
-    ),
+    same_as: memory.sameAs && present.numberOf(memory.sameAs),
+    related: present.allEdges(uid).map((edge) => ({ id: edge.number, edge_type: edge.type })),
   };
 }

@@ -1,6 +1,8 @@
 /** An export travels in parts. Its cursor means the same on every replica, so any engine can go on. */
 import { z } from 'zod';
 import type { Memory } from '../../model/memory';
+import { numberedAfter } from '../../store/queries/conditions';
+import { BY_NUMBER } from '../../store/queries/orders';
 import type { Store } from '../../store/store';
 
 export interface Piece {
@@ -46,14 +48,13 @@ export const PART_ITEMS = 250;
 export const PART_CHARS = 1_000_000;
 
 /** The next memories by number, those in the trash too. It moves the cursor past them. */
-export function nextMemories({ db, present }: Store, cursor: Cursor): Memory[] {
+export function nextMemories({ present }: Store, cursor: Cursor): Memory[] {
   const memories: Memory[] = [];
   let size = 0;
-  const uids = db.column<string>(
-    'SELECT uid FROM memories WHERE number > ? ORDER BY number LIMIT ?',
-    cursor.number,
-    PART_ITEMS,
-  );
+  const uids = present.pluck('uid', numberedAfter(cursor.number), {
+    order: BY_NUMBER,
+    limit: PART_ITEMS,
+  });
   for (const uid of uids) {
     const memory = present.byUid(uid)!;
     memories.push(memory);

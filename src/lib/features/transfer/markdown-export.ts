@@ -1,8 +1,8 @@
 /** The memories as files to read: a folder for each project. The trash and old document versions stay out. */
 import { DOCUMENT_ROOT, isDocumentPart } from '../../model/documents';
-import { attachmentsOf } from '../../store/state/attachments';
 import { isRecord } from '../../model/metadata';
-import { isCurrentMemory, type Memory } from '../../model/memory';
+import { isCurrentMemory, isLiveMemory, type Memory } from '../../model/memory';
+import { ANY } from '../../store/queries/conditions';
 import type { Store } from '../../store/store';
 import { formatTime } from '../../shared/time';
 import {
@@ -31,14 +31,14 @@ export function markdownPart(store: Store, from: Cursor | undefined): ExportPart
     cursor.memories += 1;
     if (size > PART_CHARS) break;
   }
-  const total = store.db.value<number>('SELECT count(*) FROM memories')!;
+  const total = store.present.count(ANY);
   return { pieces, next: memories.length > 0 ? cursor : undefined, done: cursor.memories, total };
 }
 
 function piecesOf(store: Store, memory: Memory): Piece[] {
   const { number, content, metadata } = memory;
   const folder = fileName(memory.project);
-  if (memory.trashedAt !== null || memory.sameAs !== null) return [];
+  if (!isLiveMemory(memory)) return [];
   if (isDocumentPart(memory)) {
     if (metadata.type !== DOCUMENT_ROOT || !isCurrentMemory(memory)) return [];
     const name = `${fileName(String(metadata.document_key))}-${number}.md`;
@@ -46,7 +46,7 @@ function piecesOf(store: Store, memory: Memory): Piece[] {
   }
 
   const files: Piece[] = [];
-  const attachments = attachmentsOf(store.db, memory.uid);
+  const attachments = store.attachments.of(memory.uid);
   const images = (Array.isArray(metadata.images) ? metadata.images : [])
     .filter(isRecord)
     .map(({ src, caption }, index) => {

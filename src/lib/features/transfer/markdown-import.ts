@@ -1,15 +1,13 @@
 /** Markdown comes in as facts, through absorb, or whole, as a document. */
+import { allOf, everSaid, inProject } from '../../store/queries/conditions';
 import { NO_JUDGE } from '../absorb/plan';
 import { cutDocument } from '../documents/fragments';
 import { storeDocument } from '../documents/store';
-import { versionsOf } from '../documents/versions';
 import { LIMITS } from '../../shared/limits';
 import type { Draft } from '../../model/payloads';
 import { absorbOne, type DecisionReport } from '../../api/absorb';
 import * as inputs from '../../api/inputs';
-import { where } from '../../store/state/filters';
 import { normaliseMetadata } from '../../model/metadata';
-import type { Store } from '../../store/store';
 import { fingerprint } from '../../text/digest';
 import { preview } from '../../shared/preview';
 import { checked } from '../../text/decode';
@@ -59,11 +57,11 @@ export function documentSteps(job: Job, path: string, text: string, project: str
     .replace(/\p{Cc}/gu, ' ')
     .trim();
   const run: Step['run'] = async (call) => {
-    const { present } = job.store;
+    const { present, documents } = job.store;
     try {
       const cut = await cutDocument(text, key, { argument: 'the file' });
       for (const kind of cut.secrets) job.redactor.kinds.add(kind);
-      const newest = versionsOf(present, key, where('project = ?', project)).at(-1);
+      const newest = documents.versions(key, inProject(project)).at(-1);
       if (newest && present.byUid(newest.uid)!.content === cut.text) {
         job.summary.known += 1;
         return;
@@ -91,25 +89,16 @@ function alreadyTaken(job: Job, { project, content }: Draft): 'known' | 'duplica
   if (!ledgers.has(job)) ledgers.set(job, new Map());
   const byProject = ledgers.get(job)!;
   if (!byProject.has(project))
-    byProject.set(project, { skipped: skippedFacts(job.store, project), met: new Set() });
+    byProject.set(project, {
+      skipped: new Set(job.store.decisions.skippedTexts(project).map(fingerprint)),
+      met: new Set(),
+    });
   const { skipped, met } = byProject.get(project)!;
   const print = fingerprint(content);
   if (met.has(print)) return 'duplicates';
   met.add(print);
-  const held = job.store.db.value(
-    'SELECT 1 FROM texts t JOIN memories m USING (uid) WHERE t.fingerprint = ? AND m.project = ?',
-    print,
-    project,
-  );
+  const held = job.store.present.has(allOf(everSaid(content), inProject(project)));
   return held || skipped.has(print) ? 'known' : undefined;
-}
-
-function skippedFacts({ db }: Store, project: string): Set<string> {
-  const texts = db.column<string>(
-    `SELECT body ->> '$.skipped.content' AS text FROM decisions WHERE project = ? AND text IS NOT NULL`,
-    project,
-  );
-  return new Set(texts.map(fingerprint));
 }
 
 function tally(job: Job, path: string, fact: Draft, decision: DecisionReport): void {

@@ -1,5 +1,5 @@
 /** Tells what each file is, and has it read into steps. */
-import { GLOBAL_PROJECT } from '../../store/state/filters';
+import { GLOBAL_PROJECT } from '../../model/projects';
 import { isRecord } from '../../model/metadata';
 import { ARCHIVE_FORMAT } from './archive-format';
 import { archiveSteps } from './archive-import';

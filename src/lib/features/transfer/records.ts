@@ -2,6 +2,7 @@
 import type { Numbers } from '../../store/log/numbers';
 import type { Attachment, Draft, Mentions } from '../../model/payloads';
 import type { Transaction } from '../../store/log/transaction';
+import { withUid } from '../../store/queries/conditions';
 import type { Store } from '../../store/store';
 import type { Job, Step } from './job';
 
@@ -25,8 +26,8 @@ export interface IncomingRecord {
 
 const RECORDS_PER_STEP = 25;
 
-export function isHeld({ db, log }: Store, uid: string): boolean {
-  return db.value('SELECT 1 FROM memories WHERE uid = ?', uid) !== undefined || log.isPurged(uid);
+export function isHeld({ present, log }: Store, uid: string): boolean {
+  return present.has(withUid(uid)) || log.isPurged(uid);
 }
 
 /** The wanted number, or one above `highest`, where it takes no later record's away. */

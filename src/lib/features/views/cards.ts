@@ -1,30 +1,15 @@
 /** Memories as the app shows them, and the filters that its views share. */
 import { z } from 'zod';
+import { KIND_BY_TYPE, KINDS, type Kind } from '../../model/kinds';
+import { allOf, inProject, ofKind, type Where } from '../../store/queries/conditions';
 import { bodyOf } from '../documents/fragments';
-import { allOf, matching, where } from '../../store/state/filters';
-import { CLOSED, CLOSED_STATUSES } from '../../model/items';
+import { matching } from '../../store/queries/filters';
+import { CLOSED_STATUSES } from '../../model/items';
 import type { Memory } from '../../model/memory';
-import type { Snapshot, Where } from '../../store/state/snapshot';
+import type { Snapshot } from '../../store/state/snapshot';
 import { preview } from '../../shared/preview';
 import * as inputs from '../../api/inputs';
 import { flagsOf, type Flags } from '../results/records';
-
-export const KINDS = ['note', 'todo', 'issue', 'document', 'fragment'] as const;
-export type Kind = (typeof KINDS)[number];
-
-const KIND_BY_TYPE = new Map<unknown, Kind>([
-  ['todo', 'todo'],
-  ['issue', 'issue'],
-  ['document_root', 'document'],
-  ['document_fragment', 'fragment'],
-]);
-
-/** SQL: the kind of the memory `m`. */
-export const KIND_SQL = `CASE m.metadata ->> 'type'
-  ${[...KIND_BY_TYPE].map(([type, kind]) => `WHEN '${type}' THEN '${kind}'`).join(' ')} ELSE 'note' END`;
-
-/** SQL: the TODO or issue `m` is not closed. */
-export const IS_OPEN = `coalesce(m.metadata ->> 'status', 'open') NOT IN ${CLOSED}`;
 
 export interface Card extends Flags {
   id: number;
@@ -97,10 +82,8 @@ export interface Scope {
 
 export function inScope({ project, tags, kinds }: Scope): Where {
   return allOf(
-    project ? where('m.project = ?', project) : where('1'),
+    project && inProject(project),
     matching({ tags_all: tags }, 0),
-    kinds.length > 0
-      ? where(`${KIND_SQL} IN (${kinds.map(() => '?').join()})`, ...kinds)
-      : where('1'),
+    kinds.length > 0 && ofKind(kinds),
   );
 }

@@ -1,5 +1,5 @@
 import type { EdgeType } from '../../model/edges';
-import type { Kind } from './cards';
+import type { Kind } from '../../model/kinds';
 
 export interface GraphNode {
   id: number;

@@ -3,21 +3,15 @@
  * tags and words that they share, and failing that by age. It needs no vectors, so it works at once.
  */
 import { eng } from 'stopword';
-import type { Database } from '../../store/db/database';
 import { formatTime } from '../../shared/time';
-
-export interface Member {
-  number: number;
-  project: string;
-  textId: number;
-  createdAt: number;
-  tags: string[];
-}
+import { phrase } from '../../store/queries/words';
+import type { Outline } from '../../store/rows';
+import type { Store } from '../../store/store';
 
 export interface Group {
   key: string;
   label: string;
-  has(member: Member): boolean;
+  has(member: Outline): boolean;
 }
 
 const SAMPLE = 1_000;
@@ -32,7 +26,7 @@ const STOP_WORDS = new Set(eng);
 const REST: Group = { key: 'rest', label: 'Other', has: () => true };
 
 /** A memory belongs to the first group that has it, and the last has all. `basis` is by number. */
-export function groupsFor(db: Database, basis: Member[]): Group[] {
+export function groupsFor(store: Store, basis: Outline[]): Group[] {
   const wanted = Math.max(4, Math.min(MAX_GROUPS, Math.ceil(basis.length / GROUP_SIZE)));
   const projects = [...new Set(basis.map(({ project }) => project))];
   if (projects.length > 1) {
@@ -46,14 +40,14 @@ export function groupsFor(db: Database, basis: Member[]): Group[] {
 
   const step = Math.ceil(basis.length / SAMPLE);
   const sample = basis.filter((_, index) => index % step === 0);
-  const outside = (groups: Group[]): Member[] =>
+  const outside = (groups: Group[]): Outline[] =>
     sample.filter((member) => !groups.some((group) => group.has(member)));
   const tags = sample.map((member) => new Map(member.tags.map((tag) => [tag, 1])));
   const splits = (group: Group): boolean => !basis.every(group.has);
-  const groups = byTags(db, cover(tags, sample.length, wanted)).filter(splits);
+  const groups = byTags(store, cover(tags, sample.length, wanted)).filter(splits);
   const untagged = outside(groups);
   if (groups.length < wanted && (untagged.length * basis.length) / sample.length > GROUP_SIZE)
-    groups.push(...byWords(db, untagged, sample.length, wanted - groups.length).filter(splits));
+    groups.push(...byWords(store, untagged, sample.length, wanted - groups.length).filter(splits));
   const covered = 1 - outside(groups).length / sample.length;
   return covered >= MIN_COVER ? [...groups, REST] : byAge(basis, wanted);
 }
@@ -83,14 +77,14 @@ function cover(sets: Map<string, number>[], total: number, limit: number): strin
   return chosen;
 }
 
-function textsWith(db: Database, word: string): Set<number> {
-  return new Set(db.json<number[]>('SELECT json_group_array(rowid) FROM words(?)', `"${word}"`));
+function textsWith({ keywords }: Store, word: string): Set<number> {
+  return new Set(keywords.textsWith(phrase([word])));
 }
 
 /** A memory with none of the tags goes with one that its text names. */
-function byTags(db: Database, tags: string[]): Group[] {
+function byTags(store: Store, tags: string[]): Group[] {
   return tags.map((tag) => {
-    const naming = /^\p{L}+$/u.test(tag) ? textsWith(db, tag) : new Set<number>();
+    const naming = /^\p{L}+$/u.test(tag) ? textsWith(store, tag) : new Set<number>();
     const has: Group['has'] = (member) =>
       member.tags.includes(tag) ||
       (naming.has(member.textId) && !member.tags.some((other) => tags.includes(other)));
@@ -99,11 +93,10 @@ function byTags(db: Database, tags: string[]): Group[] {
 }
 
 /** Only the sample's texts are read. The keyword index knows which others hold a word. */
-function byWords(db: Database, sample: Member[], total: number, limit: number): Group[] {
-  const texts = db.json<string[]>(
-    `SELECT json_group_array(substr(content, 1, ${SAMPLE_CHARS})) FROM texts
-     WHERE id IN (SELECT value FROM json_each(?))`,
-    JSON.stringify(sample.map(({ textId }) => textId)),
+function byWords(store: Store, sample: Outline[], total: number, limit: number): Group[] {
+  const texts = store.texts.starts(
+    sample.map(({ textId }) => textId),
+    SAMPLE_CHARS,
   );
   const spellings = new Map<string, string>();
   const sets = texts.map((text) => {
@@ -119,16 +112,16 @@ function byWords(db: Database, sample: Member[], total: number, limit: number): 
     return weights;
   });
   return cover(sets, total, limit).map((term) => {
-    const textIds = textsWith(db, term);
+    const textIds = textsWith(store, term);
     const label = `“${spellings.get(term) ?? term}”`;
     return { key: `w:${term}`, label, has: ({ textId }) => textIds.has(textId) };
   });
 }
 
-function byAge(basis: Member[], wanted: number): Group[] {
+function byAge(basis: Outline[], wanted: number): Group[] {
   const size = Math.ceil(basis.length / wanted);
   const count = Math.ceil(basis.length / size);
-  const day = ({ createdAt }: Member): string => formatTime(createdAt).slice(0, 10);
+  const day = ({ createdAt }: Outline): string => formatTime(createdAt).slice(0, 10);
   return Array.from({ length: count }, (_, index) => {
     const first = basis[index * size]!;
     const last = basis[(index + 1) * size - 1] ?? basis.at(-1)!;

@@ -1,9 +1,9 @@
 /** What one write did, and the call that takes it back. That is offered only while the write stands. */
 import { isLineage } from '../../model/lineage';
-import { entriesOf } from '../../store/log/entries';
-import type { Metadata, Payload } from '../../model/payloads';
+import type { Metadata } from '../../model/payloads';
 import { fold, type Folded, type FoldedMemory } from '../../model/fold';
-import type { Memory } from '../../model/memory';
+import { isLiveMemory, type Memory } from '../../model/memory';
+import type { Write } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { preview } from '../../shared/preview';
 import { linkBetween, type LinkArguments } from './relink';
@@ -31,54 +31,39 @@ export interface Details {
   undo?: Undo;
 }
 
-/** A batch, by the change that says most about it. */
-interface Write {
-  id: number;
-  hlc: number;
-  payload: Payload;
-  memory: Memory | undefined;
-  /** The uid at the other end of a link. */
-  other: string | undefined;
-}
-
 export const TEXT_CHARS = 400;
 const REASON_CHARS = 160;
-
-/** SQL: the change `c` creates a fragment. A long document's many writes are one event, its root's. */
-export const IS_FRAGMENT = `c.payload ->> '$.metadata.type' IS 'document_fragment'`;
 
 const offer = (stands: boolean, undo: Undo): Details => (stands ? { undo } : {});
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 const textOf = (state: FoldedMemory | null): string | undefined => state?.revisions.at(-1)?.content;
 
-export function detailsOf({ db, present }: Store, write: Write): Details {
-  const { hlc, payload, memory } = write;
+export function detailsOf(store: Store, write: Write, memory: Memory | undefined): Details {
+  const { present, history } = store;
+  const { hlc, payload } = write;
+  if (!payload) return {};
   const stateAt = (until: number): Folded =>
-    fold(memory ? entriesOf(db, memory.uid).filter((entry) => entry.hlc <= until) : []);
+    fold(memory ? history.entries(memory.uid).filter((entry) => entry.hlc <= until) : []);
 
   if (payload.kind === 'decision') {
     const { id, reason, confidence, judge, skipped } = payload.decision;
-    const undone = Boolean(db.value('SELECT undone FROM decisions WHERE id = ?', id));
+    const undone = store.decisions.isUndone(id);
     const text = skipped?.content ?? textOf(stateAt(hlc).memory);
     const undo = offer(!undone, { tool: 'memory_review', args: { undo: id } });
     return { text, reason, confidence, judge, undone, ...undo };
   }
   if (!memory || payload.kind === 'undo') return {};
   const args = { memory_id: memory.number };
-  const live = isLive(memory);
+  const live = isLiveMemory(memory);
 
   if (payload.kind === 'create') {
-    const others = db.value<number>(
-      `SELECT count(*) - 1 FROM changes c
-       WHERE batch = ? AND payload ->> 'kind' = 'create' AND NOT (${IS_FRAGMENT})`,
-      write.id,
-    )!;
+    const others = history.countCreated(write.id) - 1;
     const undo = offer(live && others === 0, { tool: 'memory_delete', args });
     return { text: payload.content, others, ...undo };
   }
   if (payload.kind === 'link') {
-    const target = present.byUid(write.other!);
-    if (!target || !live || !isLive(target)) return {};
+    const target = present.byUid(write.uids[1]!);
+    if (!target || !live || !isLiveMemory(target)) return {};
     const { forward, beside } = present.relation(memory.uid, target.uid);
     const chained = payload.slot ? payload.slot === 'lineage' : isLineage(payload.type);
     const stands =
@@ -99,10 +84,6 @@ export function detailsOf({ db, present }: Store, write: Write): Details {
   }
   const [before, after] = [stateAt(hlc - 1).memory, stateAt(hlc).memory];
   return before && after ? editOf(memory, before, after) : {};
-}
-
-function isLive({ trashedAt, sameAs }: Memory): boolean {
-  return trashedAt === null && sameAs === null;
 }
 
 function editOf(now: Memory, before: FoldedMemory, after: FoldedMemory): Details {
@@ -129,7 +110,7 @@ function editOf(now: Memory, before: FoldedMemory, after: FoldedMemory): Details
     }),
   };
   const stands =
-    isLive(now) &&
+    isLiveMemory(now) &&
     Object.keys(back).length > 0 &&
     (!reworded || now.content === text) &&
     added.every((tag) => now.tags.includes(tag)) &&

@@ -1,6 +1,6 @@
 /** One turn of a conversation, from the message to the answer or the proposal. It changes no memory. */
 import { answerPrompt, checkCitations, type Exchange } from '../../features/chat/answer';
-import type { Turn } from '../../features/chat/conversations';
+import type { Turn } from '../../model/conversation';
 import type { FunctionCall } from '../../features/chat/functions';
 import { malformed, tokensOf } from '../../features/chat/reply';
 import { MemoraError, messageOf } from '../../shared/errors';

@@ -1,4 +1,4 @@
-import type { Turn } from '../../features/chat/conversations';
+import type { Turn } from '../../model/conversation';
 import { messageOf } from '../../shared/errors';
 import type { ResultOf } from '../../api';
 import { app } from '../../ui/app.svelte';

@@ -1,6 +1,7 @@
 /** Makes a change that the user has confirmed, and takes it back. Nothing else in chat writes. */
-import type { Step } from '../../features/chat/changes';
-import type { Change, Turn } from '../../features/chat/conversations';
+
+import type { Change, Step, Turn } from '../../model/conversation';
+
 import { MemoraError } from '../../shared/errors';
 import type { Setting } from './respond';
 

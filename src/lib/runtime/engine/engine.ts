@@ -1,8 +1,8 @@
-import { explainStorageError } from '../../store/db/database';
 import { MemoraError, messageOf, toFailure, type Failure } from '../../shared/errors';
 import { Memora, type Outcome, type Request } from '../../api/memora';
 import { readiness } from '../../api/stats';
 import scanKernel from '../../store/indexes/scan.wat';
+import { explainStorageError } from '../../store/errors';
 import { BrowserModels, type ModelAction } from '../models/browser-models';
 import { randomSecret } from '../../protocol/handshake';
 import type {
@@ -169,13 +169,13 @@ export class Engine {
     return {
       role: this.#replica.role,
       rejection: this.#replica.rejection,
-      filled: this.options.standalone || store.db.meta('store') !== undefined,
+      filled: this.options.standalone || store.log.hasJoined,
       standalone: this.options.standalone,
       embedder: this.models.chosenEmbedder,
       generation: store.log.generation,
       models: this.models.status(),
       pending: readiness(store).pending,
-      unsent: store.db.value<number>('SELECT count(*) FROM batches WHERE NOT journalled')!,
+      unsent: store.log.unjournalled,
       hub: this.#hub,
       sync: store.sync?.status ?? null,
     };

@@ -1,8 +1,9 @@
 import initSqlite, { type SAHPoolUtil, type Sqlite3Static } from '@sqlite.org/sqlite-wasm';
 import { openCopy } from '../../store/db/copy';
-import { Database, explainStorageError } from '../../store/db/database';
+import { Database } from '../../store/db/database';
 import { MemoraError } from '../../shared/errors';
-import type { Ports } from '../../model/ports';
+import { explainStorageError } from '../../store/errors';
+import type { Ports } from '../../store/ports';
 
 /** The last owner's worker lets go of its file handles a moment after its tab lets go of the lock. */
 const HANDOVER_MS = 15_000;

@@ -1,7 +1,12 @@
 import type { Failure } from '../../shared/errors';
-import type { VectorRecord, VersionVector } from '../../shared/batch';
+import {
+  batchSize,
+  inChunks,
+  vectorSize,
+  type VectorRecord,
+  type VersionVector,
+} from '../../shared/batch';
 import type { Memora, Request } from '../../api/memora';
-import { batchSize, inChunks, vectorSize } from '../../protocol/messages';
 import type { EngineKind, FromEngine, ToEngine } from '../../protocol/messages';
 import type { HubSync } from '../sync/hub-sync';
 import type { WorkerState } from './state';
@@ -32,7 +37,7 @@ export class Replica {
   }
 
   connect(send: (message: FromEngine) => void): void {
-    const { log, db } = this.memora.store;
+    const { log, embeddings } = this.memora.store;
     this.#send = send;
     this.role = 'syncing';
     this.rejection = null;
@@ -42,7 +47,7 @@ export class Replica {
       ...this.identity,
       store: log.store,
       vector: log.journalledVector(),
-      cursor: db.meta('cursor') ?? '',
+      cursor: embeddings.journalCursor,
     });
   }
 
@@ -62,7 +67,7 @@ export class Replica {
   /** Throws if the store cannot take what the hub sent. It must then give up. */
   receive(message: ToEngine): void {
     if (!this.#send) return;
-    const { log, embeddings, db } = this.memora.store;
+    const { log, embeddings } = this.memora.store;
     switch (message.type) {
       case 'rejected':
         this.#leave(message.failure);
@@ -72,10 +77,7 @@ export class Replica {
         this.memora.fixNumbers();
         break;
       case 'vectors':
-        db.unflushed(() => {
-          embeddings.receive(message.records);
-          db.setMeta('cursor', message.cursor);
-        });
+        embeddings.receiveFromJournal(message.records, message.cursor);
         break;
       case 'synced':
         log.join(message.store, message.numberFloor);

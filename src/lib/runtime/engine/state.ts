@@ -1,6 +1,6 @@
 import type { Failure } from '../../shared/errors';
 import type { ModelStatus } from '../../model/ports';
-import type { SyncStatus } from '../../features/sync/control';
+import type { SyncStatus } from '../../shared/sync';
 import type { HubStatus } from '../../protocol/messages';
 
 /** What the engine worker reports about itself. */

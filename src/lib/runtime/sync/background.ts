@@ -2,7 +2,7 @@ import { toFailure, type Failure } from '../../shared/errors';
 import type { VersionVector } from '../../shared/batch';
 import type { Memora } from '../../api/memora';
 import { Mutex } from '../../shared/mutex';
-import type { Moved, SyncStatus } from '../../features/sync/control';
+import type { Moved, SyncStatus } from '../../shared/sync';
 import { countUnsent, Syncer } from '../../features/sync/syncer';
 import { Cipher } from './cipher';
 import type { Shelf } from './shelf';

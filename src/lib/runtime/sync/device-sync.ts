@@ -1,12 +1,6 @@
 import { del, get, set } from 'idb-keyval';
 import type { Memora } from '../../api/memora';
-import type {
-  Invitation,
-  Moved,
-  SyncChange,
-  SyncControl,
-  SyncStatus,
-} from '../../features/sync/control';
+import type { Invitation, Moved, SyncChange, SyncControl, SyncStatus } from '../../shared/sync';
 import { Background } from './background';
 import { enrol, openShelf } from './enrol';
 import type { Network } from './http';

@@ -1,6 +1,6 @@
 /** Turning sync on. Nothing is kept until the endpoint has accepted the credentials and the secret. */
 import { MemoraError } from '../../shared/errors';
-import type { SyncChange, Target } from '../../features/sync/control';
+import type { SyncChange, Target } from '../../shared/sync';
 import { Cipher } from './cipher';
 import type { Network } from './http';
 import { parseCode } from './join-code';

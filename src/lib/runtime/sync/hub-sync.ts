@@ -1,12 +1,6 @@
 import { MemoraError } from '../../shared/errors';
 import type { Memora, Outcome } from '../../api/memora';
-import type {
-  Invitation,
-  Moved,
-  SyncChange,
-  SyncControl,
-  SyncStatus,
-} from '../../features/sync/control';
+import type { Invitation, Moved, SyncChange, SyncControl, SyncStatus } from '../../shared/sync';
 import type { FromEngine, Question, ToEngine } from '../../protocol/messages';
 import { Background } from './background';
 import { relayedShelf } from './relay';

@@ -1,7 +1,7 @@
 /** Apart from `setup.ts`, so that the hub starts without the schema library. */
 import { z } from 'zod';
 import { MemoraError } from '../../shared/errors';
-import { TARGET, type Target } from '../../features/sync/control';
+import { TARGET, type Target } from '../../shared/sync';
 import { fromBase64 } from '../../shared/base64';
 import { asSecret, parseSecret } from './secret';
 import { ANY_CODE, checkTarget, CODE_PREFIX, type Setup } from './setup';

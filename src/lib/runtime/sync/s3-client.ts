@@ -1,7 +1,7 @@
 /** The four S3 requests that sync needs, signed with Signature Version 4. */
 import { AwsV4Signer } from 'aws4fetch';
 import { XMLParser } from 'fast-xml-parser';
-import type { Target } from '../../features/sync/control';
+import type { Target } from '../../shared/sync';
 import type { Bytes } from './cipher';
 import { refusal, send, textOf, type Network, type Reply } from './http';
 

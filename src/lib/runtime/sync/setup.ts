@@ -1,6 +1,6 @@
 /** What a device needs in order to sync, and the join code that carries it to another. */
 import { invalid, MemoraError } from '../../shared/errors';
-import type { Invitation, SyncStatus, Target } from '../../features/sync/control';
+import type { Invitation, SyncStatus, Target } from '../../shared/sync';
 import { digest } from '../../text/digest';
 import { toBase64 } from '../../shared/base64';
 

@@ -5,12 +5,12 @@ import { DAMAGED } from '../../features/sync/backend';
 import type {
   Backend,
   HeldBatches,
-  Place,
   Snapshot,
   SnapshotInfo,
   SnapshotPart,
 } from '../../features/sync/backend';
 import { randomSecret } from '../../protocol/handshake';
+import type { Place } from '../../store/rows';
 import { newerVault, type Cipher } from './cipher';
 import type { Pack, Shelf } from './shelf';
 

@@ -1,6 +1,6 @@
 /** The client of the Worker in `cloud/`. */
 import type { VersionVector } from '../../shared/batch';
-import type { Target } from '../../features/sync/control';
+import type { Target } from '../../shared/sync';
 import { fromBase64, toBase64 } from '../../shared/base64';
 import { parseObject } from '../../protocol/handshake';
 import type { Bytes } from './cipher';

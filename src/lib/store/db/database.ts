@@ -1,5 +1,5 @@
 import type { Database as Handle, PreparedStatement } from '@sqlite.org/sqlite-wasm';
-import { MemoraError, messageOf } from '../../shared/errors';
+import { explainStorageError } from '../errors';
 
 export type Value = string | number | Uint8Array | null;
 
@@ -39,6 +39,11 @@ export class Database {
 
   value<T extends Value>(sql: string, ...values: Value[]): T | undefined {
     return this.column<T>(sql, ...values)[0];
+  }
+
+  /** Whether the query gives a row. */
+  has(sql: string, ...values: Value[]): boolean {
+    return this.value(sql, ...values) !== undefined;
   }
 
   /** One value that SQL built as JSON: far quicker than stepping through thousands of rows. */
@@ -115,16 +120,4 @@ export class Database {
     }
     return statement;
   }
-}
-
-/** OPFS reports a spent quota as an I/O error, so the two share a message. */
-export function explainStorageError(error: unknown): unknown {
-  if (error instanceof MemoraError || !/SQLITE_(FULL|IOERR)|quota/i.test(messageOf(error))) {
-    return error;
-  }
-  return new MemoraError(
-    'storage_full',
-    'The browser could not write to its storage: the disk or the site’s quota is full. ' +
-      'This write was not made, and everything stored before is intact. Free some space and try again.',
-  );
 }

@@ -1,7 +1,9 @@
 import type { VectorRecord } from '../../shared/batch';
-import type { Embedder, Ports } from '../../model/ports';
+import type { Embedder } from '../../model/ports';
 import { digest } from '../../text/digest';
 import { passages } from '../../text/passages';
+import type { Ports } from '../ports';
+import type { Texts } from '../queries/texts';
 import { pack, PACKED_BYTES, unpack, VectorIndex } from './vector-index';
 
 /** Vectors of one text's passages, with the model that made them. */
@@ -26,7 +28,10 @@ export class Embeddings {
   /** Every text up to this id has a vector, by model. */
   readonly #completeUpTo = new Map<string, number>();
 
-  constructor(private readonly ports: Ports) {}
+  constructor(
+    private readonly ports: Ports,
+    private readonly texts: Texts,
+  ) {}
 
   get active(): string {
     return this.ports.db.meta('embedder') ?? this.ports.models.chosenEmbedder;
@@ -93,6 +98,18 @@ export class Embeddings {
     }
   }
 
+  /** How far the journal's vectors have been received. */
+  get journalCursor(): string {
+    return this.ports.db.meta('cursor') ?? '';
+  }
+
+  receiveFromJournal(records: VectorRecord[], cursor: string): void {
+    this.ports.db.unflushed(() => {
+      this.receive(records);
+      this.ports.db.setMeta('cursor', cursor);
+    });
+  }
+
   /** All stored vectors, for a journal that has lost them. */
   *records(): Generator<VectorRecord> {
     const rows = this.ports.db.all<Omit<VectorRecord, 'data'> & { data: Uint8Array }>(
@@ -132,6 +149,12 @@ export class Embeddings {
     return true;
   }
 
+  /** Deletes every vector, so that all are made again. */
+  clear(): void {
+    this.ports.db.run('DELETE FROM vectors');
+    this.reset();
+  }
+
   /** Forgets what is held in memory, after rows were deleted. */
   reset(): void {
     this.#index = undefined;
@@ -148,12 +171,7 @@ export class Embeddings {
     const texts = waiting.slice(0, TEXTS_PER_STEP);
     const embedder = texts.length > 0 ? await this.ports.models.embedder(model) : null;
     if (!embedder) return false;
-    const cut = texts.map(({ id }) =>
-      passages(
-        this.ports.db.value<string>('SELECT coalesce(gist, content) FROM texts WHERE id = ?', id) ??
-          '',
-      ),
-    );
+    const cut = texts.map(({ id }) => passages(this.texts.indexed(id)));
     const hurry = waiting.length >= SPARE_FROM_TEXTS;
     const vectors = await embedAll(embedder, cut.flat(), hurry);
     this.#publish(

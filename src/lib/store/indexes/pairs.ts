@@ -2,11 +2,14 @@
  * Each current memory's nearest others, found once after it gets its vector. Duplicates, clusters and
  * supersession checks read these pairs, so no call compares everything with everything.
  */
+import { GLOBAL_PROJECT } from '../../model/projects';
 import { pause } from '../../shared/pause';
-import { allOf, GLOBAL_PROJECT, where } from '../state/filters';
-import type { Where } from '../state/snapshot';
-import { isCurrent } from '../state/tables';
-import type { Store } from '../store';
+import { IN_LIST } from '../db/sql';
+import type { ChangeLog } from '../log/change-log';
+import type { Ports } from '../ports';
+import { allOf, COMPARABLE, CURRENT, type Where } from '../queries/conditions';
+import type { NearPair } from '../rows';
+import type { Embeddings } from './embeddings';
 
 export const NEAREST = 10;
 
@@ -20,16 +23,7 @@ const CATCH_UP_MS = 15_000;
 /** It also embeds this many texts itself. More are a bulk load, which it would only slow. */
 const EMBED_UP_TO = 64;
 
-/** Documents are replaced as a whole, and sections only give structure. */
-export const PAIRABLE = where(
-  `${isCurrent('m')} AND coalesce(m.metadata ->> 'type', '') NOT IN ('document_root', 'document_fragment', 'section')`,
-);
-
-export interface NearPair {
-  older: string;
-  newer: string;
-  similarity: number;
-}
+export const PAIRABLE = allOf(CURRENT, COMPARABLE);
 
 export interface PairQuery {
   /** Both memories must meet it. */
@@ -51,7 +45,16 @@ interface Survey {
 export class Pairs {
   #survey: Survey | undefined;
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly ports: Pick<Ports, 'db' | 'now'>,
+    private readonly log: ChangeLog,
+    private readonly embeddings: Embeddings,
+  ) {}
+
+  /** How many memories are paired. */
+  get count(): number {
+    return this.ports.db.value('SELECT count(*) FROM nearest')!;
+  }
 
   /** How many memories have a vector and are not yet paired. */
   get backlog(): number {
@@ -60,7 +63,7 @@ export class Pairs {
 
   /** Pairs a few memories. False when there were none. */
   step(): boolean {
-    const { db } = this.store;
+    const { db } = this.ports;
     const survey = this.#surveyed();
     const count = Math.min(TEXTS_PER_STEP, Math.ceil(SCANNED_PER_STEP / survey.size));
     const texts = survey.backlog.slice(-count);
@@ -82,13 +85,13 @@ export class Pairs {
 
   /** Works off the backlog for a call that needs the pairs. Gives a warning if some is left. */
   async catchUp(checkCancelled: () => void): Promise<string[]> {
-    const { store } = this;
-    const deadline = store.now() + CATCH_UP_MS;
-    const unembedded = (): number => store.embeddings.missing(store.embeddings.active).length;
-    while (unembedded() > 0 && unembedded() <= EMBED_UP_TO && (await store.embeddings.step())) {
+    const { ports, embeddings } = this;
+    const deadline = ports.now() + CATCH_UP_MS;
+    const unembedded = (): number => embeddings.missing(embeddings.active).length;
+    while (unembedded() > 0 && unembedded() <= EMBED_UP_TO && (await embeddings.step())) {
       checkCancelled();
     }
-    while (store.now() < deadline && this.step()) {
+    while (ports.now() < deadline && this.step()) {
       await pause();
       checkCancelled();
     }
@@ -104,7 +107,7 @@ export class Pairs {
     const settled = `SELECT 1 FROM decisions d WHERE d.uid IN (o.uid, n.uid) AND NOT d.undone
       AND d.body ->> 'action' = 'settled' AND d.body ->> '$.targets[0].uid' IN (o.uid, n.uid)`;
     // Either memory may list the other, so a pair can be found twice.
-    return this.store.db.json<NearPair[]>(
+    return this.ports.db.json<NearPair[]>(
       `WITH found AS MATERIALIZED (
          SELECT min(p.text_id, e.key + 0) AS a, max(p.text_id, e.key + 0) AS b, max(e.value) AS similarity
          FROM nearest p, json_each(p.others) e WHERE p.best >= ? AND e.value >= ?
@@ -127,12 +130,12 @@ export class Pairs {
 
   /** Forgets all pairs, so that they are found afresh. */
   clear(): void {
-    this.store.db.run('DELETE FROM nearest');
+    this.ports.db.run('DELETE FROM nearest');
     this.#survey = undefined;
   }
 
   #nearest(textId: number, project: string, { byProject }: Survey): [number, number][] {
-    const { embeddings } = this.store;
+    const { embeddings } = this;
     const { model, vectors } = embeddings.stored(textId)!;
     const scores = embeddings.similarities({ model, vectors: vectors.slice(0, PASSAGES) });
     const near: [number, number][] = [];
@@ -153,7 +156,8 @@ export class Pairs {
 
   /** A memory that stops being current loses its row, so that it meets newcomers if it comes back. */
   #surveyed(): Survey {
-    const { db, log, embeddings } = this.store;
+    const { ports, log, embeddings } = this;
+    const { db } = ports;
     const model = embeddings.active;
     const stamp = [log.generation, model, db.value('SELECT max(rowid) FROM vectors')].join();
     if (this.#survey?.stamp === stamp) return this.#survey;
@@ -166,7 +170,8 @@ export class Pairs {
       db.json<[string, number[]][]>(
         `SELECT json_group_array(json_array(project, json(ids))) FROM (
            SELECT project, json_group_array(text_id) AS ids FROM memories m
-           WHERE ${PAIRABLE.sql} AND m.uid NOT IN (SELECT value FROM json_each(?)) GROUP BY project)`,
+           WHERE ${PAIRABLE.sql} AND m.uid NOT ${IN_LIST} GROUP BY project)`,
+        ...PAIRABLE.values,
         JSON.stringify(embeddings.missing(model)),
       ),
     );
@@ -178,10 +183,7 @@ export class Pairs {
         if (!rows.delete(textId)) survey.backlog.push({ textId, project });
     }
     if (rows.size > 0) {
-      db.run(
-        'DELETE FROM nearest WHERE text_id IN (SELECT value FROM json_each(?))',
-        JSON.stringify([...rows]),
-      );
+      db.run(`DELETE FROM nearest WHERE text_id ${IN_LIST}`, JSON.stringify([...rows]));
     }
     return (this.#survey = survey);
   }

@@ -1,6 +1,7 @@
 import type { Database } from '../db/database';
-import type { Where } from '../state/snapshot';
-import { PRESENT, type Tables } from '../state/tables';
+import type { Where } from '../queries/conditions';
+import { OLDEST_FIRST } from '../queries/orders';
+import type { Snapshot } from '../state/snapshot';
 
 /** A row of `touched`. Its random token tells it from one that took its place after a rollback. */
 type Mark = [position: number, token: number];
@@ -15,12 +16,8 @@ const MAX_ENTRIES = 20;
 const MAX_CHANGES = 400;
 
 /** The text ids of the memories that meet a condition, in the order of their writing. */
-export function readTextIds(db: Database, tables: Tables, { sql, values }: Where): number[] {
-  return db.json<number[]>(
-    `SELECT json_group_array(text_id)
-     FROM (SELECT text_id FROM ${tables.memories} m WHERE ${sql} ORDER BY created_at, number)`,
-    ...values,
-  );
+export function readTextIds(snapshot: Snapshot, condition: Where): number[] {
+  return snapshot.pluck('textId', condition, { order: OLDEST_FIRST });
 }
 
 /**
@@ -30,7 +27,10 @@ export function readTextIds(db: Database, tables: Tables, { sql, values }: Where
 export class ScopeCache {
   readonly #entries = new Map<string, Entry>();
 
-  constructor(private readonly db: Database) {
+  constructor(
+    private readonly db: Database,
+    private readonly present: Snapshot,
+  ) {
     const note = (row: 'old' | 'new'): string =>
       `INSERT INTO touched VALUES (NULL, random() >> 16, ${row}.text_id);`;
     db.exec(`
@@ -51,7 +51,7 @@ export class ScopeCache {
     const key = JSON.stringify([condition.sql, condition.values]);
     const held = this.#entries.get(key);
     const textIds =
-      (held && this.#caughtUp(held, condition)) ?? readTextIds(this.db, PRESENT, condition);
+      (held && this.#caughtUp(held, condition)) ?? readTextIds(this.present, condition);
     const mark = this.db.json<Mark>(
       'SELECT json_array(position, token) FROM touched ORDER BY position DESC LIMIT 1',
     );

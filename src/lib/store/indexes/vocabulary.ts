@@ -8,8 +8,6 @@ const MAX_STEMMED = 10_000;
 
 /** Reading the stems scans the whole index, so they are kept. A stem may outlast its texts. */
 export class Vocabulary {
-  static readonly #known = new WeakMap<Database, Vocabulary>();
-
   readonly stems: string[] = [];
   readonly #set = new Set<string>();
   readonly #stemmed = new Map<string, string>();
@@ -18,19 +16,12 @@ export class Vocabulary {
   #readUpTo = 0;
 
   /** SQL cannot call the tokenizer, so words are stemmed by passing through a scratch index. */
-  private constructor(private readonly db: Database) {
+  constructor(private readonly db: Database) {
     db.exec(`
       CREATE VIRTUAL TABLE IF NOT EXISTS temp.stemmer
         USING fts5(content, content='', tokenize='porter unicode61 remove_diacritics 2');
       CREATE VIRTUAL TABLE IF NOT EXISTS temp.stemmed USING fts5vocab(stemmer, row);
       CREATE VIRTUAL TABLE IF NOT EXISTS temp.postings USING fts5vocab(main, words, instance);`);
-  }
-
-  static of(db: Database): Vocabulary {
-    if (!Vocabulary.#known.has(db)) Vocabulary.#known.set(db, new Vocabulary(db));
-    const vocabulary = Vocabulary.#known.get(db)!;
-    vocabulary.#catchUp();
-    return vocabulary;
   }
 
   stemOf(term: string): string {
@@ -71,7 +62,8 @@ export class Vocabulary {
     );
   }
 
-  #catchUp(): void {
+  /** Takes in the stems of the texts that were written since. */
+  catchUp(): void {
     const { db } = this;
     const newest = db.value<number>('SELECT coalesce(max(id), 0) FROM texts')!;
     if (newest <= this.#readUpTo) return;

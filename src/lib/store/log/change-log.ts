@@ -1,6 +1,6 @@
-import { eraseFromConversations } from '../../features/chat/conversations';
+import { Conversations } from '../conversations';
 import type { Database } from '../db/database';
-import type { Ports } from '../../model/ports';
+import type { Ports } from '../ports';
 import { Projection } from '../state/projection';
 import { reindexWords } from '../state/texts';
 import { erase, FORMAT_VERSION, REPLY_LIFETIME_MS } from '../../shared/batch';
@@ -67,6 +67,16 @@ export class ChangeLog {
   /** Names this machine: all replicas of one journal, or this replica if it has no journal. */
   get machine(): string {
     return this.#db.meta('store') ?? this.replica;
+  }
+
+  /** Whether a journal has ever filled this replica. */
+  get hasJoined(): boolean {
+    return this.#db.meta('store') !== undefined;
+  }
+
+  /** How many batches the journal has yet to take. */
+  get unjournalled(): number {
+    return this.#db.value('SELECT count(*) FROM batches WHERE NOT journalled')!;
   }
 
   join(store: string, numberFloor: number): void {
@@ -205,7 +215,7 @@ export class ChangeLog {
   }
 
   isPurged(uid: string): boolean {
-    return this.#db.value('SELECT 1 FROM purged WHERE uid = ?', uid) !== undefined;
+    return this.#db.has('SELECT 1 FROM purged WHERE uid = ?', uid);
   }
 
   /** A `leased` write is answered only once the hub has flushed it to the journal. */
@@ -291,7 +301,7 @@ export class ChangeLog {
       uid,
     );
     for (const other of new Set(touched)) this.#projection.refresh(other);
-    eraseFromConversations(this.#db);
+    new Conversations(this.#db).erasePurged();
     return touched.length > 0;
   }
 

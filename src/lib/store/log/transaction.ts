@@ -3,19 +3,20 @@ import { isLineage, type Quote, type Standing } from '../../model/lineage';
 import type { Database } from '../db/database';
 import { digest } from '../../text/digest';
 import { Redactor } from '../../text/redact';
-import { ATTACHMENT_SCHEME, holdsAttachment } from '../state/attachments';
+import { Attachments } from '../queries/attachments';
 import { fold, versionKey } from '../../model/fold';
 import type { Batch, Change } from '../../shared/batch';
 import { entriesOf } from './entries';
 import type { Numbers } from './numbers';
-import type {
-  Create,
-  Decision,
-  Doubt,
-  Draft,
-  Fields,
-  Mentions,
-  Metadata,
+import {
+  ATTACHMENT_SCHEME,
+  type Create,
+  type Decision,
+  type Doubt,
+  type Draft,
+  type Fields,
+  type Mentions,
+  type Metadata,
 } from '../../model/payloads';
 import type { Attachment, Payload, Relation, SetField, Slot } from '../../model/payloads';
 
@@ -187,7 +188,7 @@ export class Transaction {
   /** Stores bytes that a memory's metadata can name by the `src` that this returns. */
   attach(uid: string, { type, data }: Attachment): string {
     const id = digest(data);
-    if (!holdsAttachment(this.db, uid, id))
+    if (!new Attachments(this.db).isAttached(id, uid))
       this.#append([id, uid], { kind: 'attachment', type, data });
     return ATTACHMENT_SCHEME + id;
   }

@@ -32,15 +32,3 @@ export function gistOf({ metadata, revisions }: FoldedMemory): string | null {
   const title = metadata.document_title ?? revisions.at(-1)!.content;
   return `Document ${String(metadata.document_key)}: ${head(String(title), GIST_CHARS)}`;
 }
-
-/** Whether one of the memories is a fragment of a document that is longer than `count`, or unfinished. */
-export function anyOfLongDocument(db: Database, uids: string[], count: number): boolean {
-  const found = db.value(
-    `SELECT 1 FROM memories f LEFT JOIN memories r ON r.uid = f.part_of
-     WHERE f.uid IN (SELECT value FROM json_each(?)) AND f.part_of IS NOT NULL
-       AND (r.uid IS NULL OR r.metadata ->> 'fragment_count' >= ?) LIMIT 1`,
-    JSON.stringify(uids),
-    count,
-  );
-  return found !== undefined;
-}

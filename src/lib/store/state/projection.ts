@@ -58,12 +58,11 @@ export class Projection {
   /** Whether it is in a chain or a document. Most are not, and a new device folds thousands. */
   #isTied(uid: string, state: Folded): boolean {
     if (partOf(state) !== null || state.lineage.size > 0) return true;
-    const tied = this.db.value(
+    return this.db.has(
       `SELECT 1 FROM lineage WHERE target = ?1 AND type = 'superseded_by'
        UNION ALL SELECT 1 FROM memories WHERE part_of = ?1 LIMIT 1`,
       uid,
     );
-    return tied !== undefined;
   }
 }
 

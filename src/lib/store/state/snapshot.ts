@@ -1,42 +1,38 @@
 import type { Mark } from '../../model/lineage';
 import type { Memory } from '../../model/memory';
-import type { Database, Value } from '../db/database';
+import type { Database } from '../db/database';
 import { howToCall, MemoraError } from '../../shared/errors';
 import type { Doubt, Relation } from '../../model/payloads';
+import { where, type Order } from '../db/sql';
+import { Bulk } from '../queries/bulk';
+import { withUid, type Where } from '../queries/conditions';
+import type { Edge, OpenDoubt } from '../rows';
 import { Chains } from './chains';
 import { isCurrent, isLive, PRESENT, type Tables } from './tables';
 
-export interface Edge {
-  uid: string;
-  number: number;
-  type: string;
-  current: boolean;
+export interface Selection {
+  order?: Order;
+  limit?: number;
+  offset?: number;
 }
 
-export interface OpenDoubt extends Doubt {
-  newer: string;
-  older: string;
-}
-
-/** A condition on memories, under the alias `m`. */
-export interface Where {
-  sql: string;
-  values: Value[];
-}
+const COLUMNS = { uid: 'uid', number: 'number', textId: 'text_id' } as const;
 
 /** Reads the memories as they are, or as they were. */
 export class Snapshot {
   readonly chains: Chains;
+  readonly bulk: Bulk;
 
   constructor(
     readonly db: Database,
     readonly tables: Tables = PRESENT,
   ) {
     this.chains = new Chains(db, tables);
+    this.bulk = new Bulk(db, tables);
   }
 
-  /** `tail` may order and limit. The text is at hand under the alias `t`. */
-  select({ sql, values }: Where, tail = ''): Memory[] {
+  select(condition: Where, selection: Selection | string = {}): Memory[] {
+    const { sql, values } = clauses(condition, selection);
     return this.db
       .column<string>(
         `SELECT json_object('uid', m.uid, 'number', number, 'provisional', provisional,
@@ -46,7 +42,7 @@ export class Snapshot {
            'sameAs', same_as, 'superseded', superseded, 'unjudged', unjudged,
            'importance', importance, 'agent', agent, 'partOf', part_of,
            'outdated', json(outdated))
-         FROM ${this.tables.memories} m JOIN texts t ON t.id = m.text_id WHERE ${sql} ${tail}`,
+         FROM ${this.tables.memories} m JOIN texts t ON t.id = m.text_id ${sql}`,
         ...values,
       )
       .map((json) => {
@@ -59,6 +55,24 @@ export class Snapshot {
       });
   }
 
+  /** One field of each memory. Far quicker than `select` for thousands. */
+  pluck<Field extends keyof typeof COLUMNS>(
+    field: Field,
+    condition: Where,
+    selection: Selection = {},
+  ): Memory[Field][] {
+    const { sql, values } = clauses(condition, selection);
+    return this.db.json(
+      `SELECT json_group_array(field)
+       FROM (SELECT m.${COLUMNS[field]} AS field FROM ${this.tables.memories} m ${sql})`,
+      ...values,
+    );
+  }
+
+  has(condition: Where): boolean {
+    return this.pluck('number', condition, { limit: 1 }).length > 0;
+  }
+
   count({ sql, values }: Where): number {
     return this.db.value<number>(
       `SELECT count(*) FROM ${this.tables.memories} m WHERE ${sql}`,
@@ -67,7 +81,7 @@ export class Snapshot {
   }
 
   byUid(uid: string): Memory | undefined {
-    return this.select({ sql: 'm.uid = ?', values: [uid] })[0];
+    return this.select(withUid(uid))[0];
   }
 
   byUids(uids: string[]): Memory[] {
@@ -75,11 +89,21 @@ export class Snapshot {
   }
 
   byNumber(number: number): Memory | undefined {
-    return this.select({ sql: 'm.number = ?', values: [number] })[0];
+    return this.select(where('m.number = ?', number))[0];
   }
 
   byText(textId: number): Memory | undefined {
-    return this.select({ sql: 'm.text_id = ?', values: [textId] })[0];
+    return this.select(where('m.text_id = ?', textId))[0];
+  }
+
+  /** Without reading its text, which may be megabytes. */
+  numberOf(uid: string): number | undefined {
+    return this.pluck('number', withUid(uid))[0];
+  }
+
+  /** Without a hub there is nobody whose claim could take a number away. */
+  mayLoseNumber({ provisional }: Memory): boolean {
+    return provisional && this.db.meta('store') !== undefined;
   }
 
   /** The memory with this number, wherever it is. */
@@ -130,6 +154,15 @@ export class Snapshot {
       .map((edge) => ({ ...edge, current: Boolean(edge.current) }));
   }
 
+  /** Its edges to all others, those in the trash too. */
+  allEdges(uid: string): Pick<Edge, 'number' | 'type'>[] {
+    return this.db.all(
+      `SELECT number, type FROM ${this.tables.edges} JOIN ${this.tables.memories} ON uid = target
+       WHERE source = ? ORDER BY number`,
+      uid,
+    );
+  }
+
   /** Doubts between two current memories, aliased `n` (newer) and `o` (older); newest first. */
   openDoubts({ sql, values }: Where): OpenDoubt[] {
     const { doubts, memories } = this.tables;
@@ -145,6 +178,31 @@ export class Snapshot {
 
   doubtsAbout(uid: string): OpenDoubt[] {
     return this.openDoubts({ sql: '(d.newer = ? OR d.older = ?)', values: [uid, uid] });
+  }
+
+  /** The doubts that say of a memory that a newer one may replace or contradict it. */
+  doubtsAgainst(uid: string): OpenDoubt[] {
+    return this.openDoubts(where(`d.older = ? AND d.suspected <> 'duplicate'`, uid));
+  }
+
+  /** The memories that have a link or a doubt with this one, in either direction. */
+  tiedTo(uid: string): string[] {
+    const { links, doubts } = this.tables;
+    return this.db.column(
+      `SELECT target FROM ${links} WHERE source = ?1 UNION SELECT source FROM ${links} WHERE target = ?1
+       UNION SELECT older FROM ${doubts} WHERE newer = ?1 UNION SELECT newer FROM ${doubts} WHERE older = ?1`,
+      uid,
+    );
+  }
+
+  /** A memory, and all duplicates that were folded into it or into one of those. */
+  withDuplicates(uid: string): string[] {
+    return this.db.column(
+      `WITH RECURSIVE folded (uid) AS (
+         SELECT ? UNION SELECT m.uid FROM ${this.tables.memories} m JOIN folded ON m.same_as = folded.uid)
+       SELECT uid FROM folded`,
+      uid,
+    );
   }
 
   relation(uid: string, other: string): Relation {
@@ -187,6 +245,15 @@ export class Snapshot {
       later,
     );
   }
+}
+
+function clauses({ sql, values }: Where, selection: Selection | string): Where {
+  if (typeof selection === 'string') return { sql: `WHERE ${sql} ${selection}`, values };
+  const { order, limit = -1, offset = 0 } = selection;
+  const ordered = `WHERE ${sql}${order ? ` ORDER BY ${order.terms}` : ''}`;
+  if (limit < 0 && offset === 0) return { sql: ordered, values };
+  // The planner weighs a limit only if it can read it.
+  return { sql: `${ordered} LIMIT ${limit} OFFSET ?`, values: [...values, offset] };
 }
 
 function outOfTrash(memory: Memory, asked: number, argument: string, code: string): Memory {

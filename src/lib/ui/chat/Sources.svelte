@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Source } from '../../features/counsel/sources';
+  import type { Source } from '../../model/conversation';
   import Inline from '../text/Inline.svelte';
 
   let { sources, brief = false }: { sources: Source[]; brief?: boolean } = $props();

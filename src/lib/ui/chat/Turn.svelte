@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Turn } from '../../features/chat/conversations';
+  import type { Turn } from '../../model/conversation';
   import Inline from '../text/Inline.svelte';
   import Markdown from '../text/Markdown.svelte';
   import Problem from '../widgets/Problem.svelte';

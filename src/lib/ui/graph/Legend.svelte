@@ -1,7 +1,7 @@
 <!-- What the shapes and lines mean. A line's entry also hides and shows its edges. -->
 <script lang="ts">
-  import type { Kind } from '../../features/views/cards';
   import { EDGE_TYPES, type EdgeType } from '../../model/edges';
+  import type { Kind } from '../../model/kinds';
   import { words } from '../../shared/format';
   import KindIcon from '../memory/KindIcon.svelte';
   import { KIND_NAMES } from '../memory/kinds';

@@ -1,8 +1,8 @@
 <!-- The graph as a list: the hits of a search, and the way in for keyboards and screen readers. -->
 <script lang="ts">
-  import type { Kind } from '../../features/views/cards';
   import type { GraphCluster } from '../../features/views/graph-types';
   import KindIcon from '../memory/KindIcon.svelte';
+  import type { Kind } from '../../model/kinds';
   import { firstLine } from '../text/inline';
   import type { SceneEvents } from './scene';
 

@@ -1,5 +1,5 @@
 import type { Css, EdgeSingular, NodeSingular, StylesheetJson } from 'cytoscape';
-import type { Kind } from '../../features/views/cards';
+import type { Kind } from '../../model/kinds';
 import { EDGE_STYLES } from './edge-styles';
 
 const SHAPES: Record<Kind, Css.NodeShape> = {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { GLOBAL_PROJECT } from '../../store/state/filters';
+  import { GLOBAL_PROJECT } from '../../model/projects';
   import { app } from '../app.svelte';
   import { toasts } from '../toasts.svelte';
   import { param } from '../url';

@@ -1,6 +1,6 @@
 <!-- The same shapes and colours as in the graph. -->
 <script lang="ts">
-  import type { Kind } from '../../features/views/cards';
+  import type { Kind } from '../../model/kinds';
   import { KIND_NAMES } from './kinds';
 
   let { kind, hollow = false }: { kind: Kind; hollow?: boolean } = $props();

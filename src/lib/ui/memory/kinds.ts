@@ -1,4 +1,4 @@
-import type { Kind } from '../../features/views/cards';
+import type { Kind } from '../../model/kinds';
 
 export const KIND_NAMES: Record<Kind, string> = {
   note: 'Note',

@@ -1,6 +1,7 @@
+import type { Kind } from '../../model/kinds';
 import { messageOf } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
-import type { Card, Kind } from '../../features/views/cards';
+import type { Card } from '../../features/views/cards';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';
 

@@ -1,6 +1,6 @@
 <!-- Sets sync up, or joins it with a code or a typed recovery secret. -->
 <script lang="ts">
-  import type { SyncChange, Target } from '../../features/sync/control';
+  import type { SyncChange, Target } from '../../shared/sync';
   import { app } from '../app.svelte';
   import Inline from '../text/Inline.svelte';
   import Choice from '../widgets/Choice.svelte';

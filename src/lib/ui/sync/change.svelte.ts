@@ -1,5 +1,5 @@
 import { messageOf } from '../../shared/errors';
-import type { SyncChange } from '../../features/sync/control';
+import type { SyncChange } from '../../shared/sync';
 import { app } from '../app.svelte';
 
 /** One form's attempt to change the set-up. */

@@ -1,4 +1,4 @@
-import type { SyncStatus } from '../../features/sync/control';
+import type { SyncStatus } from '../../shared/sync';
 import type { EngineState } from '../../runtime/engine/state';
 import type { Status } from '../status';
 

@@ -1,4 +1,4 @@
-import type { Action } from '../../api/app/timeline';
+import type { Action } from '../../model/actions';
 
 /** `towards` leads to a memory that it acted on without linking to it. */
 export const ACTION_STYLES: Record<Action, { name: string; tone?: string; towards?: string }> = {

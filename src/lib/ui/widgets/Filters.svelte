@@ -1,7 +1,7 @@
 <!-- Edits the project, type and tags of the address. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import type { Kind } from '../../features/views/cards';
+  import type { Kind } from '../../model/kinds';
   import { app } from '../app.svelte';
   import { KIND_NAMES } from '../memory/kinds';
   import { scopeFromUrl, setParams } from '../url';

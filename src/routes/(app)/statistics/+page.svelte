@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Kind } from '$lib/features/views/cards';
-  import type { Action } from '$lib/api/app/timeline';
+  import type { Action } from '$lib/model/actions';
+  import type { Kind } from '$lib/model/kinds';
   import { DAY_MS } from '$lib/shared/time';
   import { app } from '$lib/ui/app.svelte';
   import Bars from '$lib/ui/charts/Bars.svelte';

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import type { Action, TimelineEvent } from '$lib/api/app/timeline';
+  import type { TimelineEvent } from '$lib/api/app/timeline';
+  import type { Action } from '$lib/model/actions';
   import { app } from '$lib/ui/app.svelte';
   import { author, dayName } from '$lib/shared/format';
   import { Live } from '$lib/ui/live.svelte';

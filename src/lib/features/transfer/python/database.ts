@@ -1,14 +1,13 @@
 /** The Python Memora's `memories.db`. Older files lack tables and columns, so none is assumed. */
-import type { Database } from '../../../store/db/database';
 import { messageOf } from '../../../shared/errors';
+import type { ForeignDatabase } from '../../../store/ports';
+import type { ForeignRow } from '../../../store/rows';
 import { Unreadable, type Job } from '../job';
 import type { PlacedEntry } from './entries';
 import { withWal } from './wal';
 
 const SIGNATURE = 'SQLite format 3\0';
 const ROWS_PER_READ = 200;
-
-type Row = Record<string, unknown>;
 
 export function isSqlite(bytes: Uint8Array): boolean {
   return String.fromCharCode(...bytes.subarray(0, SIGNATURE.length)) === SIGNATURE;
@@ -19,7 +18,7 @@ export async function readDatabase(
   bytes: Uint8Array,
   wal: Uint8Array | undefined,
 ): Promise<PlacedEntry[]> {
-  const db = job.store.ports.openCopy(withWal(bytes, wal));
+  const db = job.store.openCopy(withWal(bytes, wal));
   try {
     return await entriesIn(job, db);
   } catch (error) {
@@ -33,28 +32,24 @@ export async function readDatabase(
   }
 }
 
-async function entriesIn(job: Job, db: Database): Promise<PlacedEntry[]> {
-  const tables = db.column<string>(`SELECT name FROM sqlite_schema WHERE type = 'table'`);
+async function entriesIn(job: Job, db: ForeignDatabase): Promise<PlacedEntry[]> {
+  const tables = db.tables();
   if (!tables.includes('memories')) {
     throw new Unreadable(
       'has no table "memories". If it is a Python Memora database, its -wal file must come with it.',
     );
   }
-  const rowsOf = async (table: string): Promise<Row[]> => {
-    const rows: Row[] = [];
+  const rowsOf = async (table: string): Promise<ForeignRow[]> => {
+    const rows: ForeignRow[] = [];
     if (!tables.includes(table)) return rows;
     for (let after = -1; ; await job.breathe()) {
-      const some = db.all<Row>(
-        `SELECT rowid AS place, * FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ?`,
-        after,
-        ROWS_PER_READ,
-      );
+      const some = db.rows(table, after, ROWS_PER_READ);
       if (some.length === 0) return rows;
       rows.push(...some);
-      after = some.at(-1)!.place as number;
+      after = some.at(-1)!.place;
     }
   };
-  const byMemory = (rows: Row[]): Map<string, Row> =>
+  const byMemory = (rows: ForeignRow[]): Map<string, ForeignRow> =>
     new Map(rows.map((row) => [String(row.memory_id), row]));
   const crossrefs = byMemory(await rowsOf('memories_crossrefs'));
   const tombstones = byMemory([

@@ -1,11 +1,11 @@
 /** A memory as the Python Memora holds it: a row of its database, or an entry of its JSON export. */
 import { z } from 'zod';
+import { ALL_PROJECTS } from '../../../model/projects';
 import { LIMITS } from '../../../shared/limits';
 import type { Metadata } from '../../../model/payloads';
 import { mentionedNumbers } from '../../../store/log/transaction';
 import * as inputs from '../../../api/inputs';
 import { isDocumentPart } from '../../../model/documents';
-import { ALL_PROJECTS } from '../../../store/state/filters';
 import { normaliseMetadata } from '../../../model/metadata';
 import { digest } from '../../../text/digest';
 import { parseTime } from '../../../shared/time';

@@ -1,7 +1,6 @@
 import { messageOf } from '../../../shared/errors';
 import { toImage } from '../../images/image';
-import type { Attachment, Metadata } from '../../../model/payloads';
-import { ATTACHMENT_SCHEME } from '../../../store/state/attachments';
+import { ATTACHMENT_SCHEME, type Attachment, type Metadata } from '../../../model/payloads';
 import { isRecord } from '../../../model/metadata';
 import { digest } from '../../../text/digest';
 

@@ -1,6 +1,6 @@
 /** Sync as the app and the command line see it. */
 import { z } from 'zod';
-import type { Failure } from '../../shared/errors';
+import type { Failure } from './errors';
 
 /** Where the encrypted log is kept, with what lets a device in. */
 export const TARGET = z.discriminatedUnion('kind', [

@@ -1,11 +1,9 @@
-import type { Value } from '../db/database';
+/** A caller's filter arguments as a condition. */
 import { invalid } from '../../shared/errors';
 import { parseTime } from '../../shared/time';
 import { hierarchyPath } from '../../model/metadata';
-import type { Where } from './snapshot';
-
-export const GLOBAL_PROJECT = 'global';
-export const ALL_PROJECTS = '*';
+import { where } from '../db/sql';
+import { allOf, not, withAnyTag, writtenSince, type Where } from './conditions';
 
 export interface Filters {
   metadata_filters?: Record<string, unknown>;
@@ -16,44 +14,25 @@ export interface Filters {
   tags_none?: string[];
 }
 
-export function where(sql: string, ...values: Value[]): Where {
-  return { sql, values };
-}
-
-export function allOf(...parts: Where[]): Where {
-  return {
-    sql: parts.map(({ sql }) => `(${sql})`).join(' AND ') || '1',
-    values: parts.flatMap(({ values }) => values),
-  };
-}
-
-/** A project sees its own memories and the global ones. */
-export function visibleTo(project: string, alias = 'm'): Where {
-  if (project === ALL_PROJECTS) return where('1');
-  return where(`${alias}.project IN (?, ?)`, project, GLOBAL_PROJECT);
-}
-
-const HAS_TAG = `EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value IN (SELECT value FROM json_each(?)))`;
-
 /** The Python Memora's skill asks for `memora/todos`, which was once the tag of every TODO. */
-function withBareForms(tags: string[]): string {
+function tagged(tags: string[]): Where {
   const bare = tags.map((tag) => tag.replace(/^memora\/(?=(?:todo|issue|section|document)s$)/, ''));
-  return JSON.stringify([...new Set([...tags, ...bare])]);
+  return withAnyTag([...new Set([...tags, ...bare])]);
 }
 
 export function matching(filters: Filters, now: number): Where {
   const parts: Where[] = [];
   const { tags_any, tags_all, tags_none, date_from, date_to } = filters;
-  if (tags_any?.length) parts.push(where(HAS_TAG, withBareForms(tags_any)));
-  if (tags_none?.length) parts.push(where(`NOT ${HAS_TAG}`, withBareForms(tags_none)));
-  for (const tag of new Set(tags_all)) parts.push(where(HAS_TAG, withBareForms([tag])));
+  if (tags_any?.length) parts.push(tagged(tags_any));
+  if (tags_none?.length) parts.push(not(tagged(tags_none)));
+  for (const tag of new Set(tags_all)) parts.push(tagged([tag]));
 
   const from = date_from ? parseTime('date_from', date_from, now).start : undefined;
   const to = date_to ? parseTime('date_to', date_to, now).end : undefined;
   if (from !== undefined && to !== undefined && from > to) {
     throw invalid('date_from', 'is after date_to. Swap them.');
   }
-  if (from !== undefined) parts.push(where('m.created_at >= ?', from));
+  if (from !== undefined) parts.push(writtenSince(from));
   if (to !== undefined) parts.push(where('m.created_at <= ?', to));
 
   for (const [key, value] of Object.entries(filters.metadata_filters ?? {})) {

@@ -1,0 +1,32 @@
+/** What the store builds its conditions and orders from. Nothing outside it looks into them. */
+import { KIND_BY_TYPE } from '../../model/kinds';
+import type { Value } from './database';
+
+/** A condition on memories, under the alias `m`. */
+export interface Where {
+  sql: string;
+  values: Value[];
+}
+
+/** The terms of an `ORDER BY` on memories, under the alias `m`. */
+export interface Order {
+  terms: string;
+}
+
+export function where(sql: string, ...values: Value[]): Where {
+  return { sql, values };
+}
+
+/** Follows a value that must be in a list, which is bound as JSON. */
+export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
+
+export function oneOf(expression: string, values: readonly Value[]): Where {
+  return where(`${expression} IN (${values.map(() => '?').join()})`, ...values);
+}
+
+/** The `Kind` of the memory `m`. */
+export const KIND = `CASE m.metadata ->> 'type'
+  ${[...KIND_BY_TYPE].map(([type, kind]) => `WHEN '${type}' THEN '${kind}'`).join(' ')} ELSE 'note' END`;
+
+/** The path of the memory `m` in the hierarchy. */
+export const PATH = `m.metadata -> '$.hierarchy.path'`;

@@ -1,0 +1,136 @@
+/** The conditions that a query on memories is put together from. None is ever NULL, so `not` holds. */
+import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from '../../model/documents';
+import { CLOSED_STATUSES, type WorkType } from '../../model/items';
+import type { Kind } from '../../model/kinds';
+import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../model/projects';
+import { fingerprint } from '../../text/digest';
+import { IN_LIST, KIND, oneOf, PATH, where, type Where } from '../db/sql';
+import { isCurrent, isLive } from '../state/tables';
+import type { Words } from './words';
+
+export type { Where };
+
+/** A part that is no condition is left out, so that `wanted && condition` can be one. */
+export function allOf(...given: (Where | false | '' | undefined)[]): Where {
+  const parts = given.filter((part) => typeof part === 'object');
+  return {
+    sql: parts.map(({ sql }) => `(${sql})`).join(' AND ') || '1',
+    values: parts.flatMap(({ values }) => values),
+  };
+}
+
+export function either(a: Where, b: Where): Where {
+  return where(`((${a.sql}) OR (${b.sql}))`, ...a.values, ...b.values);
+}
+
+export function not({ sql, values }: Where): Where {
+  return { sql: `NOT (${sql})`, values };
+}
+
+export const ANY = allOf();
+
+// How a memory stands.
+
+export const LIVE = where(isLive('m'));
+export const CURRENT = where(isCurrent('m'));
+export const SUPERSEDED = allOf(LIVE, where('m.superseded'));
+export const TRASHED = where('m.trashed_at IS NOT NULL');
+export const UNJUDGED = where('m.unjudged IS NOT NULL');
+/** No fragment that follows its root into the trash, and out of it. */
+export const STANDS_ALONE = where('m.part_of IS NULL');
+
+// Whose it is, and which.
+
+export const inProject = (project: string): Where => where('m.project = ?', project);
+
+/** A project sees its own memories and the global ones. */
+export function visibleTo(project: string, alias = 'm'): Where {
+  return project === ALL_PROJECTS ? ANY : oneOf(`${alias}.project`, [project, GLOBAL_PROJECT]);
+}
+
+export const withUid = (uid: string): Where => where('m.uid = ?', uid);
+export const withUids = (uids: string[]): Where => where(`m.uid ${IN_LIST}`, JSON.stringify(uids));
+export const withNumbers = (numbers: number[]): Where =>
+  where(`m.number ${IN_LIST}`, JSON.stringify(numbers));
+export const numberedAfter = (number: number): Where => where('m.number > ?', number);
+
+// What it is.
+
+export function withField(
+  key: 'type' | 'kind' | 'status' | 'node_kind',
+  ...values: string[]
+): Where {
+  return oneOf(`coalesce(m.metadata ->> '${key}', '')`, values);
+}
+
+export const ofType = (...types: string[]): Where => withField('type', ...types);
+export const ofKind = (kinds: readonly Kind[]): Where => oneOf(KIND, kinds);
+
+/** A document counts once, by its root: its many fragments would bury everything else. */
+export const NO_FRAGMENT = not(ofType(DOCUMENT_FRAGMENT));
+export const NO_DOCUMENT = not(ofType(DOCUMENT_ROOT, DOCUMENT_FRAGMENT));
+export const NO_SECTION = not(ofType('section'));
+/** Documents are replaced as a whole, and sections only give structure. */
+export const COMPARABLE = not(ofType(DOCUMENT_ROOT, DOCUMENT_FRAGMENT, 'section'));
+export const CLOSED = withField('status', ...CLOSED_STATUSES);
+export const openWork = (...types: WorkType[]): Where =>
+  allOf(CURRENT, ofType(...types), not(CLOSED));
+
+/** A fragment of this root, wherever it is. */
+export function fragmentOf(root: string): Where {
+  return allOf(
+    where(`m.uid IN (SELECT source FROM links WHERE target = ? AND type = 'extends')`, root),
+    ofType(DOCUMENT_FRAGMENT),
+  );
+}
+
+// When it was written.
+
+export const writtenSince = (time: number): Where => where('m.created_at >= ?', time);
+export const writtenBefore = (time: number): Where => where('m.created_at < ?', time);
+export const untouchedSince = (time: number): Where =>
+  where('coalesce(m.updated_at, m.created_at) < ?', time);
+
+// What it holds.
+
+export const IN_HIERARCHY = where(`${PATH} IS NOT NULL`);
+export const HOLDS_INLINE_IMAGE = where(`instr(coalesce(m.metadata -> 'images', ''), '"data:')`);
+
+export function withAnyTag(tags: string[]): Where {
+  const sql = `EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value ${IN_LIST})`;
+  return where(sql, JSON.stringify(tags));
+}
+
+export function withText(content: string): Where {
+  const sql = 'm.text_id IN (SELECT id FROM texts WHERE fingerprint = ? AND content = ?)';
+  return where(sql, fingerprint(content), content);
+}
+
+/** One of the texts that it has had equals this one after normalising. */
+export const everSaid = (content: string): Where =>
+  where('m.uid IN (SELECT uid FROM texts WHERE fingerprint = ?)', fingerprint(content));
+
+/** One of the texts that it has had holds this one. */
+export const everContained = (text: string): Where =>
+  where('EXISTS (SELECT 1 FROM texts WHERE uid = m.uid AND instr(content, ?))', text);
+
+export const withWords = ({ expression }: Words): Where =>
+  where('m.text_id IN (SELECT rowid FROM words WHERE words MATCH ?)', expression);
+
+/** GLOB is SQLite's only comparison that can ignore case beyond ASCII: one class for each letter. */
+export function containsEveryWord(query: string): Where {
+  const classOf = (char: string): string => {
+    const forms = new Set(
+      [char, char.toLowerCase(), char.toUpperCase()].filter((form) => [...form].length === 1),
+    );
+    return forms.size > 1 || '*?['.includes(char) ? `[${[...forms].join('')}]` : char;
+  };
+  return allOf(
+    ...[...new Set(query.split(/[\s\0]+/).filter(Boolean))].map((word) =>
+      where(
+        `(SELECT content FROM texts WHERE id = m.text_id) || ' ' || m.tags || ' ' || m.metadata GLOB ?`,
+        `*${[...word].map(classOf).join('')}*`,
+      ),
+    ),
+  );
+}

@@ -1,0 +1,66 @@
+/** Finds a document's versions, and what belongs to each. */
+import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from '../../model/documents';
+import type { Memory } from '../../model/memory';
+import type { Database } from '../db/database';
+import { IN_LIST } from '../db/sql';
+import type { Version } from '../rows';
+import { fragmentOf, type Where } from './conditions';
+
+export class Documents {
+  constructor(private readonly db: Database) {}
+
+  /** The roots with a key, those in the trash too, oldest version first. */
+  versions(key: string, scope: Where): Version[] {
+    return this.db
+      .all<Version>(
+        `SELECT uid, number, project, trashed_at IS NOT NULL AS trashed,
+           CAST(coalesce(metadata ->> 'document_version', 1) AS INTEGER) AS version
+         FROM memories m
+         WHERE metadata ->> 'type' = '${DOCUMENT_ROOT}' AND metadata ->> 'document_key' = ? AND ${scope.sql}
+         ORDER BY version, hlc`,
+        key,
+        ...scope.values,
+      )
+      .map((row) => ({ ...row, trashed: Boolean(row.trashed) }));
+  }
+
+  /** The uid of the root that a memory is, or is a fragment of. */
+  rootOf({ uid, metadata }: Memory): string | undefined {
+    if (metadata.type === DOCUMENT_ROOT) return uid;
+    if (metadata.type !== DOCUMENT_FRAGMENT) return undefined;
+    return this.db.value(`SELECT target FROM links WHERE source = ? AND type = 'extends'`, uid);
+  }
+
+  /** The numbers of a root's fragments in their order, by `node_kind`. */
+  fragmentsByKind(root: string): Record<string, number[]> {
+    const { sql, values } = fragmentOf(root);
+    return this.db.json(
+      `SELECT json_group_object(kind, json(ids)) FROM (
+         SELECT metadata ->> 'node_kind' AS kind, json_group_array(number ORDER BY metadata ->> 'ordinal') AS ids
+         FROM memories m WHERE ${sql} GROUP BY kind)`,
+      ...values,
+    );
+  }
+
+  /** The fragments that never got a root, and hold `part` or a text of one of these memories. */
+  abandonedLike(part: string, uids: string[]): string[] {
+    return this.db.column(
+      `SELECT f.uid FROM memories f JOIN texts t ON t.id = f.text_id
+       WHERE f.part_of IS NOT NULL AND f.part_of NOT IN (SELECT uid FROM memories)
+         AND (instr(t.content, ?) OR t.hash IN (SELECT hash FROM texts WHERE uid ${IN_LIST}))`,
+      part,
+      JSON.stringify(uids),
+    );
+  }
+
+  /** Whether one of the memories is a fragment of a document that is longer than `count`, or unfinished. */
+  anyIsLong(uids: string[], count: number): boolean {
+    return this.db.has(
+      `SELECT 1 FROM memories f LEFT JOIN memories r ON r.uid = f.part_of
+       WHERE f.uid ${IN_LIST} AND f.part_of IS NOT NULL
+         AND (r.uid IS NULL OR r.metadata ->> 'fragment_count' >= ?) LIMIT 1`,
+      JSON.stringify(uids),
+      count,
+    );
+  }
+}

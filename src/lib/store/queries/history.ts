@@ -1,0 +1,126 @@
+import { ACTIONS, type Action } from '../../model/actions';
+import { fold, type Revision } from '../../model/fold';
+import type { Memory } from '../../model/memory';
+import type { Entry } from '../../model/payloads';
+import { FORMAT_VERSION } from '../../shared/batch';
+import type { Database, Value } from '../db/database';
+import { oneOf, where } from '../db/sql';
+import { entriesOf } from '../log/entries';
+import type { Envelope, StandingChange, Write } from '../rows';
+import { allOf } from './conditions';
+
+/** Reads the log as history: by memory, for the timeline, and for an export. */
+
+/** SQL: the change `c` creates a fragment. A long document's many writes are one event, its root's. */
+const IS_FRAGMENT = `c.payload ->> '$.metadata.type' IS 'document_fragment'`;
+
+/** SQL: of the changes of the batch `b`, the one that says most about it. */
+const LEAD = `SELECT id FROM changes WHERE batch = b.id AND payload IS NOT NULL
+  ORDER BY CASE coalesce(payload ->> 'field', payload ->> 'kind')
+    WHEN 'undo' THEN 0 WHEN 'decision' THEN 1 WHEN 'create' THEN 2 WHEN 'trashed' THEN 3
+    WHEN 'content' THEN 4 WHEN 'attachment' THEN 6 ELSE 5 END, id LIMIT 1`;
+
+const ACTION = `CASE WHEN b.head ->> 'purges' IS NOT NULL THEN 'purged' ELSE
+  CASE coalesce(c.payload ->> 'field', c.payload ->> 'kind')
+    WHEN 'undo' THEN 'undone'
+    WHEN 'decision' THEN iif(c.payload ->> '$.decision.action' IN ('settled', 'merged'),
+      c.payload ->> '$.decision.action', c.payload ->> '$.decision.label')
+    WHEN 'create' THEN iif(${IS_FRAGMENT}, NULL, 'created')
+    WHEN 'trashed' THEN iif(c.payload ->> 'value' IS NULL, 'restored', 'deleted')
+    WHEN 'link' THEN iif(c.payload ->> 'type' IS NULL, 'unlinked', 'linked')
+    ELSE iif(coalesce(c.payload ->> 'field', c.payload ->> 'kind')
+      IN ('content', 'tag', 'meta', 'importance'), 'edited', NULL) END END`;
+
+const PROJECT = `coalesce(c.payload ->> '$.decision.project', (SELECT project FROM memories WHERE uid = c.uids ->> 0))`;
+
+export class History {
+  constructor(private readonly db: Database) {}
+
+  entries(uid: string): Entry[] {
+    return entriesOf(this.db, uid);
+  }
+
+  /** Every text that a memory has had, oldest first. */
+  revisions({ uid }: Memory): Revision[] {
+    return fold(this.entries(uid)).memory!.revisions;
+  }
+
+  /** Newest first. */
+  writes(only: { project?: string; agent?: string; actions: Action[] }, limit: number): Write[] {
+    const { sql, values } = allOf(
+      where('NOT b.voided AND b.v <= ?', FORMAT_VERSION),
+      oneOf('action', only.actions.length > 0 ? only.actions : ACTIONS),
+      only.project && where(`${PROJECT} = ?`, only.project),
+      only.agent && where('agent = ?', only.agent),
+    );
+    return this.#parsed(
+      `SELECT b.id, b.at, b.hlc, b.head ->> 'agent' AS agent, ${ACTION} AS action, c.uids, c.payload
+       FROM batches b LEFT JOIN changes c ON c.id = (${LEAD})
+       WHERE ${sql} ORDER BY b.at DESC, b.id DESC LIMIT ${limit}`,
+      ...values,
+    );
+  }
+
+  /** The type that a batch last gave to the link from one memory to another. */
+  linkMade(batch: number, source: string, target: string): string | null {
+    const type = this.db.value<string>(
+      `SELECT payload ->> 'type' FROM changes
+       WHERE batch = ? AND uids = ? AND payload ->> 'kind' = 'link' ORDER BY id DESC`,
+      batch,
+      JSON.stringify([source, target]),
+    );
+    return type ?? null;
+  }
+
+  /** How many memories a batch created, fragments apart. */
+  countCreated(batch: number): number {
+    return this.db.value(
+      `SELECT count(*) FROM changes c
+       WHERE batch = ? AND payload ->> 'kind' = 'create' AND NOT (${IS_FRAGMENT})`,
+      batch,
+    )!;
+  }
+
+  /** The next batches that stand, in the order on which all replicas agree. */
+  envelopesAfter({ hlc, request }: Pick<Envelope, 'hlc' | 'request'>, limit: number): Envelope[] {
+    return this.db.all(
+      `SELECT id, v, request, hlc, at, head ->> 'tool' AS tool, head ->> 'agent' AS agent FROM batches
+       WHERE NOT voided AND (hlc, request) > (?, ?) ORDER BY hlc, request LIMIT ?`,
+      hlc,
+      request,
+      limit,
+    );
+  }
+
+  /** How many places that order has. */
+  countTransactions(): number {
+    return this.db.value(
+      'SELECT count(*) FROM (SELECT DISTINCT hlc, request FROM batches WHERE NOT voided)',
+    )!;
+  }
+
+  /** The batches and the memories, counted together. */
+  size(): number {
+    return this.db.value(
+      'SELECT (SELECT count(*) FROM batches) + (SELECT count(*) FROM memories)',
+    )!;
+  }
+
+  changesOf(batch: number): StandingChange[] {
+    return this.#parsed(
+      `SELECT uids, payload, number FROM changes c LEFT JOIN memories m ON m.uid = c.uids ->> 0
+       WHERE batch = ? AND payload IS NOT NULL ORDER BY c.id`,
+      batch,
+    );
+  }
+
+  #parsed<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.db.all<Record<'uids' | 'payload', string | null>>(sql, ...values).map((row) => {
+      const [uids, payload]: unknown[] = [
+        JSON.parse(row.uids ?? '[]'),
+        JSON.parse(row.payload ?? 'null'),
+      ];
+      return { ...row, uids, payload } as Row;
+    });
+  }
+}
