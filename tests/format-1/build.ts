@@ -1,0 +1,16 @@
+/** What the tests of the stored formats need of a build, be it this one or the release. */
+import { Ledger } from '../../bridge/hub/ledger';
+import { Journal } from '../../bridge/journal/journal';
+import { Syncer } from '../../src/lib/features/sync/syncer';
+import { exportPieces, importFiles } from '../../src/lib/features/transfer/client';
+import { Cipher } from '../../src/lib/runtime/sync/cipher';
+import { enrol, openShelf } from '../../src/lib/runtime/sync/enrol';
+import { Vault } from '../../src/lib/runtime/sync/vault';
+import { createReplica, sqlite } from '../support/replica';
+
+export const current = {
+  ...{ Cipher, Journal, Ledger, Syncer, Vault },
+  ...{ createReplica, enrol, exportPieces, importFiles, openShelf, sqlite },
+};
+
+export type Build = typeof current;

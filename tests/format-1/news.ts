@@ -1,0 +1,51 @@
+import { deepEqual, equal } from 'node:assert/strict';
+import type { Device } from './device';
+
+export const OUTDATED = 'Thumbnails are rendered by ImageMagick.';
+export const NOTE = `${OUTDATED} Originals go to the cold bucket.`;
+
+/**
+ * Writes what the release cannot read. Add each new kind of change here: the release must then keep
+ * it and pass it on, and a device that upgrades must apply it.
+ */
+export async function writeNews(device: Device) {
+  const add = async (content: string) => {
+    const { id } = (await device.call('memory_create', { content })).memory;
+    return device.store.present.require(id);
+  };
+  const write = (body) => device.store.log.write({ request: device.newId(), tool: 'news' }, body);
+
+  const note = await add(NOTE);
+  const change = await add('Swapped ImageMagick for libvips');
+  write((tx) => tx.mark(note.uid, change.uid, { text: OUTDATED, start: 0 }, 'outdated'));
+
+  // The release has one slot for both, and keeps the later.
+  const from_id = (await add('Mail goes out through Postmark')).number;
+  const to_id = (await add('Mail goes out through Sendmail')).number;
+  await device.call('memory_link', { from_id, to_id, edge_type: 'supersedes' });
+  await device.call('memory_link', { from_id, to_id, edge_type: 'references' });
+
+  // No build knows these yet.
+  write((tx) => {
+    tx.replay([note.uid], { kind: 'yet-unknown', value: [1] });
+    tx.replay([note.uid], { kind: 'set', field: 'yet-unknown', value: 1, replaces: 0 });
+    tx.replay([note.uid], { kind: 'tag', tag: 'images', present: true, replaces: 0, unknown: 1 });
+    tx.replay(['no-memory'], { kind: 'yet-unknown' });
+  });
+  return { note, change };
+}
+
+export async function expectNewsApplied(device: Device) {
+  const { memories } = JSON.parse(await device.export());
+  const find = (text: string) => memories.find(({ content }) => content.includes(text));
+  const { tags, outdated } = find(NOTE);
+  deepEqual(tags, ['images']);
+  deepEqual(outdated, [{ text: OUTDATED, replaced_by: find('libvips').id }]);
+  equal(find('Sendmail').superseded, true);
+  deepEqual(
+    find('Postmark')
+      .related.map(({ edge_type }) => edge_type)
+      .sort(),
+    ['references', 'supersedes'],
+  );
+}

@@ -1,0 +1,56 @@
+/** The two builds as users run them: the command, the hub, a real browser and the real Worker. */
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { Cloud } from '../../bench/cloud';
+import { Home } from '../../bench/home';
+import { unnumbered } from '../format-1/device';
+import { FIXTURES, textOf } from '../format-1/open';
+import { RELEASE } from '../format-1/release';
+
+async function run(home: Home, args: string[], env = {}) {
+  const { code, stdout, stderr } = await home.run(args, env);
+  expect(code, stdout + stderr).toBe(0);
+  return stdout.trim();
+}
+
+const call = async (home: Home, tool: string, args: object) =>
+  JSON.parse(await run(home, ['call', tool, JSON.stringify(args)]));
+const contents = async (home: Home) => unnumbered(await run(home, ['export']));
+
+test('a home on the release syncs with one on this build, and is then upgraded', async () => {
+  const [old, fresh, cloud] = [await Home.create(), await Home.create(), await Cloud.start()];
+  onTestFinished(async () => {
+    await old.remove();
+    await fresh.remove();
+    await cloud.stop();
+  });
+  old.entry = join(RELEASE, 'dist/bridge/memora.js');
+  await run(old, ['import', join(FIXTURES, 'memora-export.json')]);
+  await run(old, ['sync', 'setup', '--worker', cloud.url], { MEMORA_SYNC_TOKEN: cloud.token });
+  await run(fresh, ['sync', 'join', await run(old, ['sync', 'invite'])]);
+  const sync = async () => {
+    for (const home of [old, fresh, old, fresh, old]) await run(home, ['sync']);
+  };
+
+  const from_id = (await call(fresh, 'create', { content: 'Mail goes through Postmark' })).memory
+    .id;
+  const to_id = (await call(fresh, 'create', { content: 'Mail goes through Sendmail' })).memory.id;
+  await call(fresh, 'link', { from_id, to_id, edge_type: 'supersedes' });
+  await call(old, 'create', { content: 'Mira drinks green tea' });
+  // The imported fact that waited for the judge must not be judged between two exports.
+  for (const home of [old, fresh]) await (await home.agent()).settle();
+  await sync();
+  const agreed = await contents(fresh);
+  expect(agreed.log).toEqual(expect.arrayContaining(unnumbered(textOf('memora-export.json')).log));
+  expect(JSON.stringify(agreed)).toMatch(/green tea/);
+  expect(agreed).toMatchObject(await contents(old));
+
+  // Without the journal and the cloud, all must come from the database in the release's browser profile.
+  await run(old, ['sync', 'off']);
+  await old.stop();
+  rmSync(join(old.dir, 'journal'), { recursive: true });
+  old.entry = fresh.entry;
+  expect(await contents(old)).toEqual(agreed);
+  await run(old, ['doctor']);
+});
