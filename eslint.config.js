@@ -4,6 +4,16 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
+/** Files that do not follow the layers yet. `.dependency-cruiser.js` lists them too. */
+const UNLAYERED = [
+  'src/lib/features/{absorb,review}/**',
+  'src/lib/features/sync/reworded.ts',
+  'src/lib/api/{absorb,review,supersessions}.ts',
+];
+
+/** Keywords in capitals, as the store writes them, and what else only SQL has. */
+const SQL = String.raw`/\b(SELECT|INSERT INTO|DELETE FROM|UPDATE \w+ SET|WHERE|ORDER BY|LIMIT|PRAGMA|IS (NOT )?NULL|json_each)\b|->>/`;
+
 export default defineConfig(
   { ignores: ['dist', '.svelte-kit', 'test-results', 'training'] },
   js.configs.recommended,
@@ -43,6 +53,33 @@ export default defineConfig(
         'crypto',
       ],
     },
+  },
+  // `.dependency-cruiser.js` checks the imports between layers. These are what it cannot see.
+  {
+    files: ['src/**'],
+    ignores: ['src/lib/store/**', 'src/lib/runtime/engine/open-database.ts', ...UNLAYERED],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: `Literal[value=${SQL}], TemplateElement[value.raw=${SQL}]`,
+          message: 'SQL belongs in src/lib/store. Add a condition, an order or a query there.',
+        },
+      ],
+      'no-restricted-properties': [
+        'error',
+        ...['db', 'sql', 'tables'].map((property) => ({
+          property,
+          message: 'Only the store uses it.',
+        })),
+      ],
+    },
+  },
+  {
+    // A handler reads its arguments, calls a feature and shapes the result.
+    files: ['src/lib/api/**'],
+    ignores: ['src/lib/api/{arguments,memora}.ts', ...UNLAYERED],
+    rules: { 'max-lines-per-function': ['error', 20], 'max-statements': ['error', 7] },
   },
   {
     files: ['tests/**'],

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { createInterface } from 'node:readline/promises';
 import { isDocumentPart } from '../../src/lib/model/documents';
 import { invalid, messageOf } from '../../src/lib/shared/errors';
-import type { Detail } from '../../src/lib/api/get';
+import type { Detail } from '../../src/lib/features/memories/read';
 import { resultOf, withHub } from '../client';
 import { openHome, readConfig } from '../config';
 import { withFiles } from '../file-access';

@@ -3,7 +3,7 @@ import {
   exportPieces,
   importFiles,
   type TransferCall,
-} from '../../src/lib/features/transfer/client';
+} from '../../src/lib/protocol/transfer';
 import { counted, describeRemark, describeSummary } from '../../src/lib/features/transfer/summary';
 import { resultOf, withHub, type HubClient } from '../client';
 import { openHome, readConfig } from '../config';

@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { messageOf } from '../../src/lib/shared/errors';
-import { checkImportSize } from '../../src/lib/features/transfer/client';
 import type { Remark } from '../../src/lib/features/transfer/summary';
 import type { InputFile } from '../../src/lib/features/transfer/uploads';
+import { checkImportSize } from '../../src/lib/shared/limits';
 import { placeOf, type Place } from './places';
 
 const MARKDOWN = /\.(?:md|markdown)$/i;

@@ -2,7 +2,7 @@ import {
   exportPieces,
   importFiles,
   type ImportOptions,
-} from '../../src/lib/features/transfer/client';
+} from '../../src/lib/protocol/transfer';
 import type { createReplica } from './replica';
 
 export type Replica = ReturnType<typeof createReplica>;

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { newTurn, respond } from '../../src/lib/runtime/chat/respond';
 import { confirm, undo } from '../../src/lib/runtime/chat/settle';
-import { answerPrompt, checkCitations } from '../../src/lib/features/chat/answer';
+import { answerPrompt, checkCitations } from '../../src/lib/features/counsel/answer';
 import { readChoice } from '../../src/lib/features/chat/choose';
 import { isChange, parseCall } from '../../src/lib/features/chat/functions';
 import { matchRequest } from '../../src/lib/features/chat/match';
-import { contextExceeded, tokensOf } from '../../src/lib/features/chat/reply';
+import { contextExceeded, tokensOf } from '../../src/lib/features/counsel/reply';
 import { createReplica } from '../support/replica';
 
 async function chat(model?: any) {

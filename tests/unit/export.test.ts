@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { exportPieces } from '../../src/lib/features/transfer/client';
+import { exportPieces } from '../../src/lib/protocol/transfer';
 import { createReplica } from '../support/replica';
 import {
   archiveOf,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { importFiles } from '../../src/lib/features/transfer/client';
+import { importFiles } from '../../src/lib/protocol/transfer';
 import { databaseOf, PYTHON_SCHEMA, walDatabaseOf } from '../support/python-database';
 import { createReplica } from '../support/replica';
 import {

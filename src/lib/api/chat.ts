@@ -1,41 +1,24 @@
 /** What the chat view asks of the engine. None of these changes a memory. */
 import { z } from 'zod';
-import { compare } from '../judge/compare';
-import { outcomeOf, planEqual, planJudged } from '../features/absorb/plan';
-import type { Proposal, Turn } from '../model/conversation';
-import { MemoraError } from '../shared/errors';
+import { tryPair } from '../features/chat/trial';
+import { routeMessage, runFunction } from '../features/chat/turn';
+import type { Turn } from '../model/conversation';
 import { LIMITS } from '../shared/limits';
 import * as inputs from './inputs';
 import { operation } from './operation';
 import { Redactor } from '../text/redact';
-import { head } from '../shared/preview';
-import { propose, stateOf } from '../features/chat/changes';
-import { choicePrompt, readChoice } from '../features/chat/choose';
-import { Counsel } from '../features/counsel/counsel';
-import { isChange, parseCall } from '../features/chat/functions';
-import { matchRequest } from '../features/chat/match';
-import { read, type Reading } from '../features/chat/reads';
-import { withSecondOpinions } from '../features/counsel/second-opinion';
-import { findSources, followsUp } from '../features/counsel/sources';
+import { stateOf } from '../features/chat/changes';
 
 const people = { effect: 'reads', audience: 'people' } as const;
 const message = z.string().trim().min(1).max(LIMITS.queryChars);
 const conversation = z.string().regex(/^[\w-]{1,64}$/, 'is not the id of a conversation.');
-const TOPIC_CHARS = 600;
 
 const route = operation({
   ...people,
   name: 'app_chat_route',
   description: 'The function that a message asks for, and the prompt that asks a model instead.',
   input: { message, focus: inputs.id.optional(), reply: z.string().optional() },
-  async run({ message, focus, reply }, { store }) {
-    const prompt = choicePrompt(message);
-    if (reply !== undefined)
-      return { call: readChoice(message, reply), settled: true, prompt, hint: undefined };
-    const embedder = await store.models.embedder(store.embeddings.active);
-    const { call, settled, hint } = await matchRequest(message, embedder, focus);
-    return { call: parseCall(call), settled, prompt, hint };
-  },
+  run: ({ message, focus, reply }, { store }) => routeMessage(store, message, focus, reply),
 });
 
 const run = operation({
@@ -48,20 +31,7 @@ const run = operation({
     earlier: z.string().optional().describe('The topic of the last question.'),
     project: inputs.readProject,
   },
-  async run(args, call): Promise<Reading & { proposal?: Proposal; topic?: string }> {
-    const { message, earlier, project = call.project } = args;
-    const request = parseCall(args.call);
-    if (isChange(request))
-      return { text: '', sources: [], proposal: propose(call.store.present, request, project) };
-    if (request.function !== 'answer')
-      return { ...(await read(request, project, call)), topic: head(message, TOPIC_CHARS) };
-    const topic = earlier && followsUp(message) ? `${message} ${earlier}` : message;
-    return {
-      text: '',
-      ...(await findSources(call.store, topic, project)),
-      topic: head(topic, TOPIC_CHARS),
-    };
-  },
+  run: (args, call) => runFunction(call, args),
 });
 
 const state = operation({
@@ -109,25 +79,7 @@ const judgePair = operation({
   description:
     'What absorb would do with a fact beside one stored text, without and with the second judge.',
   input: { stored: inputs.content, fact: inputs.content },
-  async run({ stored, fact: content }, { store }) {
-    const fact = { project: 'evaluation', content, tags: [], metadata: {} };
-    const match = { ...fact, content: stored, uid: 'stored', similarity: 1 };
-    const judge = await store.models.judge();
-    if (!judge)
-      throw new MemoraError('no_judge', `This needs the judge, and ${store.whyMissing('judge')}`);
-    const equal = stored === content ? planEqual(fact, [match]) : undefined;
-    const comparisons = await compare(judge, content, [match]);
-    const counsel = new Counsel(store.models, { onTrial: true });
-    const second = await withSecondOpinions(counsel, fact, comparisons, judge.card);
-    const labelOf = (read: typeof comparisons): string =>
-      outcomeOf(equal ?? planJudged(fact, read, judge.card)).label;
-    return {
-      alone: labelOf(comparisons),
-      together: labelOf(second),
-      answered: Boolean(second[0]!.opinion),
-      problem: counsel.problem,
-    };
-  },
+  run: ({ stored, fact }, { store }) => tryPair(store, stored, fact),
 });
 
 export const CHAT_OPERATIONS = [route, run, state, saved, save, judgePair] as const;

@@ -1,49 +1,34 @@
 import { z } from 'zod';
-import { counselOf } from '../features/counsel/counsel';
-import { cautionOf, sourceOf } from '../features/counsel/sources';
-import { synthesise } from '../features/counsel/writing';
-import { isDocumentPart } from '../model/documents';
-import { about, currentAbout, discardedBy, foldDuplicates } from '../features/digest/gather';
-import { linksFrom, unfolded, type FoldedHit } from '../features/digest/gather';
-import type { Metadata } from '../model/payloads';
-import type { Hit } from '../search/follow';
-import { prepareQuery } from '../search/search';
-import { allOf, openWork, withNumbers } from '../store/queries/conditions';
-import type { Memory } from '../model/memory';
-import type { Snapshot } from '../store/state/snapshot';
-import { preview } from '../shared/preview';
-import { formatTime } from '../shared/time';
-import { conflictsOf, noticeOf, toRejected, withinBudget } from '../features/digest/budget';
 import * as inputs from './inputs';
+import { contextOf } from '../features/digest/context';
+import { DIGEST_DEFAULTS, digestOf } from '../features/digest/digest';
+import { FOLLOW_MODES } from '../search/follow';
+import { LIMITS } from '../shared/limits';
 import { operation } from './operation';
-import { round } from '../features/results/records';
 
-export interface DigestEntry {
-  id: number;
-  content_preview: string;
-  tags: string[];
-  metadata: Metadata | null;
-  created_at: string;
-  updated_at: string | null;
-  score?: number;
-  source?: 'seed' | 'active_hit' | 'topic_match';
-  duplicates?: number[];
-}
-
-export interface LineageChain {
-  /** Oldest first. */
-  ids: number[];
-  active_ids: number[];
-  /** The latest versions. */
-  memories: DigestEntry[];
-}
-
-const SYNTHESIS_CHARS = 1_600;
-const MAX_HOPS = 3;
-const MAX_EDGES = 200;
-const CHAIN_VERSIONS = 5;
-/** Longer metadata values are left to memory_get. */
-const METADATA_CHARS = 200;
+export const context = operation({
+  name: 'memory_context',
+  description:
+    'For the start of work: what was rejected or replaced, unsettled contradictions, the memories that bear on your task, and the project’s open TODOs and issues.',
+  effect: 'reads',
+  audience: 'core',
+  input: {
+    query: z
+      .string()
+      .trim()
+      .max(LIMITS.queryChars)
+      .optional()
+      .describe('Your task. Without it: the most important and recent.'),
+    limit: z.int().min(1).max(100).default(25),
+    budget_chars: z.int().min(1_000).default(12_000),
+    preview_chars: z.int().min(80).default(400),
+    include_digest: z.boolean().default(true),
+    follow: z.enum(FOLLOW_MODES).default('active'),
+    use_llm: z.boolean().default(true).describe('false is quicker, and folds only equal texts.'),
+    ...inputs.filters,
+  },
+  run: (args, call) => contextOf(call, inputs.filterOf(args, call), args),
+});
 
 export const digest = operation({
   name: 'memory_digest',
@@ -53,151 +38,16 @@ export const digest = operation({
   audience: 'core',
   input: {
     topic: inputs.query,
-    k: z.int().min(1).max(100).default(20),
-    budget_chars: z.int().min(1_000).default(16_000),
-    preview_chars: z.int().min(40).default(240),
-    include_lineage: z.boolean().default(true),
-    include_todos: z.boolean().default(true),
-    include_related_hops: z.int().min(0).default(1),
+    k: z.int().min(1).max(100).default(DIGEST_DEFAULTS.k),
+    budget_chars: z.int().min(1_000).default(DIGEST_DEFAULTS.budget_chars),
+    preview_chars: z.int().min(40).default(DIGEST_DEFAULTS.preview_chars),
+    include_lineage: z.boolean().default(DIGEST_DEFAULTS.include_lineage),
+    include_todos: z.boolean().default(DIGEST_DEFAULTS.include_todos),
+    include_related_hops: z.int().min(0).default(DIGEST_DEFAULTS.include_related_hops),
     seed_ids: z.array(inputs.id).max(100).optional().describe('Always included.'),
     synthesize: z.boolean().default(false).describe('Needs a chat model.'),
     debug: z.boolean().default(false),
     ...inputs.filters,
   },
-  async run(args, call) {
-    const { store } = call;
-    const { present } = store;
-    const { k, include_lineage, include_todos, budget_chars } = args;
-    const chars = Math.min(args.preview_chars, Math.floor(budget_chars / 10));
-    const hops = Math.min(args.include_related_hops, MAX_HOPS);
-    const filter = inputs.filterOf(args, call);
-    const query = await prepareQuery(store, args.topic);
-    const { warnings } = query;
-
-    const found = currentAbout(store, query, filter, k);
-    const folded = await foldDuplicates(store, found, () => store.models.judge());
-    const seeds = seedsOf(present, args.seed_ids ?? [], warnings);
-    const isSeed = ({ memory }: Hit): boolean => seeds.some(({ uid }) => uid === memory.uid);
-    const hits = folded.filter((hit) => !isSeed(hit));
-    const memories = [...seeds, ...unfolded(present, hits)];
-    const edges = linksFrom(present, memories, hops, MAX_EDGES);
-
-    const openItems = (type: 'todo' | 'issue'): DigestEntry[] => {
-      if (!include_todos) return [];
-      const open = allOf(filter, openWork(type));
-      const linked = withNumbers(edges.map(({ to }) => to));
-      const entries = [
-        ...present.select(allOf(open, linked)).map((memory) => toEntry(memory, chars)),
-        ...about(store, query, open, k).map((hit) => toHitEntry(hit, chars, 'topic_match')),
-      ];
-      return [...new Map(entries.map((entry) => [entry.id, entry])).values()].sort(
-        (a, b) => (b.score ?? 0) - (a.score ?? 0),
-      );
-    };
-
-    const lists = {
-      memories: [
-        ...seeds.map((seed): DigestEntry => ({ ...toEntry(seed, chars), source: 'seed' })),
-        ...hits.map((hit) => toHitEntry(hit, chars, 'active_hit')),
-      ],
-      rejected: discardedBy(store, memories).map((memory) => toRejected(present, memory, chars)),
-      contradictions: conflictsOf(present, memories, chars),
-      todos: openItems('todo'),
-      issues: openItems('issue'),
-      related_edges: edges,
-      lineage_chains: include_lineage ? chainsOf(present, memories, chars) : [],
-    };
-    const shares = {
-      memories: 3,
-      rejected: 3,
-      contradictions: 2,
-      todos: 1,
-      issues: 1,
-      related_edges: 1,
-      lineage_chains: 0.5,
-    };
-    const counsel = counselOf(call);
-    const quotes = args.synthesize
-      ? [...memories, ...discardedBy(store, memories)].map((memory) =>
-          sourceOf(memory, cautionOf(present, memory), args.topic),
-        )
-      : [];
-    const room = Math.min(SYNTHESIS_CHARS, Math.floor(budget_chars / 5));
-    const synthesis =
-      quotes.length > 0 ? await synthesise(counsel, args.topic, quotes, room) : undefined;
-    if (args.synthesize && !synthesis)
-      warnings.push(`synthesize had no effect: ${counsel.problem ?? 'nothing is known of this.'}`);
-
-    return withinBudget(call, budget_chars, lists, shares, (kept) => {
-      const { rejected, contradictions, ...rest } = kept;
-      const memory_ids = kept.memories.map(({ id }) => id);
-      const related_ids = [...new Set(kept.related_edges.map(({ to }) => to))].filter(
-        (id) => !memory_ids.includes(id),
-      );
-      const others = [...rejected, ...kept.todos, ...kept.issues].map(({ id }) => id);
-      const versions = kept.lineage_chains.flatMap(({ ids }) => ids);
-      return {
-        topic: preview(args.topic, chars),
-        ...noticeOf(kept),
-        ...(synthesis && { synthesis }),
-        rejected,
-        contradictions,
-        ...rest,
-        memory_ids,
-        related_ids,
-        source_ids: [...new Set([...memory_ids, ...versions, ...related_ids, ...others])],
-        generated_at: new Date(store.now()).toISOString().replace(/\.\d+/, ''),
-        parameters: { k, include_lineage, include_todos, include_related_hops: hops },
-        ...(args.debug && { debug: { hits: found.length, folded: found.length - folded.length } }),
-        ...(warnings.length > 0 && { warnings }),
-      };
-    });
-  },
+  run: (args, call) => digestOf(call, inputs.filterOf(args, call), args),
 });
-
-/** A superseded seed means its current version. */
-function seedsOf(present: Snapshot, numbers: number[], warnings: string[]): Memory[] {
-  const usable = numbers.filter((number) => present.find(number));
-  const lost = numbers.filter((number) => !usable.includes(number));
-  if (lost.length > 0)
-    warnings.push(`seed_ids: unknown or in the trash: ${preview(lost.join(', '), 60)}.`);
-  const heads = usable.flatMap((number) => present.chains.heads(present.require(number).uid));
-  return present.byUids([...new Set(heads)]);
-}
-
-function chainsOf(present: Snapshot, memories: Memory[], chars: number): LineageChain[] {
-  const seen = new Set<string>();
-  return memories.flatMap((memory) => {
-    if (seen.has(memory.uid) || isDocumentPart(memory)) return [];
-    const family = present.byUids(present.chains.family(memory.uid));
-    for (const { uid } of family) seen.add(uid);
-    if (family.length < 2) return [];
-    return {
-      ids: family.map(({ number }) => number),
-      active_ids: family.filter(({ superseded }) => !superseded).map(({ number }) => number),
-      memories: family.slice(-CHAIN_VERSIONS).map((version) => toEntry(version, chars)),
-    };
-  });
-}
-
-function toEntry(memory: Memory, chars: number): DigestEntry {
-  const brief = Object.entries(memory.metadata).filter(
-    ([, value]) => JSON.stringify(value).length <= METADATA_CHARS,
-  );
-  return {
-    id: memory.number,
-    content_preview: preview(memory.content, chars),
-    tags: memory.tags,
-    metadata: brief.length > 0 ? Object.fromEntries(brief.slice(0, 20)) : null,
-    created_at: formatTime(memory.createdAt),
-    updated_at: memory.updatedAt === null ? null : formatTime(memory.updatedAt),
-  };
-}
-
-function toHitEntry(
-  { memory, score, duplicates }: FoldedHit,
-  chars: number,
-  source: DigestEntry['source'],
-): DigestEntry {
-  return { ...toEntry(memory, chars), score: round(score), source, duplicates };
-}

@@ -1,33 +1,25 @@
 import type { z } from 'zod';
-import { CHAT_OPERATIONS } from './chat';
-import { absorb } from './absorb';
 import { APP_OPERATIONS } from './app';
-import { clusters } from './clusters';
-import { context } from './context';
-import { create, createBatch } from './create';
-import { digest } from './digest';
-import { findDuplicates, mergeMemories } from './duplicates';
+import { CHAT_OPERATIONS } from './chat';
+import { create, createBatch, createIssue, createSection, createTodo } from './create';
+import { context, digest } from './digest';
 import { deleteDocument, getDocument, storeDocument } from './documents';
+import { findDuplicates, mergeMemories } from './duplicates';
 import { boost, purge, remove, removeBatch, restore, update } from './edit';
 import { eventsClear, eventsPoll } from './events';
-import { exportGraph } from './export-graph';
-import { exportMemories, importMemories } from './exchange';
-import { get } from './get';
-import { getAttachment, migrateImages, uploadImage } from './images';
-import { hierarchy } from './hierarchy';
 import { HOOK_OPERATIONS } from './hooks';
-import { insights } from './insights';
-import { createIssue, createSection, createTodo } from './items';
+import { getAttachment, migrateImages, uploadImage } from './images';
 import { link, related, unlink } from './links';
-import { list, listCompact } from './list';
 import type { Operation } from './operation';
+import { backfillTags, clusters, hierarchy, tagHierarchy, tags, validateTags } from './organise';
+import { absorb } from './absorb';
+import { get, list, listCompact } from './read';
 import { review } from './review';
 import { hybridSearch, semanticSearch } from './search';
-import { stats } from './stats';
+import { insights, stats } from './statistics';
 import { detectSupersessions } from './supersessions';
-import { backfillTags, tagHierarchy, tags, validateTags } from './tags';
+import { exportGraph, exportMemories, importMemories, TRANSFER_OPERATIONS } from './transfer';
 import { importSweep, rebuildCrossrefs, rebuildEmbeddings, verifyIntegrity } from './upkeep';
-import { TRANSFER_OPERATIONS } from './transfer';
 
 const DECLARED = [
   absorb,

@@ -1,8 +1,8 @@
 /** Arguments that several operations share. */
+import { content, id, memoryText, metadata, projectName, query, tags } from '../model/schemas';
 import { z } from 'zod';
 import { ALL_PROJECTS, homeOf } from '../model/projects';
 import { invalid } from '../shared/errors';
-import { LIMITS } from '../shared/limits';
 import type { Draft, Metadata } from '../model/payloads';
 import { FOLLOW_MODES } from '../search/follow';
 import { allOf, visibleTo, type Where } from '../store/queries/conditions';
@@ -12,54 +12,12 @@ import { parseTime } from '../shared/time';
 import type { Call } from '../features/call';
 import { RECORD_FIELDS } from '../features/results/records';
 
-const PROJECT_NAME = /^(?:[a-z0-9_-]{1,64}|\*)$/;
+export { content, id, memoryText, metadata, query, tags };
 
-const hasNoNul = (text: string): boolean => !text.includes('\0');
-const NUL_MESSAGE = 'holds a NUL character, as binary data does. Send text.';
-
-export const id = z.int().min(1);
-
-export const content = z
-  .string()
-  .trim()
-  .min(1)
-  .refine(
-    (text) =>
-      text.length <= LIMITS.contentChars ||
-      (text.length <= 2 * LIMITS.contentChars && [...text].length <= LIMITS.contentChars),
-    {
-      message: `must have at most ${LIMITS.contentChars} characters. Split it up.`,
-      abort: true,
-    },
-  )
-  .refine(hasNoNul, NUL_MESSAGE)
-  .overwrite((text) => text.replace(/\n{3,}/g, '\n\n'));
-
-export const memoryText = content.min(3);
-
-const tag = z
-  .string()
-  .trim()
-  .min(1)
-  .refine(
-    (text) => [...text].length <= LIMITS.tagChars,
-    `must have at most ${LIMITS.tagChars} characters.`,
-  )
-  .refine(hasNoNul, NUL_MESSAGE);
-
-export const tags = z.array(tag).max(LIMITS.tagsPerMemory);
-export const metadata = z.record(z.string(), z.unknown());
-export const query = z.string().trim().min(1).max(LIMITS.queryChars);
 export const offset = z.int().min(0).default(0);
 export const fraction = z.number().min(0).max(1);
 export const filePath = z.string().min(1).max(4_096);
 export const note = z.string().max(2_000);
-
-const projectName = z
-  .string()
-  .trim()
-  .toLowerCase()
-  .regex(PROJECT_NAME, 'must be 1 to 64 of a-z, 0-9, _ and -, or "global", or "*" to read all.');
 
 export const writeProject = projectName
   .optional()
@@ -77,6 +35,12 @@ export const filters = {
   tags_none: tags.optional(),
   project: readProject,
 };
+
+export const words = z
+  .string()
+  .max(1_000)
+  .optional()
+  .describe('Every word must occur in the text, tags or metadata.');
 
 export const asOf = z.string().optional().describe('What was current at this time.');
 export const fields = z.array(z.enum(RECORD_FIELDS)).optional();
@@ -102,6 +66,14 @@ export function timeOf(args: { as_of?: string }, call: Call): number | undefined
   return args.as_of === undefined
     ? undefined
     : parseTime('as_of', args.as_of, call.store.now()).end;
+}
+
+/** Which memories a list or a search looks at, and at what time. */
+export function scopeOf(
+  args: Filters & { project?: string; as_of?: string },
+  call: Call,
+): { filter: Where; asOf?: number } {
+  return { filter: filterOf(args, call), asOf: timeOf(args, call) };
 }
 
 /** `path` goes before the argument's name in errors, as `entries[3].` does. */

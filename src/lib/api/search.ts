@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Follow } from '../search/follow';
 import { DEFAULT_SEMANTIC_WEIGHT } from '../search/rank';
-import { search, type SearchRequest } from '../search/search';
+import { search, type SearchRequest, type SearchResult } from '../search/search';
 import type { Filters } from '../store/queries/filters';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
 import { operation } from './operation';
-import { fitRecord, page } from '../features/results/paging';
+import { fitRecord, page, type Paging } from '../features/results/paging';
 import {
   round,
   toRecord,
@@ -15,6 +15,7 @@ import {
   warningOf,
   type View,
   type ViewedRecord,
+  type Warned,
 } from '../features/results/records';
 
 const count = z.int().min(1).max(1_000).optional();
@@ -33,13 +34,10 @@ export interface Found {
   memory: ViewedRecord;
 }
 
-export interface SearchResults {
+export interface SearchResults extends Paging, Warned {
   count: number;
   /** Bare records instead, when `fields` is given without `score`. */
   results: Found[];
-  next_offset?: number;
-  more?: string;
-  warning?: string;
 }
 
 function answer(
@@ -47,28 +45,25 @@ function answer(
   call: Call,
   how: Pick<SearchRequest, 'mode' | 'limit'> & Partial<SearchRequest>,
 ): Promise<SearchResults> {
-  const request: SearchRequest = {
-    ...how,
-    query: args.query,
-    filter: inputs.filterOf(args, call),
-    follow: args.follow,
-    limit: args.offset + how.limit,
-    asOf: inputs.timeOf(args, call),
-    minScore: args.min_score,
-  };
+  const { query, follow, min_score: minScore } = args;
+  const request = { ...how, ...inputs.scopeOf(args, call), query, follow, minScore };
+  return search(call.store, { ...request, limit: args.offset + how.limit }, (result) =>
+    toResults(result, args, call),
+  );
+}
+
+function toResults(
+  { hits, snapshot, warnings }: SearchResult,
+  args: SearchArguments,
+  call: Call,
+): SearchResults {
   const bare = args.fields?.length && !args.fields.includes('score');
-  return search(call.store, request, ({ hits, snapshot, warnings }) => {
-    const { items, paging } = page(call, hits.slice(args.offset), args.offset, (hit) => {
-      const memory = fitRecord(call, toView(toRecord(call.store, hit.memory, snapshot), args));
-      return bare ? memory : { score: round(hit.score), memory };
-    });
-    return {
-      count: items.length,
-      results: items as Found[],
-      ...paging,
-      ...warningOf([...warnings, ...viewWarnings(args)]),
-    };
+  const { items, paging } = page(call, hits.slice(args.offset), args.offset, (hit) => {
+    const memory = fitRecord(call, toView(toRecord(call.store, hit.memory, snapshot), args));
+    return bare ? memory : { score: round(hit.score), memory };
   });
+  const warning = warningOf([...warnings, ...viewWarnings(args)]);
+  return { count: items.length, results: items as Found[], ...paging, ...warning };
 }
 
 export const hybridSearch = operation({

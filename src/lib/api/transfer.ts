@@ -1,18 +1,71 @@
-/** Files in and out, for the command line and the app. `transfer/client.ts` makes these calls. */
+/** Memories in and out. `protocol/transfer.ts` makes the calls that only people may. */
 import { z } from 'zod';
+import { drawGraph } from '../features/transfer/graph-export';
+import { GRAPH_PAGE_MARK } from '../features/transfer/graph-page';
+import { importRound } from '../features/transfer/import';
+import { exportRecords, importRecords } from '../features/transfer/python/exchange';
 import { ALL_PROJECTS } from '../model/projects';
-import { invalid } from '../shared/errors';
 import { archivePart } from '../features/transfer/archive-export';
 import { CURSOR } from '../features/transfer/export';
-import { Job } from '../features/transfer/job';
 import { markdownPart } from '../features/transfer/markdown-export';
-import { planImport } from '../features/transfer/recognise';
-import { Upload, uploadLost } from '../features/transfer/uploads';
+import { Upload } from '../features/transfer/uploads';
 import * as inputs from './inputs';
-import { operation } from './operation';
+import { LIMITS } from '../shared/limits';
+import { operation, type FileResult } from './operation';
 
 const upload = z.string().min(1).max(100);
 const count = z.int().min(0);
+
+export const exportMemories = operation({
+  name: 'memory_export',
+  description:
+    'All memories as plain records that memory_import takes, superseded ones too. For a backup with history and attachments, the user runs `memora export`.',
+  effect: 'reads',
+  audience: 'all',
+  input: { offset: inputs.offset, project: inputs.readProject },
+  run: ({ offset, project }, call) => exportRecords(call, offset, project),
+});
+
+export const importMemories = operation({
+  name: 'memory_import',
+  description:
+    'Store the records of a memory_export under new ids, unjudged. append adds all; merge skips texts that are stored; replace also moves the project’s other memories to the trash, and does nothing if a record is invalid.',
+  effect: 'destroys',
+  audience: 'all',
+  input: {
+    data: z.array(z.unknown().meta({ type: 'object' })).max(LIMITS.recordsPerImport),
+    strategy: z.enum(['append', 'merge', 'replace']).default('append'),
+    project: inputs.anyProject.refine(
+      (name) => name !== ALL_PROJECTS,
+      'name one project, or "global".',
+    ),
+  },
+  run: ({ data, strategy, project }, call) => importRecords(call, data, strategy, project),
+});
+
+export const exportGraph = operation({
+  name: 'memory_export_graph',
+  description:
+    'Write the memories and their links as one HTML file that needs no network. It replaces no file but an earlier graph.',
+  effect: 'writes',
+  audience: 'all',
+  files: { write: { path: 'output_path', fallback: 'memora-graph.html', mark: GRAPH_PAGE_MARK } },
+  input: {
+    output_path: inputs.filePath.optional().describe('Default: memora-graph.html.'),
+    min_score: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0.25)
+      .describe('The least cosine for a similarity edge.'),
+    project: inputs.readProject,
+  },
+  async run({ min_score, project }, call) {
+    const { html, ...counts } = await drawGraph(call, min_score, project);
+    const saved: FileResult = { file: { encoding: 'utf8', data: html } };
+    return { ...counts, ...saved };
+  },
+});
 
 const uploadFiles = operation({
   name: 'memory_upload_files',
@@ -51,25 +104,7 @@ const importFiles = operation({
     as: z.enum(['facts', 'documents']).optional(),
     project: inputs.anyProject,
   },
-  async run(args, call) {
-    const upload = Upload.of(call.store, args.upload);
-    try {
-      if (args.project === ALL_PROJECTS) throw invalid('project', 'name one project, or "global".');
-      // A round that comes twice was never answered, so its writes may not have stood.
-      if (args.round !== upload.round++) throw uploadLost();
-      if (!upload.job) {
-        upload.job = new Job(call.store, args.dry_run);
-        await planImport(upload.job, upload.take(args.files, args.bytes), args);
-      }
-      await upload.job.advance(call);
-    } catch (error) {
-      upload.close();
-      throw error;
-    }
-    const { done, total, finished, summary } = upload.job;
-    if (finished) upload.close();
-    return { done, total, finished, summary: structuredClone(summary) };
-  },
+  run: (args, call) => importRound(call, args),
 });
 
 const exportPart = operation({

@@ -1,6 +1,6 @@
 /** TODOs, issues and sections: memories whose `metadata.type` gives them rules of their own. */
 import { invalid } from '../shared/errors';
-import type { Metadata } from './payloads';
+import type { Draft, Metadata } from './payloads';
 import type { Memory } from './memory';
 
 export const STATUSES = ['open', 'closed'] as const;
@@ -58,6 +58,19 @@ export function checkItem(metadata: Metadata, given: Metadata, path = ''): Metad
     );
   }
   return Object.fromEntries(Object.entries(metadata).filter(([key]) => key !== 'closed_reason'));
+}
+
+/** The tags and metadata of a new item. `project` is the one that the caller named, if any. */
+export function newItem(
+  type: ItemType,
+  details: Metadata,
+  project?: string,
+): Pick<Draft, 'tags' | 'metadata'> {
+  const given = Object.fromEntries(Object.entries(details).filter(([, value]) => value));
+  const metadata = checkItem({ type, ...given }, given);
+  // The bare tag finds the items of every project. The Python Memora's prompts expect the other.
+  const tags = [TYPED_TAGS[type], ...(project ? [`${project}/${TYPED_TAGS[type]}`] : [])];
+  return { metadata, tags };
 }
 
 /** Open work must not vanish behind a note about it: only its own kind replaces an item. */

@@ -19,6 +19,16 @@ export class MemoraError extends Error {
   }
 }
 
+/** A file, or a record in one, that cannot be imported. */
+export class Unreadable extends Error {
+  constructor(
+    message: string,
+    readonly position?: string,
+  ) {
+    super(message);
+  }
+}
+
 export function invalid(argument: string, problem: string, code = 'invalid_input'): MemoraError {
   return new MemoraError(code, `${argument}: ${problem}`, { argument });
 }

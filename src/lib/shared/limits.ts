@@ -1,3 +1,5 @@
+import { invalid } from './errors';
+
 /** The stated limits. `docs/tools.md` lists them from here. */
 export const LIMITS = {
   contentChars: 50_000,
@@ -18,3 +20,9 @@ export const LIMITS = {
   callBytes: 16 * 1024 * 1024,
   resultTokens: 8_000,
 } as const;
+
+export function checkImportSize(bytes: number): void {
+  if (bytes <= LIMITS.importBytes) return;
+  const limit = LIMITS.importBytes / 2 ** 20;
+  throw invalid('files', `one import may hold at most ${limit} MB. Import fewer files at a time.`);
+}

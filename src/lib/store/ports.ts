@@ -5,7 +5,7 @@ import type { ForeignRow } from './rows';
 
 /** Someone else's SQLite file. */
 export interface ForeignDatabase {
-  tables(): string[];
+  tableNames(): string[];
   /** The rows of one of its tables that follow a place, in order. */
   rows(table: string, after: number, limit: number): ForeignRow[];
   close(): void;

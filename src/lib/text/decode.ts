@@ -1,7 +1,6 @@
 /** From bytes to text, and from text to checked values, with errors that say where. */
 import type { z } from 'zod';
-import { messageOf } from '../shared/errors';
-import { Unreadable } from '../features/transfer/job';
+import { messageOf, Unreadable } from '../shared/errors';
 
 /** The text with `\n` for every line ending. `guessed` means that it was read as Windows-1252. */
 export function decodeText(bytes: Uint8Array): { text: string; guessed: boolean } {

@@ -1,5 +1,4 @@
 /** Finds secrets in text. Every pattern runs in linear time, since texts are long and untrusted. */
-import type { Draft } from '../model/payloads';
 
 const MARK = '[REDACTED]';
 
@@ -154,3 +153,10 @@ export class Redactor {
     return typeof value === 'string' ? this.text(value) : value;
   }
 }
+
+type Draft = {
+  project: string;
+  content: string;
+  tags: string[];
+  metadata: Record<string, unknown>;
+};

@@ -1,7 +1,6 @@
 import type { Kind } from '../model/kinds';
 import { messageOf } from '../shared/errors';
 import type { ArgumentsOf, OperationName, ResultOf } from '../api';
-import type { Overview } from '../api/app/list';
 import { EngineClient } from '../runtime/engine/client';
 import { INITIAL_STATE, type EngineState } from '../runtime/engine/state';
 import { toasts } from './toasts.svelte';
@@ -15,7 +14,7 @@ class App {
   state = $state.raw(INITIAL_STATE);
   /** Grows whenever a read may have another answer. */
   revision = $state(0);
-  overview = $state.raw<Overview>();
+  overview = $state.raw<ResultOf<'app_overview'>>();
   /** What the dialog for a new memory starts with, while it is open. */
   composing = $state<Extract<Kind, 'note' | 'todo' | 'issue'>>();
   overlay = $state<'palette' | 'shortcuts'>();

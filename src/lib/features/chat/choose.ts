@@ -3,7 +3,7 @@ import { messageOf } from '../../shared/errors';
 import type { Prompt } from '../../model/ports';
 import { callSchema, FUNCTIONS, isChange, NAMES, parseCall, type FunctionCall } from './functions';
 import { onlyAsks } from './mood';
-import { defused, malformed, parseReply } from './reply';
+import { defused, malformed, parseReply } from '../counsel/reply';
 
 const SHOWN: [string, FunctionCall][] = [
   ['our backup schedule', { function: 'answer', arguments: {} }],

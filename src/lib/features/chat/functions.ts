@@ -1,62 +1,46 @@
 /** What chat can do. Each function is a narrow door to a shared operation, and has its checks. */
+import { EDGE_TYPES } from '../../model/edges';
+import { id, memoryText, query, tags } from '../../model/schemas';
 import { z } from 'zod';
 import { invalid } from '../../shared/errors';
-import { create } from '../../api/create';
-import { digest } from '../../api/digest';
-import { mergeMemories } from '../../api/duplicates';
-import { remove, update } from '../../api/edit';
-import { get } from '../../api/get';
-import { link } from '../../api/links';
-import { hybridSearch } from '../../api/search';
+import { objectOf } from '../counsel/reply';
 import type { ReplySchema } from '../../model/ports';
 import { isRecord } from '../../model/metadata';
 
-const { memory_id } = update.input;
-const tags = update.input.tags.unwrap().min(1);
-const { from_id, to_id } = link.input;
-const { source_id, target_id } = mergeMemories.input;
+const memory = { memory_id: id };
+const tagged = { ...memory, tags: tags.min(1) };
 
 const declare = <Shape extends z.ZodRawShape>(
-  effect: 'reads' | 'writes' | 'destroys',
+  effect: 'reads' | 'changes',
   about: string,
   input: Shape,
 ): { changes: boolean; about: string; schema: z.ZodObject<Shape, z.core.$strict> } => ({
-  changes: effect !== 'reads',
+  changes: effect === 'changes',
   about,
   schema: z.strictObject(input),
 });
 
 export const FUNCTIONS = {
   answer: declare('reads', 'a question, or anything else', {}),
-  search: declare(hybridSearch.effect, 'list memories about something', {
-    query: hybridSearch.input.query,
-  }),
-  get: declare(get.effect, 'show a memory', { memory_id: get.input.memory_id }),
-  history: declare(get.effect, 'show its earlier versions', { memory_id: get.input.memory_id }),
-  digest: declare(digest.effect, 'summarise a topic', { topic: digest.input.topic }),
-  create: declare(create.effect, 'remember something new', {
-    content: create.input.content,
+  search: declare('reads', 'list memories about something', { query }),
+  get: declare('reads', 'show a memory', memory),
+  history: declare('reads', 'show its earlier versions', memory),
+  digest: declare('reads', 'summarise a topic', { topic: query }),
+  create: declare('changes', 'remember something new', {
+    content: memoryText,
     kind: z.enum(['note', 'todo']),
   }),
-  update: declare(update.effect, 'replace its text', {
-    memory_id,
-    content: update.input.content.unwrap(),
+  update: declare('changes', 'replace its text', { ...memory, content: memoryText }),
+  tag: declare('changes', 'add tags', tagged),
+  untag: declare('changes', 'take tags off', tagged),
+  link: declare('changes', 'link two memories', {
+    from_id: id,
+    to_id: id,
+    edge_type: z.enum(EDGE_TYPES),
   }),
-  tag: declare(update.effect, 'add tags', { memory_id, tags }),
-  untag: declare(update.effect, 'take tags off', { memory_id, tags }),
-  link: declare(link.effect, 'link two memories', {
-    from_id,
-    to_id,
-    edge_type: link.input.edge_type.unwrap(),
-  }),
-  merge: declare(mergeMemories.effect, 'merge the source into the target', {
-    source_id,
-    target_id,
-  }),
-  close: declare(update.effect, 'mark a TODO or an issue as done', { memory_id }),
-  delete: declare(remove.effect, 'move a memory to the trash', {
-    memory_id: remove.input.memory_id,
-  }),
+  merge: declare('changes', 'merge the source into the target', { source_id: id, target_id: id }),
+  close: declare('changes', 'mark a TODO or an issue as done', memory),
+  delete: declare('changes', 'move a memory to the trash', memory),
 };
 
 export type FunctionName = keyof typeof FUNCTIONS;
@@ -81,11 +65,6 @@ export function parseCall(given: unknown): FunctionCall {
   if (parsed.success) return { function: name, arguments: parsed.data } as FunctionCall;
   const [issue] = parsed.error.issues;
   throw invalid(issue!.path.join('.') || 'arguments', issue!.message.replace(/\.?$/, '.'));
-}
-
-export function objectOf(properties: Record<string, ReplySchema>): ReplySchema {
-  const required = Object.keys(properties);
-  return { type: 'object', properties, required, additionalProperties: false };
 }
 
 /** Bounds are left out, since not every grammar engine has them. `parseCall` checks them. */

@@ -1,13 +1,13 @@
 /** Runs the functions that only read, and gives what they found in one form. */
-import { parseArguments } from '../../api/arguments';
-import { digest } from '../../api/digest';
-import { get } from '../../api/get';
+import { visibleTo } from '../../store/queries/conditions';
+import { DIGEST_DEFAULTS, digestOf } from '../digest/digest';
+import { readMemory } from '../memories/read';
 import type { Source } from '../../model/conversation';
 import type { Call } from '../call';
-import type { Operation } from '../../api/operation';
 import { preview } from '../../shared/preview';
 import type { FunctionCall, ReadName } from './functions';
-import { cautionOf, findSources, sourceOf } from '../counsel/sources';
+import { cautionOf, sourceOf } from '../counsel/sources';
+import { findSources } from './sources';
 
 export interface Reading {
   text: string;
@@ -17,15 +17,6 @@ export interface Reading {
 
 const DIGEST_HITS = 8;
 const SHOWN_CHARS = 4_000;
-
-async function run<Declared extends { run(args: never, call: Call): unknown }>(
-  operation: Declared,
-  args: object,
-  call: Call,
-): Promise<Awaited<ReturnType<Declared['run']>>> {
-  const parsed = parseArguments(operation as unknown as Operation, args);
-  return (await operation.run(parsed as never, call)) as Awaited<ReturnType<Declared['run']>>;
-}
 
 export async function read(
   request: FunctionCall<Exclude<ReadName, 'answer'>>,
@@ -43,13 +34,13 @@ export async function read(
       return { ...found, text: found.sources.length > 0 ? 'These memories match.' : '' };
     }
     case 'get': {
-      const { memory, requested_id } = await run(get, request.arguments, call);
+      const { memory, requested_id } = readMemory(call, { ...request.arguments, follow: 'latest' });
       const text = requested_id ? `#${requested_id} now leads to #${memory.id}.` : '';
       const whole = { text: preview(memory.content!, SHOWN_CHARS) };
       return { text, sources: source(memory.id).map((one) => ({ ...one, ...whole })) };
     }
     case 'history': {
-      const { memory } = await run(get, { ...request.arguments, follow: 'full_history' }, call);
+      const { memory } = readMemory(call, { ...request.arguments, follow: 'full_history' });
       const sources = (memory.history ?? [memory]).flatMap(({ id, created_at }) => {
         const [version] = source(id);
         if (!version) return [];
@@ -73,7 +64,8 @@ export async function read(
       };
     }
     case 'digest': {
-      const found = await run(digest, { ...request.arguments, k: DIGEST_HITS, project }, call);
+      const asked = { ...DIGEST_DEFAULTS, ...request.arguments, k: DIGEST_HITS };
+      const found = await digestOf(call, visibleTo(project), asked);
       const all = [
         ...[...found.memories, ...found.todos, ...found.issues].flatMap(({ id }) => source(id)),
         ...found.rejected.flatMap(({ id }) => source(id)),

@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors';
 import type { Adviser, Models, Prompt } from '../../model/ports';
-import { parseReply } from '../chat/reply';
+import { parseReply } from './reply';
 
 /** All that one call may spend on the language model. Older agents give a call a minute. */
 export const BUDGET_MS = 20_000;

@@ -1,33 +1,16 @@
-/** Finds the current memories that bear on a question. */
+/** Memories as a language model, and the reader of its answer, are shown them. */
 import type { Source } from '../../model/conversation';
-import { prepareQuery, search } from '../../search/search';
-import { cosine } from '../../store/indexes/vector-index';
-import { allOf, CURRENT, NO_SECTION, visibleTo } from '../../store/queries/conditions';
 import { flagsOf } from '../results/records';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
-import type { Store } from '../../store/store';
 import { isStopWord } from '../../text/language';
 import { passages } from '../../text/passages';
 import { head } from '../../shared/preview';
 import { queryTerms } from '../../text/terms';
-import { idsIn, opening, withMentions, words } from '../chat/request';
 
 const SOURCE_CHARS = 700;
-const MAX_SOURCES = 8;
-const NEAR = 0.3;
-/** Near enough, for a text that also shares a word with the question. */
-const FAIRLY_NEAR = 0.1;
-/** A hit with less than this share of the best one's score only distracts. */
-const MIN_SHARE = 0.25;
-const POINTS_BACK = words(
-  'it|its|that|this|they|them|their|those|there|he|she|instead|else|es|das(?=\\W*$)|dies\\p{L}*|dort|da(?:für|von|mit|zu|vor|bei|ran)|stattdessen',
-);
-/** A question with more words of its own than this stands alone, whatever pronoun it has. */
-const MAX_LEANING_TOPICS = 3;
-const GOES_ON = opening('and|but|what about|how about|und|aber|was ist mit');
 
-const topicsOf = (text: string): string[] =>
+export const topicsOf = (text: string): string[] =>
   queryTerms(text)
     .filter((term) => !isStopWord(term))
     // Enough of a stem that "deploys" meets "deploy".
@@ -53,49 +36,4 @@ export function cautionOf(present: Snapshot, memory: Memory): string | undefined
     ...(flags.possibly_replaced_by ?? []).map(({ id }) => `possibly replaced by #${id}`),
   ];
   return notes.join(', ') || undefined;
-}
-
-/** Whether a message leans on the one before it. */
-export function followsUp(text: string): boolean {
-  const { length } = topicsOf(text);
-  return (
-    length === 0 || (length <= MAX_LEANING_TOPICS && (GOES_ON.test(text) || POINTS_BACK.test(text)))
-  );
-}
-
-export async function findSources(
-  store: Store,
-  text: string,
-  project: string,
-): Promise<{ sources: Source[]; warnings: string[] }> {
-  const { embedded } = await prepareQuery(store, text);
-  const topics = topicsOf(text);
-  const bears = (memory: Memory): boolean => {
-    const vectors = store.embeddings.stored(memory.textId)?.vectors;
-    // Without a vector, it was a keyword that found it.
-    if (!embedded || !vectors) return true;
-    const similarity = Math.max(...vectors.map((vector) => cosine(vector, embedded.vectors[0]!)));
-    const held = new Set(topicsOf([memory.content, ...memory.tags].join(' ')));
-    const shared = topics.filter((term) => held.has(term)).length;
-    return (
-      similarity >= NEAR ||
-      (shared > 0 && (similarity >= FAIRLY_NEAR || 3 * shared >= topics.length))
-    );
-  };
-  const filter = allOf(visibleTo(project), CURRENT, NO_SECTION);
-  const request = { query: text, mode: 'hybrid', follow: 'active', limit: MAX_SOURCES } as const;
-  return search(store, { ...request, filter }, ({ hits, snapshot, warnings }) => {
-    const named = idsIn(withMentions(text))
-      .flatMap((id) => snapshot.find(id) ?? [])
-      .flatMap((memory) => [memory, ...snapshot.byUids(snapshot.chains.heads(memory.uid))]);
-    const best = Math.max(...hits.map(({ score }) => score));
-    const found = hits
-      .filter(({ memory, score }) => score >= MIN_SHARE * best && bears(memory))
-      .map(({ memory }) => memory);
-    const memories = new Map([...named, ...found].map((memory) => [memory.uid, memory]));
-    const sources = [...memories.values()]
-      .slice(0, MAX_SOURCES)
-      .map((memory) => sourceOf(memory, cautionOf(snapshot, memory), text));
-    return { sources, warnings };
-  });
 }

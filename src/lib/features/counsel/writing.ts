@@ -3,9 +3,9 @@ import { z } from 'zod';
 import type { Source } from '../../model/conversation';
 import type { Pair } from '../../model/ports';
 import { preview } from '../../shared/preview';
-import { answerPrompt, checkCitations } from '../chat/answer';
+import { answerPrompt, checkCitations } from './answer';
 import type { Counsel } from './counsel';
-import { objectOf } from '../chat/functions';
+import { objectOf } from './reply';
 import { quotedPair } from './second-opinion';
 
 type Quote = Omit<Source, 'uid'>;

@@ -22,6 +22,8 @@ export interface Conflict {
   suspected: 'contradiction' | 'update';
 }
 
+export type Cautions = { rejected: Rejected[]; contradictions: Conflict[] };
+
 const MAX_SUCCESSORS = 2;
 
 export function toRejected(present: Snapshot, memory: Memory, chars: number): Rejected {
@@ -61,9 +63,7 @@ export function conflictsOf(present: Snapshot, memories: Memory[], chars: number
   return [...conflicts.values()];
 }
 
-export function noticeOf(lists: { rejected: Rejected[]; contradictions: Conflict[] }): {
-  notice?: string;
-} {
+export function noticeOf(lists: Cautions): { notice?: string } {
   const notice = [
     lists.rejected.length > 0 && 'Do not propose again what is under "rejected".',
     lists.contradictions.length > 0 && 'Settle "contradictions" with memory_review.',

@@ -1,9 +1,18 @@
 import { ALL_PROJECTS } from '../../model/projects';
 import { invalid, MemoraError } from '../../shared/errors';
-import { visibleTo } from '../../store/queries/conditions';
+import {
+  allOf,
+  fragmentOf,
+  not,
+  TRASHED,
+  visibleTo,
+  type Where,
+} from '../../store/queries/conditions';
+import { BY_NUMBER } from '../../store/queries/orders';
 import type { Version } from '../../store/rows';
 import { DOCUMENT_ROOT } from '../../model/documents';
 import type { Store } from '../../store/store';
+import type { Call } from '../call';
 
 /** The live versions that a key means to a project: its own, or else the global ones. Never none. */
 export function requireVersions(
@@ -31,5 +40,34 @@ export function requireVersions(
   const name = `${version === undefined ? '' : `version ${version} of the `}document ${JSON.stringify(key)}`;
   throw new MemoraError('not_found', `document_key: there is no ${name}. ${advice}`, {
     document_key: key,
+  });
+}
+
+export function liveFragments(root: string): Where {
+  return allOf(fragmentOf(root), not(TRASHED));
+}
+
+/** One version, or all of them. */
+export function trashDocument(
+  call: Call,
+  document_key: string,
+  version?: number,
+  project?: string,
+): Record<'deleted_roots' | 'deleted_fragments' | 'total_deleted', number> & {
+  deleted_ids: number[];
+} {
+  const { present } = call.store;
+  const roots = requireVersions(call.store, document_key, project ?? call.project, version);
+  const fragments = roots.flatMap(({ uid }) =>
+    present.pluck('number', liveFragments(uid), { order: BY_NUMBER }),
+  );
+  return call.write((tx) => {
+    for (const { uid } of roots) tx.trash(uid);
+    return {
+      deleted_roots: roots.length,
+      deleted_fragments: fragments.length,
+      deleted_ids: [...roots.map(({ number }) => number), ...fragments],
+      total_deleted: roots.length + fragments.length,
+    };
   });
 }

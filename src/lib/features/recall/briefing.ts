@@ -3,7 +3,7 @@ import { allOf, CURRENT, not, openWork, visibleTo } from '../../store/queries/co
 import { byUrgency } from '../../store/queries/orders';
 import { discardedBy } from '../digest/gather';
 import { statesDecision } from '../digest/rejections';
-import { IS_SUMMARY, mostImportant, recentDiscards, summaryOf } from '../../api/context';
+import { IS_SUMMARY, mostImportant, recentDiscards, summaryOf } from '../digest/context';
 import type { Call } from '../call';
 import { estimateTokens } from '../results/paging';
 import { openItems } from '../../api/review';

@@ -14,9 +14,9 @@ export function fits(call: Call, value: unknown): boolean {
   return !call.paged || estimateTokens(value) <= LIMITS.resultTokens;
 }
 
-export interface Page<T> {
-  items: T[];
-  paging: { next_offset?: number; more?: string };
+export interface Paging {
+  next_offset?: number;
+  more?: string;
 }
 
 /**
@@ -30,7 +30,7 @@ export function page<Source, T>(
   render: (source: Source) => T,
   rest = false,
   used = 0,
-): Page<T> {
+): { items: T[]; paging: Paging } {
   const items: T[] = [];
   let tokens = call.paged ? used : 0;
   for (const source of all) {
@@ -97,7 +97,7 @@ export function pageWhole<Source, T extends object>(
   all: Source[],
   offset: number,
   render: (sources: Source[]) => T,
-): T & Page<never>['paging'] {
+): T & Paging {
   // No source takes less than a token.
   let count = Math.min(all.length - offset, call.paged ? LIMITS.resultTokens : Infinity);
   let result = render(all.slice(offset, offset + count));

@@ -85,6 +85,16 @@ export function pointerTo(memory: Memory, chars = 120): Pointer {
   return { id: memory.number, preview: preview(memory.content, chars) };
 }
 
+/** The present number of the memory that each `#42` in the text meant, by its digits. */
+export function mentionsOf(snapshot: Snapshot, { mentions }: Memory): Record<string, number> {
+  return Object.fromEntries(
+    Object.entries(mentions).flatMap(([digits, uid]) => {
+      const number = snapshot.numberOf(uid);
+      return number ? [[digits, number] as const] : [];
+    }),
+  );
+}
+
 export function outdatedOf(snapshot: Snapshot, { outdated }: Memory): Flags['outdated'] {
   if (outdated.length === 0) return undefined;
   return outdated.map(({ text, by }) => ({ text, replaced_by: snapshot.byUid(by)!.number }));
@@ -184,6 +194,8 @@ export function viewWarnings({ content_mode, fields }: View): string[] {
     : [];
 }
 
-export function warningOf(warnings: string[]): { warning?: string } {
+export type Warned = { warning?: string };
+
+export function warningOf(warnings: string[]): Warned {
   return warnings.length > 0 ? { warning: warnings.join(' ') } : {};
 }

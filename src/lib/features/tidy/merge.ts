@@ -1,4 +1,5 @@
 /** Joins two memories. The target supersedes the source, which so stays in its history. */
+import { assertNotDocumentPart } from '../../model/documents';
 import { isLineage, liveText } from '../../model/lineage';
 import { invalid } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
@@ -9,6 +10,9 @@ import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { digest } from '../../text/digest';
+import type { Call } from '../call';
+import { written, type Written } from '../results/written';
+import { checkSupersedes } from '../review/settle';
 
 export const STRATEGIES = ['append', 'prepend', 'replace', 'keep'] as const;
 export type Strategy = (typeof STRATEGIES)[number];
@@ -21,8 +25,53 @@ const KEY_GROUPS = [
   ['status', 'closed_reason'],
 ];
 
+interface Merged extends Omit<Written, 'memory'> {
+  merged: boolean;
+  target_id: number;
+  source_id: number;
+  updated_memory: Written['memory'];
+  decision_id: string;
+  message: string;
+}
+
+export function mergeInto(
+  call: Call,
+  source_id: number,
+  target_id: number,
+  merge_strategy: Strategy,
+): Merged {
+  const { present } = call.store;
+  const source = requireCurrent(call, source_id, 'source_id');
+  const target = requireCurrent(call, target_id, 'target_id');
+  if (source.uid === target.uid)
+    throw invalid('target_id', 'must be another memory than source_id.');
+  checkSupersedes(present, target, source, 'source_id');
+
+  return call.write((tx) => {
+    const decision_id = merge(present, tx, source, target, merge_strategy);
+    const { memory, ...rest } = written(call, tx, target.uid);
+    return {
+      merged: true,
+      target_id: target.number,
+      source_id: source.number,
+      updated_memory: memory,
+      decision_id,
+      message: `Merged #${source.number} into #${target.number}. To take it back: memory_review {undo:"${decision_id}"}.`,
+      ...rest,
+    };
+  });
+}
+
+function requireCurrent({ store: { present } }: Call, number: number, argument: string): Memory {
+  const memory = present.require(number, argument);
+  assertNotDocumentPart(memory, 'merge');
+  if (!memory.superseded) return memory;
+  const [head] = present.byUids(present.chains.heads(memory.uid));
+  throw invalid(argument, `#${number} has been superseded. The current one is #${head?.number}.`);
+}
+
 /** Gives the id of the decision. */
-export function merge(
+function merge(
   present: Snapshot,
   tx: Transaction,
   source: Memory,

@@ -1,13 +1,13 @@
 /** Replays an export's log, each transaction under its own request id, clock and agent. */
 import { z } from 'zod';
-import { messageOf } from '../../shared/errors';
+import { messageOf, Unreadable } from '../../shared/errors';
 import { toImage } from '../images/image';
 import { FORMAT_VERSION } from '../../shared/batch';
 import type { Payload } from '../../model/payloads';
 import { redactPayload } from '../../store/log/transaction';
 import { ARCHIVE_VERSION, PAYLOADS, TRANSACTION, type ArchivedTransaction } from './archive-format';
 import { checked } from '../../text/decode';
-import { Unreadable, type Job, type Step } from './job';
+import type { Job, Step } from './job';
 import { isHeld, numberFor } from './records';
 
 const NEWER = 'was written by a newer version of Memora. Update Memora to import it.';

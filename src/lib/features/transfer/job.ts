@@ -3,7 +3,7 @@
  * from the store whether it has been done, which is what lets an import be repeated and resumed.
  */
 import { Rehearsal } from '../absorb/rehearsal';
-import { MemoraError } from '../../shared/errors';
+import { MemoraError, Unreadable } from '../../shared/errors';
 import type { Draft } from '../../model/payloads';
 import type { Call } from '../call';
 import { pause } from '../../shared/pause';
@@ -16,16 +16,6 @@ export interface Step {
   /** How many records it stands for. */
   size: number;
   run(call: Call): void | Promise<void>;
-}
-
-/** A file, or a record in one, that cannot be imported. */
-export class Unreadable extends Error {
-  constructor(
-    message: string,
-    readonly position?: string,
-  ) {
-    super(message);
-  }
 }
 
 const SAMPLES = 8;

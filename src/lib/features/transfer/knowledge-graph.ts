@@ -1,14 +1,15 @@
 /** The file of `@modelcontextprotocol/server-memory`: entities, what was observed of them, and relations. */
 import { z } from 'zod';
 import type { Metadata } from '../../model/payloads';
-import * as inputs from '../../api/inputs';
+import * as schemas from '../../model/schemas';
 import { REVERSE_EDGES, type EdgeType } from '../../model/edges';
+import { Unreadable } from '../../shared/errors';
 import { digest } from '../../text/digest';
 import { checked, parseJson } from '../../text/decode';
-import { Unreadable, type Job } from './job';
+import type { Job } from './job';
 import type { IncomingRecord } from './records';
 
-const name = inputs.content.max(1_000);
+const name = schemas.content.max(1_000);
 const ITEM = z.discriminatedUnion(
   'type',
   [
@@ -17,7 +18,7 @@ const ITEM = z.discriminatedUnion(
       name,
       entityType: z.string().trim().max(1_000).default(''),
       observations: z
-        .array(z.union([z.string().trim().length(0), inputs.content], 'must be a text'))
+        .array(z.union([z.string().trim().length(0), schemas.content], 'must be a text'))
         .default([]),
     }),
     z.object({ type: z.literal('relation'), from: name, to: name, relationType: name }),

@@ -1,4 +1,5 @@
 /** Markdown comes in as facts, through absorb, or whole, as a document. */
+import { Unreadable } from '../../shared/errors';
 import { allOf, everSaid, inProject } from '../../store/queries/conditions';
 import { NO_JUDGE } from '../absorb/plan';
 import { cutDocument } from '../documents/fragments';
@@ -6,13 +7,13 @@ import { storeDocument } from '../documents/store';
 import { LIMITS } from '../../shared/limits';
 import type { Draft } from '../../model/payloads';
 import { absorbOne, type DecisionReport } from '../../api/absorb';
-import * as inputs from '../../api/inputs';
+import * as schemas from '../../model/schemas';
 import { normaliseMetadata } from '../../model/metadata';
 import { fingerprint } from '../../text/digest';
 import { preview } from '../../shared/preview';
 import { checked } from '../../text/decode';
 import { splitFacts, type SplitOptions } from './facts';
-import { Unreadable, type Job, type Step } from './job';
+import type { Job, Step } from './job';
 
 interface Place extends Omit<SplitOptions, 'redactor'> {
   path: string;
@@ -38,7 +39,7 @@ export async function factSteps(job: Job, text: string, place: Place): Promise<S
           ...(frontMatter.has('type') && { memory_type: frontMatter.get('type') }),
           ...(frontMatter.has('description') && { description: frontMatter.get('description') }),
         });
-        const content = checked(inputs.content, text);
+        const content = checked(schemas.content, text);
         const fact: Draft = { project, ...job.redactor.value({ content, tags: [], metadata }) };
         const known = alreadyTaken(job, fact);
         if (known) job.summary[known] += 1;

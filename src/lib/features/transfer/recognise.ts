@@ -1,10 +1,11 @@
 /** Tells what each file is, and has it read into steps. */
 import { GLOBAL_PROJECT } from '../../model/projects';
 import { isRecord } from '../../model/metadata';
+import { Unreadable } from '../../shared/errors';
 import { ARCHIVE_FORMAT } from './archive-format';
 import { archiveSteps } from './archive-import';
 import { decodeText, parseJson } from '../../text/decode';
-import { Unreadable, type Job } from './job';
+import type { Job } from './job';
 import { readGraphLines, readGraphList, readGraphObject } from './knowledge-graph';
 import { documentSteps, factSteps } from './markdown-import';
 import { isSqlite, readDatabase } from './python/database';

@@ -1,8 +1,8 @@
 /** Files on their way in. They may hold secrets, so they stay in memory and never reach the disk. */
 import { MemoraError } from '../../shared/errors';
+import { checkImportSize } from '../../shared/limits';
 import type { Store } from '../../store/store';
 import { fromBase64 } from '../../shared/base64';
-import { checkImportSize } from './client';
 import type { Job } from './job';
 
 export interface InputFile {

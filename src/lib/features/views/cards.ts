@@ -1,6 +1,5 @@
 /** Memories as the app shows them, and the filters that its views share. */
-import { z } from 'zod';
-import { KIND_BY_TYPE, KINDS, type Kind } from '../../model/kinds';
+import { KIND_BY_TYPE, type Kind } from '../../model/kinds';
 import { allOf, inProject, ofKind, type Where } from '../../store/queries/conditions';
 import { bodyOf } from '../documents/fragments';
 import { matching } from '../../store/queries/filters';
@@ -8,8 +7,7 @@ import { CLOSED_STATUSES } from '../../model/items';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { preview } from '../../shared/preview';
-import * as inputs from '../../api/inputs';
-import { flagsOf, type Flags } from '../results/records';
+import { flagsOf, mentionsOf, type Flags } from '../results/records';
 
 export interface Card extends Flags {
   id: number;
@@ -31,15 +29,6 @@ export interface Card extends Flags {
 function textOf({ content, metadata }: Memory, kind: Kind): string {
   if (kind === 'document') return String(metadata.document_title ?? metadata.document_key);
   return kind === 'fragment' ? bodyOf(content) : content;
-}
-
-export function mentionsOf(snapshot: Snapshot, { mentions }: Memory): Card['mentions'] {
-  return Object.fromEntries(
-    Object.entries(mentions).flatMap(([digits, uid]) => {
-      const target = snapshot.byUid(uid);
-      return target ? [[digits, target.number] as const] : [];
-    }),
-  );
 }
 
 export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
@@ -67,12 +56,6 @@ export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
     }),
   };
 }
-
-export const scope = {
-  project: z.string().optional().describe('Only this project, without the global memories.'),
-  tags: inputs.tags.default([]).describe('All of these.'),
-  kinds: z.array(z.enum(KINDS)).default([]).describe('Any of these.'),
-};
 
 export interface Scope {
   project?: string;

@@ -1,8 +1,8 @@
 /** One turn of a conversation, from the message to the answer or the proposal. It changes no memory. */
-import { answerPrompt, checkCitations, type Exchange } from '../../features/chat/answer';
+import { answerPrompt, checkCitations, type Exchange } from '../../features/counsel/answer';
 import type { Turn } from '../../model/conversation';
 import type { FunctionCall } from '../../features/chat/functions';
-import { malformed, tokensOf } from '../../features/chat/reply';
+import { malformed, tokensOf } from '../../features/counsel/reply';
 import { MemoraError, messageOf } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
 import type { LanguageModel } from '../../model/ports';

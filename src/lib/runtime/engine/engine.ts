@@ -1,6 +1,6 @@
 import { MemoraError, messageOf, toFailure, type Failure } from '../../shared/errors';
 import { Memora, type Outcome, type Request } from '../../api/memora';
-import { readiness } from '../../api/stats';
+import { readiness } from '../../features/statistics/stats';
 import scanKernel from '../../store/indexes/scan.wat';
 import { explainStorageError } from '../../store/errors';
 import { BrowserModels, type ModelAction } from '../models/browser-models';

@@ -1,6 +1,6 @@
 /** Generates text with a graph from `training/export_language.py`, on Transformers.js. */
 import { Tensor, type PreTrainedModel, type PreTrainedTokenizer } from '@huggingface/transformers';
-import { contextExceeded } from '../../features/chat/reply';
+import { contextExceeded } from '../../features/counsel/reply';
 import { pause } from '../../shared/pause';
 import type { Prompt } from '../../model/ports';
 import { grammarOf, type Grammar } from './grammar';

@@ -1,4 +1,4 @@
-import { hasHardwareGpu } from '../models/hosted-model';
+import { gpuKind } from '../models/hosted-model';
 import type { Device } from './choices';
 
 interface Hardware {
@@ -15,7 +15,7 @@ export async function lookAtDevice(): Promise<Device> {
     ?.requestAdapter({ powerPreference: 'high-performance' })
     .catch(() => null);
   return {
-    gpu: !adapter ? 'none' : (await hasHardwareGpu()) ? 'hardware' : 'software',
+    gpu: adapter ? ((await gpuKind()) ?? 'software') : 'none',
     f16: adapter?.features.has('shader-f16') ?? false,
     small: deviceMemory < 8 || /Mobi|Android/.test(navigator.userAgent),
   };

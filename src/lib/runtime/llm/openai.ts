@@ -1,5 +1,5 @@
 /** The back end for an OpenAI-compatible endpoint. */
-import { contextExceeded, malformed, withoutThoughts } from '../../features/chat/reply';
+import { contextExceeded, malformed, withoutThoughts } from '../../features/counsel/reply';
 import { MemoraError } from '../../shared/errors';
 import type { LanguageModel } from '../../model/ports';
 import { preview } from '../../shared/preview';

@@ -1,6 +1,6 @@
 /** Speaks to WebLLM's engine. It is apart from the worker, so that it can be checked without a GPU. */
 import type { ChatCompletionRequestStreaming, MLCEngineInterface } from '@mlc-ai/web-llm';
-import { contextExceeded, withoutThoughts } from '../../features/chat/reply';
+import { contextExceeded, withoutThoughts } from '../../features/counsel/reply';
 import { MemoraError, messageOf } from '../../shared/errors';
 import type { Prompt } from '../../model/ports';
 import type { Choice } from './choices';

@@ -13,7 +13,7 @@ export function openCopy({ capi, oo1, wasm }: Sqlite3Static, bytes: Uint8Array):
   handle.exec('PRAGMA trusted_schema = off');
   const db = new Database(handle);
   return {
-    tables: () => db.column(`SELECT name FROM sqlite_schema WHERE type = 'table'`),
+    tableNames: () => db.column(`SELECT name FROM sqlite_schema WHERE type = 'table'`),
     rows: (table, after, limit) =>
       db.all(
         `SELECT rowid AS place, * FROM "${table.replaceAll('"', '""')}" WHERE rowid > ? ORDER BY rowid LIMIT ?`,

@@ -2,8 +2,8 @@
 <script lang="ts">
   import MessageSquare from '@lucide/svelte/icons/message-square';
   import { untrack } from 'svelte';
-  import { language } from '../../runtime/chat/language.svelte';
-  import { session } from '../../runtime/chat/session.svelte';
+  import { language } from './language.svelte';
+  import { session } from './session.svelte';
   import { app } from '../app.svelte';
   import Empty from '../widgets/Empty.svelte';
   import MessageBox from './MessageBox.svelte';

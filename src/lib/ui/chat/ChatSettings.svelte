@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { language } from '../../runtime/chat/language.svelte';
+  import { language } from './language.svelte';
   import { isRemote } from '../../runtime/llm/endpoint';
   import Section from '../settings/Section.svelte';
   import Setting from '../settings/Setting.svelte';

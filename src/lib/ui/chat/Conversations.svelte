@@ -2,7 +2,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { session } from '../../runtime/chat/session.svelte';
+  import { session } from './session.svelte';
   import { shortDate } from '../../shared/format';
   import Dialog from '../widgets/Dialog.svelte';
 

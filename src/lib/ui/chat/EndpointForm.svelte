@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { language } from '../../runtime/chat/language.svelte';
+  import { language } from './language.svelte';
   import { DEFAULT_CONTEXT, isRemote, type Endpoint } from '../../runtime/llm/endpoint';
   import Setting from '../settings/Setting.svelte';
   import Dot from '../widgets/Dot.svelte';

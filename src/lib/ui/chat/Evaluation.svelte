@@ -1,7 +1,7 @@
 <!-- Runs an evaluation on the app's own set, or on a file of the same form. -->
 <script lang="ts">
   import * as evaluation from '../../runtime/chat/evaluation';
-  import { language } from '../../runtime/chat/language.svelte';
+  import { language } from './language.svelte';
   import { messageOf } from '../../shared/errors';
   import { app } from '../app.svelte';
   import Setting from '../settings/Setting.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Square from '@lucide/svelte/icons/square';
-  import { session } from '../../runtime/chat/session.svelte';
+  import { session } from './session.svelte';
   import { param } from '../url';
   import ModelLine from './ModelLine.svelte';
 

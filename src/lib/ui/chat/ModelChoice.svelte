@@ -1,7 +1,7 @@
 <!-- The models, each with what it costs. The click that names the download is the consent to it. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { language } from '../../runtime/chat/language.svelte';
+  import { language } from './language.svelte';
   import type { Choice } from '../../runtime/llm/choices';
   import { bytes, percent } from '../../shared/format';
   import Setting from '../settings/Setting.svelte';

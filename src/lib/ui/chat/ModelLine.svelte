@@ -1,6 +1,6 @@
 <!-- Which model answers, and where the text goes. -->
 <script lang="ts">
-  import { language } from '../../runtime/chat/language.svelte';
+  import { language } from './language.svelte';
   import { isRemote } from '../../runtime/llm/endpoint';
   import { percent } from '../../shared/format';
   import Dialog from '../widgets/Dialog.svelte';

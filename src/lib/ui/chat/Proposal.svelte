@@ -1,7 +1,7 @@
 <!-- A change, shown before it is made. Its button is the only way from chat to a write. -->
 <script lang="ts">
   import type { Change, Turn } from '../../model/conversation';
-  import { session } from '../../runtime/chat/session.svelte';
+  import { session } from './session.svelte';
   import Diff from '../text/Diff.svelte';
   import Inline from '../text/Inline.svelte';
   import Problem from '../widgets/Problem.svelte';

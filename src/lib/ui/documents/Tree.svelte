@@ -1,6 +1,6 @@
 <script lang="ts">
   import { SvelteMap } from 'svelte/reactivity';
-  import type { FragmentEntry } from '../../api/app/document';
+  import type { FragmentEntry } from '../../features/views/document';
   import { words } from '../../shared/format';
   import { firstLine } from '../text/inline';
   import type { Branch } from './tree';

@@ -1,4 +1,4 @@
-import type { FragmentEntry } from '../../api/app/document';
+import type { FragmentEntry } from '../../features/views/document';
 
 export interface Branch {
   title: string;

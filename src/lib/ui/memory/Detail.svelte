@@ -1,6 +1,6 @@
 <!-- One memory in full, on its own page or beside the graph. -->
 <script lang="ts">
-  import type { MemoryDetail } from '../../api/app/detail';
+  import type { MemoryDetail } from '../../features/views/detail';
   import { app } from '../app.svelte';
   import Markdown from '../text/Markdown.svelte';
   import { toasts } from '../toasts.svelte';

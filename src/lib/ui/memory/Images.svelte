@@ -1,7 +1,7 @@
 <!-- A memory's images. One on the web is only a link, so that reading a memory asks no server. -->
 <script lang="ts">
   import ImagePlus from '@lucide/svelte/icons/image-plus';
-  import type { MemoryDetail } from '../../api/app/detail';
+  import type { MemoryDetail } from '../../features/views/detail';
   import { toBase64 } from '../../shared/base64';
   import { app } from '../app.svelte';
   import { isEmbeddedImage, isWebAddress } from '../text/sources';

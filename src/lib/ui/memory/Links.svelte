@@ -2,7 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
   import type { Card } from '../../features/views/cards';
-  import type { MemoryDetail } from '../../api/app/detail';
+  import type { MemoryDetail } from '../../features/views/detail';
   import { linkBetween } from '../../features/views/relink';
   import { EDGE_TYPES, type EdgeType } from '../../model/edges';
   import { app } from '../app.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { MemoryDetail } from '../../api/app/detail';
+  import type { MemoryDetail } from '../../features/views/detail';
   import { author, dateTime, words } from '../../shared/format';
   import KindIcon from './KindIcon.svelte';
   import { KIND_NAMES } from './kinds';

@@ -1,6 +1,6 @@
 <!-- What a reader must know before trusting a memory. -->
 <script lang="ts">
-  import type { MemoryDetail } from '../../api/app/detail';
+  import type { MemoryDetail } from '../../features/views/detail';
   import { app } from '../app.svelte';
   import { firstLine } from '../text/inline';
   import Inline from '../text/Inline.svelte';

@@ -1,7 +1,7 @@
 <!-- The chain and its edits, newest first, each against the text before it. -->
 <script lang="ts">
   import { goto } from '$app/navigation';
-  import type { Version } from '../../api/app/detail';
+  import type { Version } from '../../features/views/detail';
   import { app } from '../app.svelte';
   import { author, dateTime, words } from '../../shared/format';
   import Diff from '../text/Diff.svelte';

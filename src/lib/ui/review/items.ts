@@ -1,5 +1,5 @@
 import type { Ruling } from '../../features/review/settle';
-import type { DuplicatePair } from '../../api/duplicates';
+import type { DuplicatePair } from '../../features/tidy/duplicates';
 import type { ReviewItem } from '../../api/review';
 import { percent } from '../../shared/format';
 

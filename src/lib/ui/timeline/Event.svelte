@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { TimelineEvent } from '../../api/app/timeline';
+  import type { TimelineEvent } from '../../features/views/timeline';
   import type { Undo } from '../../features/views/timeline-details';
   import { app } from '../app.svelte';
   import { author, count, dateTime, percent } from '../../shared/format';

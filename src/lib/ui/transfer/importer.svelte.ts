@@ -1,6 +1,7 @@
 import { messageOf } from '../../shared/errors';
-import { checkImportSize, importFiles, type TransferCall } from '../../features/transfer/client';
+import { importFiles, type TransferCall } from '../../protocol/transfer';
 import type { ImportSummary } from '../../features/transfer/summary';
+import { checkImportSize } from '../../shared/limits';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';
 import type { Picked } from './dropped';

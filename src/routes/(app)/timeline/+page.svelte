@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { TimelineEvent } from '$lib/api/app/timeline';
+  import type { TimelineEvent } from '$lib/features/views/timeline';
   import type { Action } from '$lib/model/actions';
   import { app } from '$lib/ui/app.svelte';
   import { author, dayName } from '$lib/shared/format';

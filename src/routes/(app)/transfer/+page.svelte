@@ -1,6 +1,6 @@
 <script lang="ts">
   import { messageOf } from '$lib/shared/errors';
-  import { exportPieces } from '$lib/features/transfer/client';
+  import { exportPieces } from '$lib/protocol/transfer';
   import SampleSetting from '$lib/ui/sample/SampleSetting.svelte';
   import Section from '$lib/ui/settings/Section.svelte';
   import Setting from '$lib/ui/settings/Setting.svelte';

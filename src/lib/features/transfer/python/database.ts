@@ -1,8 +1,8 @@
 /** The Python Memora's `memories.db`. Older files lack tables and columns, so none is assumed. */
-import { messageOf } from '../../../shared/errors';
+import { messageOf, Unreadable } from '../../../shared/errors';
 import type { ForeignDatabase } from '../../../store/ports';
 import type { ForeignRow } from '../../../store/rows';
-import { Unreadable, type Job } from '../job';
+import type { Job } from '../job';
 import type { PlacedEntry } from './entries';
 import { withWal } from './wal';
 
@@ -33,7 +33,7 @@ export async function readDatabase(
 }
 
 async function entriesIn(job: Job, db: ForeignDatabase): Promise<PlacedEntry[]> {
-  const tables = db.tables();
+  const tables = db.tableNames();
   if (!tables.includes('memories')) {
     throw new Unreadable(
       'has no table "memories". If it is a Python Memora database, its -wal file must come with it.',

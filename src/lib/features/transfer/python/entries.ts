@@ -1,16 +1,17 @@
 /** A memory as the Python Memora holds it: a row of its database, or an entry of its JSON export. */
 import { z } from 'zod';
 import { ALL_PROJECTS } from '../../../model/projects';
+import { Unreadable } from '../../../shared/errors';
 import { LIMITS } from '../../../shared/limits';
 import type { Metadata } from '../../../model/payloads';
 import { mentionedNumbers } from '../../../store/log/transaction';
-import * as inputs from '../../../api/inputs';
+import * as schemas from '../../../model/schemas';
 import { isDocumentPart } from '../../../model/documents';
 import { normaliseMetadata } from '../../../model/metadata';
 import { digest } from '../../../text/digest';
 import { parseTime } from '../../../shared/time';
 import { checked, parseJson } from '../../../text/decode';
-import { Unreadable, type Job } from '../job';
+import type { Job } from '../job';
 import type { IncomingRecord } from '../records';
 import { takeImages } from './images';
 import { linkRecords, type Ref } from './links';
@@ -161,7 +162,7 @@ function readEntry(
     notes.push('related: cannot be read. Only links that others hold to it are kept.');
 
   const named = [entry.project, metadata.project, ...tags.map((tag) => TYPED_TAG.exec(tag)?.[1])]
-    .map((name) => inputs.anyProject.safeParse(name).data)
+    .map((name) => schemas.projectName.safeParse(name).data)
     .find((name) => name !== undefined && name !== ALL_PROJECTS);
   const project = forceProject ? fallback : (named ?? fallback);
   const content = (

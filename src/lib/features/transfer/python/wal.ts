@@ -2,7 +2,7 @@
  * SQLite cannot read a write-ahead log from memory, so its committed pages are applied here.
  * The format: https://www.sqlite.org/fileformat.html#the_write_ahead_log
  */
-import { Unreadable } from '../job';
+import { Unreadable } from '../../../shared/errors';
 
 const HEADER = 32;
 const FRAME_HEADER = 24;

@@ -1,0 +1,58 @@
+/** The layers of `src/lib`. Each imports only those before it. See docs/architecture.md. */
+const LAYERS = [
+  'shared',
+  'text',
+  'model',
+  'store',
+  'search',
+  'judge',
+  'features',
+  'api',
+  'protocol',
+  'runtime',
+  'ui',
+];
+
+/** Files that do not follow the layers yet. `eslint.config.js` lists them too. */
+const UNLAYERED =
+  '^src/lib/(judge/|features/(absorb/|review/|tidy/likeness|sync/reworded|counsel/second-opinion)|api/(absorb|review|supersessions))';
+
+const within = (...layers) => `^src/lib/(${layers.join('|')})/`;
+
+const rules = [
+  // A component may show itself, as a tree does its branches.
+  { name: 'no-cycle', from: { pathNot: '/Tree\\.svelte$' }, to: { circular: true } },
+  {
+    name: 'no-cycle-between-features',
+    scope: 'folder',
+    from: { path: '^src/lib/features/[^/]+$' },
+    to: { circular: true },
+  },
+  ...LAYERS.map((layer, index) => ({
+    name: `${layer}-imports-only-earlier-layers`,
+    from: { path: within(layer) },
+    to: { path: '^(src|bridge)/', pathNot: within(...LAYERS.slice(0, index + 1)) },
+  })),
+  {
+    name: 'every-file-in-a-layer',
+    from: {},
+    to: { path: '^src/lib/', pathNot: within(...LAYERS) },
+  },
+  {
+    name: 'database-only-in-the-store',
+    from: { pathNot: [within('store'), '^src/lib/runtime/engine/open-database\\.ts$'] },
+    to: { path: ['^src/lib/store/(db/|state/tables)', '@sqlite\\.org/'] },
+  },
+];
+
+export default {
+  forbidden: rules.map((rule) => ({ severity: 'error', ...rule })),
+  options: {
+    // A type that is imported counts as much as a value.
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: UNLAYERED },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'default'] },
+  },
+};

@@ -1,0 +1,191 @@
+/** What the app's views read. Agents never see these. */
+import { z } from 'zod';
+import * as inputs from './inputs';
+import { toCard } from '../features/views/cards';
+import { detailOf } from '../features/views/detail';
+import { documentOf } from '../features/views/document';
+import { graphOf } from '../features/views/graph';
+import { cardsOf } from '../features/views/list';
+import { toEvent } from '../features/views/timeline';
+import { ACTIONS } from '../model/actions';
+import { DOCUMENT_ROOT } from '../model/documents';
+import { EDGE_TYPES } from '../model/edges';
+import { KINDS } from '../model/kinds';
+import { MemoraError } from '../shared/errors';
+import { SYNC_CHANGE, type Invitation, type Moved } from '../shared/sync';
+import {
+  allOf,
+  ANY,
+  CURRENT,
+  LIVE,
+  NO_DOCUMENT,
+  NO_FRAGMENT,
+  ofType,
+  openWork,
+  SUPERSEDED,
+  TRASHED,
+  UNJUDGED,
+} from '../store/queries/conditions';
+import { operation } from './operation';
+import { openItems } from './review';
+
+const MAX_TAGS = 200;
+const MOST_LINKED = 8;
+
+const scope = {
+  project: z.string().optional().describe('Only this project, without the global memories.'),
+  tags: inputs.tags.default([]).describe('All of these.'),
+  kinds: z.array(z.enum(KINDS)).default([]).describe('Any of these.'),
+};
+
+const appList = operation({
+  name: 'app_list',
+  description: 'The app’s lists: the newest memories, or with a query the best hits.',
+  effect: 'reads',
+  audience: 'people',
+  input: {
+    query: inputs.query.optional(),
+    ...scope,
+    shelf: z.enum(['current', 'open', 'closed', 'trash']).default('current'),
+    limit: z.int().min(1).default(50),
+  },
+  run: (args, { store }) => cardsOf(store, args),
+});
+
+const appOverview = operation({
+  name: 'app_overview',
+  description: 'The counts beside the app’s views, and the projects and tags to filter by.',
+  effect: 'reads',
+  audience: 'people',
+  input: {},
+  run(_, { store: { present, tallies } }) {
+    const counts = {
+      memories: CURRENT,
+      work: openWork('todo', 'issue'),
+      documents: allOf(CURRENT, ofType(DOCUMENT_ROOT)),
+      trash: TRASHED,
+    };
+    const shown = allOf(CURRENT, NO_FRAGMENT);
+    return {
+      ...tallies.counts(counts, NO_FRAGMENT),
+      review: openItems(present, '*').length,
+      unjudged: present.count(allOf(UNJUDGED, CURRENT)),
+      agents: tallies.by('agent', ANY, 'alphabetical').map(({ name }) => name),
+      projects: tallies.by('project', shown),
+      tags: tallies.by('tag', shown).slice(0, MAX_TAGS),
+    };
+  },
+});
+
+const appMemory = operation({
+  name: 'app_memory',
+  description: 'All that the app shows of one memory, even one that is superseded or in the trash.',
+  effect: 'reads',
+  audience: 'people',
+  input: { memory_id: inputs.id },
+  run: ({ memory_id }, { store }) => detailOf(store, memory_id),
+});
+
+const appDocument = operation({
+  name: 'app_document',
+  description: 'One version of a document, named by its root or any fragment.',
+  effect: 'reads',
+  audience: 'people',
+  input: { memory_id: inputs.id },
+  run: ({ memory_id }, { store }) => documentOf(store, memory_id),
+});
+
+const appGraph = operation({
+  name: 'app_graph',
+  description:
+    'The graph as far as it can be shown: all of a small store, and of a large one the clusters along one open path.',
+  effect: 'reads',
+  audience: 'people',
+  input: {
+    ...scope,
+    as_of: inputs.asOf,
+    superseded: z.boolean().default(false),
+    without_edges: z.array(z.enum(EDGE_TYPES)).default([]),
+    unfolded: z.array(inputs.id).default([]).describe('The documents whose fragments to show.'),
+    open: z.string().default('').describe('A cluster’s id.'),
+    focus: inputs.id.optional().describe('Open the clusters that hold this memory instead.'),
+    hits: z.array(inputs.id).default([]),
+    horizon: z.int().optional(),
+  },
+  run: (args, call) => graphOf(call.store, args, inputs.timeOf(args, call)),
+});
+
+const appTimeline = operation({
+  name: 'app_timeline',
+  description: 'The log as people read it: one event for each write, newest first.',
+  effect: 'reads',
+  audience: 'people',
+  input: {
+    project: z.string().optional(),
+    agent: z.string().optional(),
+    actions: z.array(z.enum(ACTIONS)).default([]),
+    limit: z.int().min(1).default(50),
+  },
+  run({ limit, ...only }, { store }) {
+    const leads = store.history.writes(only, limit + 1);
+    return {
+      events: leads.slice(0, limit).map((lead) => toEvent(store, lead)),
+      more: leads.length > limit,
+    };
+  },
+});
+
+const appStatistics = operation({
+  name: 'app_statistics',
+  description: 'The counts behind the app’s charts.',
+  effect: 'reads',
+  audience: 'people',
+  input: {
+    first_day: z.int().describe('The caller’s midnight from which to count days, in milliseconds.'),
+  },
+  run: ({ first_day }, { store: { present, tallies, decisions } }) => ({
+    days: tallies.byDay(allOf(LIVE, NO_FRAGMENT), first_day),
+    superseded: present.count(allOf(SUPERSEDED, NO_FRAGMENT)),
+    kinds: tallies.by('kind', allOf(CURRENT, NO_FRAGMENT)),
+    agents: tallies.by('agent', allOf(CURRENT, NO_FRAGMENT)),
+    absorbs: decisions.labels(),
+    connected: tallies
+      .mostLinked(allOf(CURRENT, NO_DOCUMENT), MOST_LINKED)
+      .map(({ number, links }) => ({
+        card: toCard(present, present.byNumber(number)!, 120),
+        links,
+      })),
+  }),
+});
+
+const appSync = operation({
+  name: 'app_sync',
+  description:
+    'Runs a round of sync, changes its set-up, or invites a device. Only `memora sync` and the app can do this.',
+  effect: 'writes',
+  audience: 'people',
+  input: {
+    change: SYNC_CHANGE.optional(),
+    invite: z.boolean().default(false),
+    repair: z.boolean().default(false),
+  },
+  async run(args, { store }): Promise<{ moved?: Moved; invitation?: Invitation }> {
+    const { sync } = store;
+    if (!sync) throw new MemoraError('sync_off', 'This engine has no network to sync over.');
+    if (args.invite) return { invitation: await sync.invitation() };
+    if (!args.change) return { moved: await sync.now(args.repair) };
+    await sync.change(args.change);
+    return {};
+  },
+});
+
+export const APP_OPERATIONS = [
+  appList,
+  appOverview,
+  appMemory,
+  appDocument,
+  appGraph,
+  appTimeline,
+  appStatistics,
+  appSync,
+] as const;

@@ -1,0 +1,50 @@
+import { assertNotDocumentPart } from '../../model/documents';
+import { checkItem } from '../../model/items';
+import { normaliseMetadata, patchMetadata } from '../../model/metadata';
+import type { Draft } from '../../model/payloads';
+import { invalid } from '../../shared/errors';
+import type { Call } from '../call';
+import { round } from '../results/records';
+import { written, type Written } from '../results/written';
+
+interface Edit extends Partial<Omit<Draft, 'project'>> {
+  memory_id: number;
+  replace_metadata: boolean;
+}
+
+export function updateMemory(
+  call: Call,
+  { memory_id, content, metadata, tags, replace_metadata }: Edit,
+): Written {
+  const memory = call.store.present.require(memory_id);
+  assertNotDocumentPart(memory, 'update');
+  if (content === undefined && !metadata && !tags) {
+    throw invalid('content', 'give content, metadata or tags: there is nothing to change.');
+  }
+  const next =
+    metadata &&
+    checkItem(
+      replace_metadata ? normaliseMetadata(metadata) : patchMetadata(memory.metadata, metadata),
+      metadata,
+      'metadata.',
+    );
+  return call.write((tx) => {
+    if (content !== undefined && content !== memory.content) tx.setContent(memory.uid, content);
+    if (tags) tx.setTags(memory.uid, tags);
+    if (next) tx.setMetadata(memory.uid, next);
+    return written(call, tx, memory.uid);
+  });
+}
+
+export function boostMemory(
+  call: Call,
+  memory_id: number,
+  boost_amount: number,
+): Written & { boosted_by: number } {
+  const { uid, importance } = call.store.present.require(memory_id);
+  const raised = round(Math.max(0, importance + boost_amount));
+  return call.write((tx) => {
+    tx.set(uid, 'importance', raised);
+    return { ...written(call, tx, uid), boosted_by: round(raised - importance) };
+  });
+}

@@ -1,0 +1,117 @@
+/** Takes memories out of view, brings them back, and erases them for good. */
+import { assertNotDocumentPart } from '../../model/documents';
+import type { Call } from '../call';
+import { erasedWith } from '../documents/purge';
+import { invalid } from '../../shared/errors';
+import { isCurrentMemory, type Memory } from '../../model/memory';
+import type { Snapshot } from '../../store/state/snapshot';
+import { written, type Written } from '../results/written';
+import { pointerTo, type Pointer } from '../results/records';
+
+interface Removed {
+  status: string;
+  id: number;
+  current?: Pointer[];
+}
+
+/** What is current among the other versions of a memory that is about to go. */
+function watchChain(present: Snapshot, uid: string): () => Pick<Removed, 'current'> {
+  const others = present.chains.family(uid).filter((member) => member !== uid);
+  return () => {
+    const current = present.byUids(others).filter(isCurrentMemory);
+    return current.length > 0 ? { current: current.map((memory) => pointerTo(memory)) } : {};
+  };
+}
+
+export function trashMemory(
+  call: Call,
+  memory_id: number,
+  force: boolean,
+  reason?: string,
+): Removed {
+  const { present } = call.store;
+  const memory = present.requireItself(memory_id);
+  if (!force) assertNotDocumentPart(memory, 'delete');
+  const chain = watchChain(present, memory.uid);
+  return call.write((tx) => {
+    tx.trash(memory.uid, reason);
+    return { status: 'deleted', id: memory.number, ...chain() };
+  });
+}
+
+export function trashAll(
+  call: Call,
+  ids: number[],
+  reason?: string,
+): { deleted: number; deleted_ids: number[]; not_found?: number[]; current_again?: number[] } {
+  const { present } = call.store;
+  const found = new Map<string, Memory>();
+  const missing: number[] = [];
+  for (const id of new Set(ids)) {
+    const memory = present.byNumber(id);
+    if (memory?.trashedAt === null) found.set(memory.uid, memory);
+    else missing.push(id);
+  }
+  for (const memory of found.values()) assertNotDocumentPart(memory, 'delete');
+  const earlier = [...found.keys()].flatMap((uid) => present.chains.predecessors(uid));
+  const hidden = present.byUids([...new Set(earlier)]).filter(({ superseded }) => superseded);
+  return call.write((tx) => {
+    for (const uid of found.keys()) tx.trash(uid, reason);
+    const revived = present.byUids(hidden.map(({ uid }) => uid)).filter(isCurrentMemory);
+    return {
+      deleted: found.size,
+      deleted_ids: [...found.values()].map(({ number }) => number),
+      ...(missing.length > 0 && { not_found: missing }),
+      ...(revived.length > 0 && { current_again: revived.map(({ number }) => number) }),
+    };
+  });
+}
+
+export function restoreMemory(
+  call: Call,
+  memory_id: number,
+): Written & { status: string; id: number } {
+  const memory = call.store.present.requireAny(memory_id);
+  if (memory.trashedAt === null) throw invalid('memory_id', `#${memory_id} is not in the trash.`);
+  if (memory.partOf) {
+    const root = call.store.present.byUid(memory.partOf);
+    throw invalid(
+      'memory_id',
+      `#${memory_id} is a fragment of a document. ${root ? `Restore its root, #${root.number}.` : 'Store the document again.'}`,
+    );
+  }
+  return call.write((tx) => {
+    tx.restore(memory.uid);
+    return { status: 'restored', id: memory.number, ...written(call, tx, memory.uid) };
+  });
+}
+
+export function purgeMemory(
+  call: Call,
+  memory_id: number,
+): Removed & { document_versions?: unknown[] } {
+  const { present } = call.store;
+  const memory = present.requireAny(memory_id);
+  const parts = erasedWith(call.store, memory);
+  const chained = parts.roots.length > 0 ? parts.roots : [memory.uid];
+  const chain = watchChain(present, chained[0]!);
+  // Duplicates that were folded into it say the same, and would otherwise come back into view.
+  const folded = present.withDuplicates(memory.uid);
+  return call.write((tx) => {
+    // The versions on either side of it must stay one chain.
+    for (const uid of chained) {
+      const next = present.chains.beside(uid);
+      for (const newer of next.newer) {
+        for (const older of next.older) if (newer !== older) tx.connect(newer, older, 'supersedes');
+      }
+    }
+    const versions = present.byUids(parts.roots).map(({ metadata }) => metadata.document_version);
+    for (const uid of new Set([...parts.uids, ...folded])) tx.purge(uid);
+    return {
+      status: 'purged',
+      id: memory.number,
+      ...(versions.length > 0 && { document_versions: versions }),
+      ...chain(),
+    };
+  });
+}

@@ -1,0 +1,49 @@
+import type { Call } from '../call';
+import { framed, marksOf, noteOf, type Notes } from './notes';
+import { MAX_RECALLED, relevantTexts } from './relevance';
+import { followChains, newerFirst } from '../../search/follow';
+import type { Query } from '../../search/rank';
+import { bestPassage } from '../../search/rerank';
+import { Scope } from '../../search/scope';
+import { prepareCorrected } from '../../search/search';
+import { allOf, LIVE, NO_SECTION, visibleTo } from '../../store/queries/conditions';
+import type { Memory } from '../../model/memory';
+import type { Store } from '../../store/store';
+
+const NOTE_CHARS = 600;
+
+/** What bears on a prompt, without the memories that were `shown` before. */
+export async function recallFor(
+  { store, project }: Call,
+  prompt: string,
+  shown: number[],
+): Promise<Notes> {
+  const query = await prepareCorrected(store, prompt);
+  const { present } = store;
+  // A prompt may name what was replaced. It then gets the successor, which may not share its words.
+  const textIds = store.textIds(present, allOf(visibleTo(project), NO_SECTION, LIVE));
+  const scope = Scope.of(textIds);
+  const hits = relevantTexts(store, scope, query, prompt).map((textId) => ({
+    memory: present.byText(textId)!,
+    score: 1,
+  }));
+  // What was shown keeps its place among the five, so that weaker matches do not move up.
+  const memories = newerFirst(present, followChains(present, hits, 'latest', MAX_RECALLED), textIds)
+    .slice(0, MAX_RECALLED)
+    .map(({ memory }) => memory)
+    .filter(({ number, textId }) => scope.has(textId) && !shown.includes(number));
+  const lines = memories.map((memory) => `- ${describe(store, query, memory)}`);
+  const title = 'From the long-term memory of this project, because it may bear on the prompt.';
+  return {
+    text: lines.length > 0 ? framed('memora-recall', title, lines) : '',
+    ids: memories.map(({ number }) => number),
+  };
+}
+
+function describe(store: Store, query: Query, memory: Memory): string {
+  const text =
+    memory.content.length > NOTE_CHARS
+      ? `… ${bestPassage(store, query, memory.textId)} …`
+      : undefined;
+  return noteOf(memory, NOTE_CHARS, text) + marksOf(store.present, memory);
+}

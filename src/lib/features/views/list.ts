@@ -1,0 +1,44 @@
+import type { Store } from '../../store/store';
+import type { Scope } from './cards';
+import { search } from '../../search/search';
+import { allOf, CLOSED, CURRENT, NO_FRAGMENT, not, TRASHED } from '../../store/queries/conditions';
+import { LAST_TRASHED, LAST_UPDATED, MOST_URGENT, NEWEST_FIRST } from '../../store/queries/orders';
+import { inScope, toCard, type Card } from './cards';
+
+export interface Listed {
+  cards: Card[];
+  more: boolean;
+  warning?: string;
+}
+
+const SHELVES = {
+  current: { holds: CURRENT, order: NEWEST_FIRST },
+  open: { holds: allOf(CURRENT, not(CLOSED)), order: MOST_URGENT },
+  closed: { holds: allOf(CURRENT, CLOSED), order: LAST_UPDATED },
+  trash: { holds: TRASHED, order: LAST_TRASHED },
+};
+
+type CardRequest = Scope & { query?: string; shelf: keyof typeof SHELVES; limit: number };
+
+export function cardsOf(
+  store: Store,
+  { query, shelf, limit, ...args }: CardRequest,
+): Listed | Promise<Listed> {
+  const { holds, order } = SHELVES[shelf];
+  const filter = allOf(inScope(args), holds);
+  if (query !== undefined) {
+    const request = { query, filter, mode: 'hybrid', follow: 'active', limit } as const;
+    return search(store, request, ({ hits, snapshot, warnings }) => ({
+      cards: hits.map(({ memory }) => toCard(snapshot, memory)),
+      more: hits.length === limit,
+      warning: warnings.join(' ') || undefined,
+    }));
+  }
+  // A search finds a document's fragments, but in a list they would bury everything else.
+  const listed = allOf(filter, args.kinds.length === 0 && NO_FRAGMENT);
+  const memories = store.present.select(listed, { order, limit: limit + 1 });
+  return {
+    cards: memories.slice(0, limit).map((memory) => toCard(store.present, memory)),
+    more: memories.length > limit,
+  };
+}
