@@ -14,7 +14,10 @@ WIDTH = 384
 HEADS = 6
 HEAD_WIDTH = WIDTH // HEADS
 NORM_EPSILON = 1e-7
-SEPARATOR = 2
+OPEN, CLOSE = 1, 2
+"""The ids of `[CLS]` and `[SEP]`."""
+GLANCES = (4, 7)
+"""After so many layers, the judge says how likely a pair is to need the rest."""
 
 WINDOW = 192
 """The most tokens of a pair that the judge is trained on, special tokens included."""
@@ -30,6 +33,6 @@ def tokenizer() -> Tokenizer:
     return Tokenizer.from_file(str(fetch(JUDGE, "tokenizer.json")))
 
 
-def encode(stored: str, fact: str) -> list[int]:
-    """The ids of `[CLS] stored [SEP] fact [SEP]`, never truncated."""
-    return tokenizer().encode(stored, fact).ids
+@cache
+def tokens(text: str) -> list[int]:
+    return tokenizer().encode(text, add_special_tokens=False).ids

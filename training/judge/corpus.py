@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "data"
@@ -140,20 +140,28 @@ def _read_history(path: Path, corpus: Corpus) -> None:
     corpus.histories.append(history)
 
 
-def load(*, training: bool = False, validation: bool = False, files: str = "*") -> Corpus:
-    """Either side of the split in data/validation.txt, or both, from the files that match."""
+@cache
+def _held_out() -> dict[str, int]:
+    """The patterns of data/validation.txt, each with one in how many blocks it holds out."""
     entries = (line.partition(" 1/") for _, _, line in _lines(DATA / "validation.txt"))
-    one_in = {name: int(every or 1) for name, _, every in entries}
+    return {pattern: int(every or 1) for pattern, _, every in entries}
+
+
+def is_held_out(path: Path, block: int = 0) -> bool:
+    return any(path.match(name) and block % every == 0 for name, every in _held_out().items())
+
+
+def load(*, training: bool = False, validation: bool = False) -> Corpus:
+    """Either side of the split in data/validation.txt, or both."""
 
     def wanted(path: Path, block: int = 0) -> bool:
-        every = one_in.get(path.relative_to(DATA).as_posix())
-        return validation if every and block % every == 0 else training
+        return validation if is_held_out(path, block) else training
 
     corpus = Corpus()
-    for path in sorted(DATA.glob(f"histories/{files}.txt")):
+    for path in sorted(DATA.glob("histories/*.txt")):
         if wanted(path):
             _read_history(path, corpus)
-    for path in sorted(DATA.glob(f"pairs/{files}.txt")):
+    for path in sorted(DATA.glob("pairs/*.txt")):
         _read_pairs(path, corpus, partial(wanted, path))
     return corpus
 

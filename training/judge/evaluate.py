@@ -1,116 +1,137 @@
-"""Calibrates an adapter and measures it on the validation split.
+"""Calibrates an adapter and measures it on the validation split, without the product's guards.
 
-python -m judge.evaluate ADAPTER [--errors] [--sweep]
+python -m judge.evaluate ADAPTER [--errors]
 """
 
 import argparse
-from collections import Counter
-from dataclasses import replace
-from itertools import product
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
-from .blind import blind_labels
-from .corpus import LABELS, Corpus, Pair, load
-from .examples import voted
-from .mining import neighbours
-from .predict import Predictor
-from .replay import Gates, score_history, score_pairs
-from .train import vote_loss, vote_masks
+from .base import GLANCES, WINDOW
+from .corpus import load
+from .example import CLASSES, TAGS, Example, pieces, spelt
+from .examples import note_examples, people_examples
+from .loss import masks, vote_loss
+from .one_liners import Voter
+from .predict import Answer, Predictor
 
-GATES = Gates(duplicate=0.9, update=0.8, contradiction=0.6, doubt=0.05, foreign=0.95)
-"""Chosen from `--sweep`, harm first."""
-LANGUAGES = ["en", "de"]
-"""Those in which validation shows that skipping and superseding are safe."""
+GATES = (0.5, 0.7, 0.8, 0.9, 0.95)
+SUSPECT_GATES = (0.02, 0.05, 0.1, 0.2)
+GLANCE_GATES = (0.005, 0.01, 0.02, 0.04)
+NEIGHBOURS = 3
+ERROR_FROM = 0.7
 
-
-def _judged(corpus: Corpus) -> list[Pair]:
-    """The labelled pairs and the retrieved ones: the mix of classes that absorb meets."""
-    mined = [pair for history in corpus.histories for _, pair in neighbours(history)]
-    return corpus.labelled() + mined
+Judged = list[tuple[Example, Answer]]
 
 
-def calibrate(predictor: Predictor, corpus: Corpus) -> float:
-    """Sets the temperature with the least loss, and returns that loss."""
-    pairs, blind = _judged(corpus), blind_labels()
-    logits, masks = predictor.logits(pairs), vote_masks([voted(pair, blind) for pair in pairs])
-    loss, predictor.temperature = min(
-        (vote_loss(logits / temperature, masks).mean().item(), temperature)
-        for temperature in torch.arange(0.5, 3, 0.02).tolist()
-    )
-    return loss
+@dataclass(frozen=True)
+class Temperatures:
+    pair: float
+    piece: float
 
 
-def _pair_figures(pairs: list[Pair], predictor: Predictor, gates: Gates) -> str:
-    counts = score_pairs(pairs, predictor, gates)
-    best = predictor.logits(pairs).argmax(-1).tolist()
-    top = sum(LABELS[index] == pair.label for index, pair in zip(best, pairs, strict=True))
-    shares = {"right": counts["right"], "harmful": counts["harmful"], "top class right": top}
-    return f"{len(pairs)}, " + ", ".join(f"{k} {n / len(pairs):.1%}" for k, n in shares.items())
-
-
-def _history_figures(corpus: Corpus, predictor: Predictor, gates: Gates) -> str:
-    counts: Counter[str] = Counter()
-    for history in corpus.histories:
-        counts.update(score_history(history, predictor, gates))
-    wholes = {
-        "lost": "true",
-        "stale": "replaced",
-        "silent": "replaced",
-        "repeats": "duplicates",
-        "asked": "facts",
+def validation_sets() -> dict[str, list[Example]]:
+    vote = Voter()
+    notes = [e for rank, e in note_examples(validation=True) if (rank or 0) < NEIGHBOURS]
+    sets = {
+        "notes": notes,
+        "one-liners": [vote(pair).example() for pair in load(validation=True).pairs],
+        "people": [example for share, example in people_examples("validation", vote) if share > 0.1],
     }
-    return ", ".join(f"{part} {counts[part]}/{counts[whole]}" for part, whole in wholes.items())
+    return {name: [e for e in own if len(e.encoded()[0]) <= WINDOW] for name, own in sets.items()}
 
 
-def report(corpus: Corpus, predictor: Predictor) -> None:
-    print(GATES)
-    print("histories:", _history_figures(corpus, predictor, GATES))
-    print("written pairs:", _pair_figures(corpus.pairs, predictor, GATES))
-    for lang, _ in Counter(pair.lang for pair in corpus.pairs).most_common():
-        pairs = [pair for pair in corpus.pairs if pair.lang == lang]
-        print(f"  {lang}:", _pair_figures(pairs, predictor, GATES))
-    odds = predictor.probabilities(corpus.pairs)
-    judged = zip(corpus.pairs, odds, strict=True)
-    confusion = Counter((p.label, GATES.within(p.lang).decide(o)) for p, o in judged)
-    for label in LABELS:
-        print(f"{label:>14} ->", *(f"{then[:3]} {confusion[label, then]:<4}" for then in LABELS))
+def calibrate(judged: Judged) -> Temperatures:
+    def fitted(logits: Tensor, allowed: Tensor) -> float:
+        steps = torch.arange(0.5, 3, 0.02).tolist()
+        return min(steps, key=lambda step: vote_loss(logits / step, allowed).mean().item())
+
+    by_piece = masks([piece.votes for example, _ in judged for piece in example.pieces()], TAGS)
+    return Temperatures(
+        fitted(torch.stack([a.pair for _, a in judged]), masks([e.votes for e, _ in judged], CLASSES)),
+        fitted(torch.cat([answer.pieces for _, answer in judged]), by_piece),
+    )
 
 
-def sweep(corpus: Corpus, predictor: Predictor) -> None:
-    trusted = [pair for pair in corpus.pairs if pair.lang in LANGUAGES]
-    for action, gate in product(("duplicate", "update"), (0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95)):
-        gates = replace(GATES, **{action: gate})
-        print(f"{action} {gate}:", _history_figures(corpus, predictor, gates), end="; pairs ")
-        print(_pair_figures(trusted, predictor, gates))
-    for gate in (0.03, 0.05, 0.1, 0.15, 0.2):
-        print(f"doubt at {gate}:", _history_figures(corpus, predictor, replace(GATES, doubt=gate)))
+@dataclass(frozen=True)
+class Claim:
+    """An answer that the judge could give, and what the two passes make of it."""
+
+    name: str
+    probability: float
+    right: bool
+    wrong: bool
+    example: Example
+    words: str
 
 
-def errors(corpus: Corpus, predictor: Predictor) -> None:
-    pairs, blind = _judged(corpus), blind_labels()
-    for pair, odds in zip(pairs, predictor.probabilities(pairs), strict=True):
-        votes = voted(pair, blind).votes
-        chance, label = max(zip(odds, LABELS, strict=True))
-        if label[0] not in "".join(votes) and (pair.label or label not in ("related", "new")):
-            print(f"{'/'.join(votes)} as {label} {chance:.2f}: {pair.stored} => {pair.fact}")
+def claims(judged: Judged, heat: Temperatures) -> Iterator[Claim]:
+    for example, answer in judged:
+        odds = (answer.pair / heat.pair).softmax(-1).tolist()
+        for name, label in (("duplicate", "d"), ("extension", "x"), ("contradiction", "c")):
+            right, wrong = example.votes == (label, label), label not in "".join(example.votes)
+            yield Claim(name, odds[CLASSES.index(label)], right, wrong, example, "")
+        tags = (answer.pieces / heat.piece).softmax(-1).tolist()
+        for piece, (_, update, contradiction) in zip(pieces(example.stored), tags, strict=False):
+            right, wrong = piece.votes == ("u", "u"), piece.votes == ("h", "h")
+            sure = min(update, odds[CLASSES.index("u")])
+            yield Claim("update", sure, right, wrong, example, piece.text)
+            yield Claim("suspect", update + contradiction, right, wrong, example, piece.text)
+
+
+def report(name: str, judged: Judged, heat: Temperatures) -> None:
+    print(f"{name}, {len(judged)} pairs. At each gate: right ones found / wrong ones")
+    found = list(claims(judged, heat))
+    for kind in ("update", "suspect", "duplicate", "extension", "contradiction"):
+        own = [claim for claim in found if claim.name == kind]
+        cells = [
+            f"{gate}: {sum(c.right for c in passed)}/{sum(c.wrong for c in passed)}".ljust(16)
+            for gate in (SUSPECT_GATES if kind == "suspect" else GATES)
+            for passed in [[claim for claim in own if claim.probability >= gate]]
+        ]
+        print(f"  {kind:<14} of {sum(claim.right for claim in own):<5}", *cells)
+
+
+def report_glances(judged: Judged) -> None:
+    print("Stopping early on notes. At each gate: share of pairs spared / pairs that mattered")
+    matters = torch.tensor([not set("".join(example.votes)) & set("rn") for example, _ in judged])
+    for place, depth in enumerate(GLANCES):
+        odds = torch.stack([answer.glances[place] for _, answer in judged]).softmax(-1)
+        stops = [odds[:, : CLASSES.index("r")].sum(1) < gate for gate in GLANCE_GATES]
+        cells = [f"{stop.float().mean():.0%}/{(stop & matters).sum()}" for stop in stops]
+        print(f"  layer {depth}", *map("{}: {}".format, GLANCE_GATES, cells), sep="   ")
+
+
+def errors(judged: Judged, heat: Temperatures) -> None:
+    for claim in claims(judged, heat):
+        missed = claim.name == "suspect" and claim.right and claim.probability < SUSPECT_GATES[1]
+        if missed or (claim.name != "suspect" and claim.wrong and claim.probability >= ERROR_FROM):
+            stored = spelt(claim.example.stored)
+            shown = stored.replace(claim.words, f"[[{claim.words}]]") if claim.words else stored
+            what = "missed" if missed else claim.name
+            print(f"{what} {claim.probability:.2f}: {shown} => {spelt(claim.example.fact)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("adapter", type=Path)
-    parser.add_argument("--errors", action="store_true", help="list the pairs judged wrongly")
-    parser.add_argument("--sweep", action="store_true", help="try other gates")
+    parser.add_argument("--errors", action="store_true", help="list what is judged wrongly")
     args = parser.parse_args()
-    corpus, predictor = load(validation=True), Predictor(args.adapter)
-    loss = calibrate(predictor, corpus)
-    print(f"loss {loss:.4f} at temperature {predictor.temperature:.2f}")
-    report(corpus, predictor)
-    if args.sweep:
-        sweep(corpus, predictor)
-    if args.errors:
-        errors(corpus, predictor)
+    predict = Predictor(args.adapter)
+    sets = {n: list(zip(own, predict(own), strict=True)) for n, own in validation_sets().items()}
+    heat = calibrate([found for judged in sets.values() for found in judged])
+    print(heat)
+    for name, judged in sets.items():
+        for german in (False, True):
+            if own := [found for found in judged if found[0].lang == ("de" if german else "en")]:
+                report(f"{name} in {'German' if german else 'English'}", own, heat)
+    report_glances(sets["notes"])
+    for judged in sets.values() if args.errors else []:
+        errors([found for found in judged if found[0].lang == "en"], heat)
 
 
 if __name__ == "__main__":

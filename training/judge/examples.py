@@ -1,123 +1,78 @@
-"""Turns the corpus into training examples, drawn afresh for each epoch."""
+"""The mix of one epoch, drawn afresh each time: one-liners, notes, and text by people."""
 
 import random
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .corpus import DIGEST_LENGTH, LABELS, Corpus, Pair, digest
-from .mining import neighbours
-from .predict import Predictor
-from .variation import SEVERAL_STATEMENTS, announce, join, misquote, proper_names, rename, restyle
+from . import marking, notes, people
+from .base import WINDOW
+from .corpus import is_held_out, load
+from .example import Example, Piece, Text
+from .one_liners import KEEP_BOTH, OneLiners, Voter
 
-KEEP_BOTH = "rn"
-UNCHECKED_SHARE_BY_RANK = (0.25, 0.15, 0.08, 0.05, 0.05)
+NEIGHBOUR_SHARE_BY_RANK = (0.55, 0.3, 0.15, 0.1, 0.06, 0.04)
+MAY_REPEAT = 0.75
+"""From this cosine, two lines of one document often say the same."""
 
 
 @dataclass(frozen=True)
-class Example:
-    stored: str
-    fact: str
-    lang: str
-    votes: tuple[str, str]
-    """What each pass allows, as the labels' initials. The loss is the mean over both."""
+class Mix:
+    """How much of each source an epoch takes, where 1 is the usual share."""
+
+    one_liners: float
+    notes: float
+    people: float
 
 
-def voted(pair: Pair, blind: dict[str, str]) -> Example:
-    """Where the passes disagree, each gets half of the target."""
-    first = pair.label[0] if pair.label else KEEP_BOTH
-    second = blind[pair.key][0] if pair.key in blind else first
-    return Example(
-        pair.stored, pair.fact, pair.lang, (second if second in first else first, second)
-    )
+def note_examples(*, validation: bool, files: str = "*") -> list[tuple[int | None, Example]]:
+    paths = [path for path in notes.paths() if is_held_out(path) == validation and path.match(files)]
+    return [found for path in paths for found in marking.examples(notes.read(path))]
 
 
-def _blind_pairs(corpus: Corpus, blind: dict[str, str]) -> Iterator[Pair]:
-    """The blind pass's pairs that are made of this corpus's texts."""
-    langs = corpus.texts()
-    texts = {digest(text): text for text in langs}
-    for key, label in blind.items():
-        stored, fact = texts.get(key[:DIGEST_LENGTH]), texts.get(key[DIGEST_LENGTH:])
-        if stored and fact:
-            yield Pair(stored, fact, label, langs[fact])
+def people_examples(side: str, vote: Voter) -> list[tuple[float, Example]]:
+    """Each with its share. The nearer two lines are, the more they teach."""
+    found = []
+    for cosine, pair in people.neighbours(side):
+        voted = vote(pair, KEEP_BOTH if cosine < MAY_REPEAT else f"dx{KEEP_BOTH}")
+        found.append((0.6 if pair.key in vote.blind else cosine**3 * 0.7, voted.example()))
+    return found
+
+
+def _without_backticks(text: Text) -> Text:
+    return tuple(tuple(Piece(p.text.replace("`", "") or "`", p.votes) for p in s) for s in text)
+
+
+def _varied(example: Example, rng: random.Random) -> Example:
+    """Shorter notes teach as much in less time. A repeat or an extension needs every word."""
+    if rng.random() < 0.1:
+        example = replace(example, fact=_without_backticks(example.fact))
+    if set("".join(example.votes)) & set("dx"):
+        return example
+    for attempt in range(6):
+        if attempt and len(example.encoded()[0]) <= WINDOW:
+            break
+        if attempt or rng.random() < 0.4:
+            keep_start = attempt < 2 and rng.random() < 0.8
+            example = replace(example, stored=marking.crop(example.stored, rng, keep_start))
+        if attempt or rng.random() < 0.25:
+            example = replace(example, fact=marking.crop(example.fact, rng, attempt < 2))
+    return example
 
 
 class Examples:
-    def __init__(self, corpus: Corpus, blind: dict[str, str]) -> None:
-        self.labelled = [voted(pair, blind) for pair in corpus.labelled()]
-        updates = {example.fact for example in self.labelled if example.votes[0] == "u"}
-
-        def unchecked_share(rank: int, pair: Pair) -> float:
-            """A fact that announces a change is the likeliest to replace the wrong neighbour."""
-            return UNCHECKED_SHARE_BY_RANK[rank] * (3 if pair.fact in updates else 1)
-
-        mined = [found for history in corpus.histories for found in neighbours(history)]
-        self.sampled = [
-            (0.8 if pair.key in blind else unchecked_share(rank, pair), voted(pair, blind))
-            for rank, pair in mined
+    def __init__(self, mix: Mix, files: str) -> None:
+        vote = Voter()
+        self.mix = mix
+        self.one_liners = OneLiners(load(training=True), vote)
+        self.people = people_examples("training", vote)
+        self.notes = [
+            (1.0 if rank is None else NEIGHBOUR_SHARE_BY_RANK[rank], example)
+            for rank, example in (note_examples(validation=False, files=files) if mix.notes else [])
         ]
-        known = {pair.key for pair in corpus.labelled()} | {pair.key for _, pair in mined}
-        self.sampled += [
-            (0.8, voted(pair, blind))
-            for pair in _blind_pairs(corpus, blind)
-            if pair.key not in known
-        ]
-        self.stored_by_lang = defaultdict(list)
-        for example in self.labelled:
-            self.stored_by_lang[example.lang].append(example.stored)
-        self.names = proper_names(self.stored_by_lang["en"])
-
-    def focus(self, predictor: Predictor) -> None:
-        """From here on, draws unlabelled and blind pairs by how wrong an adapter is about them."""
-        examples = [example for share, example in self.sampled if share > 0.1]
-        pairs = [Pair(example.stored, example.fact, None, example.lang) for example in examples]
-        self.sampled = [(share / 2, example) for share, example in self.sampled if share <= 0.1]
-        for example, odds in zip(examples, predictor.probabilities(pairs), strict=True):
-            allowed = "".join(example.votes)
-            wrong = sum(p for p, label in zip(odds, LABELS, strict=True) if label[0] not in allowed)
-            self.sampled.append((0.04 + 8 * wrong, example))
 
     def epoch(self, rng: random.Random) -> list[Example]:
-        examples = self.labelled + [e for share, e in self.sampled if rng.random() < share]
-        for example in self.labelled:
-            examples += [e for share, e in self._derived(example, rng) if rng.random() < share]
-        rng.shuffle(examples)
-        return [self._varied(example, rng) for example in examples]
-
-    def _varied(self, example: Example, rng: random.Random) -> Example:
-        stored, fact = rename(example.stored, example.fact, self.names, rng)
-        return replace(example, stored=restyle(stored, rng), fact=restyle(fact, rng))
-
-    def _derived(self, example: Example, rng: random.Random) -> Iterator[tuple[float, Example]]:
-        """Pairs whose label follows from an agreed one, each with its chance of being used."""
-        label, second = example.votes
-        if label != second:
-            return
-        stored, fact = example.stored, example.fact
-        other = rng.choice(self.stored_by_lang[example.lang])
-
-        def derive(stored: str, fact: str, allowed: str) -> Example:
-            return Example(stored, fact, example.lang, (allowed, allowed))
-
-        yield 0.01, derive(stored, stored, "d")
-        if other != stored:
-            yield 0.04, derive(other, fact, "n")
-            # With a second statement stored, an update no longer replaces all of it.
-            widened = {"u": "r", "n": KEEP_BOTH}.get(label, label)
-            yield 0.06 if label == "u" else 0.02, derive(join(stored, other, rng), fact, widened)
-        if not SEVERAL_STATEMENTS.search(stored):
-            # A sign of change turns a conflict into an update, and leaves a neighbour a neighbour.
-            if label in ("c", "r", "n") and (changed := announce(fact, example.lang, rng)):
-                yield 0.1, derive(stored, changed, "u" if label == "c" else label)
-            if wrong := misquote(stored, stored, rng):
-                yield 0.03, derive(stored, wrong, "c")
-                if changed := announce(wrong, example.lang, rng):
-                    yield 0.04, derive(stored, changed, "u")
-        if label == "c":
-            yield 0.2, derive(fact, stored, "c")
-        if label == "u":
-            yield 0.05, derive(fact, stored, "dcr")
-        if label == "d":
-            yield 0.04, derive(stored, join(fact, other, rng), "ur")
-            if wrong := misquote(stored, fact, rng):
-                yield 0.4, derive(stored, wrong, "c")
+        mix = self.mix
+        drawn = [e for e in self.one_liners.epoch(rng) if rng.random() < mix.one_liners]
+        drawn += [e for share, e in self.people if rng.random() < share * mix.people]
+        drawn += [_varied(e, rng) for share, e in self.notes if rng.random() < share * mix.notes]
+        rng.shuffle(drawn)
+        return drawn

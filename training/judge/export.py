@@ -3,7 +3,6 @@
 import argparse
 import hashlib
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +10,25 @@ import onnxruntime
 import torch
 from safetensors.numpy import load_file
 
-from .base import JUDGE, WINDOW, encode, fetch
-from .corpus import Pair, load
-from .evaluate import GATES, LANGUAGES, calibrate, report
+from .base import JUDGE, WINDOW, fetch
+from .evaluate import Judged, Temperatures, calibrate, validation_sets
 from .graph import build
 from .predict import Predictor
 from .recipe import PREPARED, TOKEN_TABLE
 
 STATIC = Path(__file__).parents[2] / "static" / "judge"
 TOLERANCE = 0.03
+GATES = {
+    "duplicate": 0.9,
+    "extension": 0.9,
+    "update": 0.85,
+    "contradiction": 0.7,
+    "suspect": 0.05,
+    "foreign": 0.95,
+}
+"""Chosen on the validation split, harm first."""
+LANGUAGES = ["en", "de"]
+"""Those on which the judge was measured."""
 
 
 def _session(graph: bytes, location: str, data: bytes) -> onnxruntime.InferenceSession:
@@ -30,7 +39,7 @@ def _session(graph: bytes, location: str, data: bytes) -> onnxruntime.InferenceS
     return onnxruntime.InferenceSession(graph, options)
 
 
-def verify(graphs: dict[str, bytes], predictor: Predictor, pairs: list[Pair]) -> None:
+def verify(graphs: dict[str, bytes], judged: Judged, heat: Temperatures) -> None:
     """Makes the weights as the app does, and compares each graph's answers with PyTorch's."""
     weights = fetch(JUDGE, "model.safetensors")
     table = load_file(weights)[TOKEN_TABLE]
@@ -40,18 +49,21 @@ def verify(graphs: dict[str, bytes], predictor: Predictor, pairs: list[Pair]) ->
     scales = np.abs(table).max(1, keepdims=True) / 127
     table = np.round(table / scales) * scales
 
-    pairs = [pair for pair in pairs[::5] if len(encode(pair.stored, pair.fact)) <= WINDOW]
-    expected = np.array(predictor.probabilities(pairs))
+    expected = torch.stack([answer.pair / heat.pair for _, answer in judged]).softmax(-1).numpy()
+    firsts = torch.stack([answer.pieces[0] / heat.piece for _, answer in judged]).softmax(-1).numpy()
     for name in ("judge", "judge-webgpu"):
-        session, logits = _session(graphs[name], PREPARED, prepared), []
-        for ids in (np.array([encode(pair.stored, pair.fact)]) for pair in pairs):
+        session, logits, tags = _session(graphs[name], PREPARED, prepared), [], []
+        for sequence, places in (example.encoded() for example, _ in judged):
+            ids = np.array([sequence])
             inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "words": table[ids]}
-            logits.append(session.run(None, inputs)[0][0])
-        found = torch.tensor(np.array(logits)).softmax(-1).numpy()
-        gaps = np.abs(found - expected).max(1)
+            pair, tokens = session.run(None, inputs)
+            logits.append(pair[0])
+            tags.append(tokens[places[0]].mean(0))
+        found, pieces = (torch.tensor(np.array(own)).softmax(-1).numpy() for own in (logits, tags))
+        gaps = np.maximum(np.abs(found - expected).max(1), np.abs(pieces - firsts).max(1))
         same = (found.argmax(1) == expected.argmax(1)).mean()
         print(
-            f"{name} against PyTorch on {len(pairs)} pairs: the same class for {same:.1%}; "
+            f"{name} against PyTorch on {len(judged)} pairs: the same class for {same:.1%}; "
             f"probabilities differ by {gaps.mean():.4f}, at most {gaps.max():.2f}"
         )
         if not gaps.mean() < TOLERANCE:
@@ -69,23 +81,23 @@ def main() -> None:
     parser.add_argument("adapter", type=Path)
     parser.add_argument("--out", type=Path, default=STATIC)
     args = parser.parse_args()
-    corpus, predictor = load(validation=True), Predictor(args.adapter)
-    calibrate(predictor, corpus)
-    graphs = build(load_file(args.adapter), predictor.temperature)
-    verify(graphs, predictor, corpus.pairs)
+    examples = [example for own in validation_sets().values() for example in own[::3]]
+    judged = list(zip(examples, Predictor(args.adapter)(examples), strict=True))
+    heat = calibrate(judged)
+    graphs = build(load_file(args.adapter), heat)
+    verify(graphs, judged[::15], heat)
     whole = b"".join(graphs.values())
     manifest = {
         "name": f"memora-judge-{hashlib.sha256(whole).hexdigest()[:8]}",
         "window": WINDOW,
-        "gates": asdict(GATES),
+        "gates": GATES,
         "languages": LANGUAGES,
     }
     args.out.mkdir(parents=True, exist_ok=True)
     for name, graph in graphs.items():
         _replace(args.out / f"{name}.onnx", graph)
     _replace(args.out / "judge.json", f"{json.dumps(manifest, indent=2)}\n".encode())
-    print(f"{manifest['name']}: {len(whole) / 1e6:.1f} MB, temperature {predictor.temperature:.2f}")
-    report(corpus, predictor)
+    print(f"{manifest['name']}: {len(whole) / 1e6:.1f} MB, {heat}")
 
 
 if __name__ == "__main__":

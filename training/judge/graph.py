@@ -7,13 +7,16 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from .base import HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, SEPARATOR, WIDTH, WINDOW, fetch
+from .base import CLOSE, HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, WIDTH, WINDOW, fetch
 from .builder import Builder
+from .evaluate import Temperatures
+from .example import CLASSES, TAGS
 from .model import MASKED, SCORE_SCALE
 from .recipe import Recipe
 
 END = 2**31 - 1
 CONTRIB = "com.microsoft"
+INPUTS = ("input_ids", "attention_mask")
 PARTS = ("query", "key", "value")
 
 
@@ -59,7 +62,7 @@ class _Graph(Builder):
             return op(kind, op("Unsqueeze", x, [2]), op("Unsqueeze", x, [1]))
 
         ids = self.to_float("input_ids")
-        separator = self.to_float(op("Equal", ids, float(SEPARATOR)))
+        separator = self.to_float(op("Equal", ids, float(CLOSE)))
         passed = op("CumSum", separator, self.constant(np.array(1, np.int32)), exclusive=1)
         side = op("Clip", passed, 0.0, 1.0)
         across = op("Mul", op("Abs", across_tokens("Sub", side)), self.present)
@@ -109,11 +112,6 @@ class _Graph(Builder):
     def layer(self, x: str, index: int) -> str:
         op, name = self.op, f"deberta.encoder.layer.{index}"
         scores, value = self.attention(x, name, index)
-        if index == LAYERS - 1:
-            scores, x = (
-                op("Slice", scores, [0], [1], [2]),
-                op("Slice", x, [0], [END], [0], self.length),
-            )
         context = op("MatMul", op("Softmax", scores, axis=-1), value)
         context = op("Reshape", op("Transpose", context, perm=[1, 2, 0, 3]), [-1, WIDTH])
         mixed = self.linear(context, f"layers.{index}.mix", f"{name}.attention.output.dense")
@@ -122,25 +120,30 @@ class _Graph(Builder):
         fed = self.linear(wide, f"layers.{index}.reduce", f"{name}.output.dense")
         return self.norm(op("Add", x, fed), f"{name}.output")
 
-    def finish(self, temperature: float) -> onnx.ModelProto:
+    def head(self, x: str, name: str, temperature: float, output: str = "") -> str:
+        parts = (self.constant(self.adapter[f"{name}.{p}"] / temperature) for p in ("weight", "bias"))
+        return self.op("Gemm", x, *parts, transB=1, output=output)
+
+    def finish(self, heat: Temperatures) -> onnx.ModelProto:
         x = self.embed()
         for index in range(LAYERS):
             x = self.layer(x, index)
-        pooled = self.gelu(self.linear(x, "pool", "pooler.dense"))
-        head = (self.constant(self.adapter[f"head.{p}"] / temperature) for p in ("weight", "bias"))
-        self.op("Gemm", pooled, *head, transB=1, output="logits")
-        model = self.model(["input_ids", "attention_mask"], "logits", classes=5)
-        words = helper.make_tensor_value_info("words", TensorProto.FLOAT, ["batch", "seq", WIDTH])
-        model.graph.input.append(words)
-        return model
+        first = self.op("Slice", x, [0], [END], [0], self.length)
+        self.head(self.gelu(self.linear(first, "pool", "pooler.dense")), "head", heat.pair, "logits")
+        self.head(x, "head_tokens", heat.piece, "tags")
+        value = helper.make_tensor_value_info
+        inputs = [value(name, TensorProto.INT64, ["batch", "seq"]) for name in INPUTS]
+        inputs.append(value("words", TensorProto.FLOAT, ["batch", "seq", WIDTH]))
+        logits = value("logits", TensorProto.FLOAT, ["batch", len(CLASSES)])
+        return self.assemble(inputs, [logits, value("tags", TensorProto.FLOAT, ["tokens", len(TAGS)])])
 
 
-def build(adapter: dict[str, np.ndarray], temperature: float) -> dict[str, bytes]:
+def build(adapter: dict[str, np.ndarray], heat: Temperatures) -> dict[str, bytes]:
     """The recipe, and a graph for each device. WebGPU multiplies in float32, WASM in integers."""
     recipe = Recipe(adapter)
     graphs = {
-        "judge": _Graph(adapter, recipe, integer=True).finish(temperature),
-        "judge-webgpu": _Graph(adapter, recipe, integer=False).finish(temperature),
+        "judge": _Graph(adapter, recipe, integer=True).finish(heat),
+        "judge-webgpu": _Graph(adapter, recipe, integer=False).finish(heat),
         "recipe": recipe.finish(),
     }
     return {name: graph.SerializeToString() for name, graph in graphs.items()}

@@ -1,6 +1,8 @@
 """Replays a history to find the candidates that absorb would judge each fact against."""
 
+import atexit
 import math
+import pickle
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -11,9 +13,11 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from .base import EMBEDDER, fetch
-from .corpus import Fact, History, Pair
+from .corpus import DATA, Fact, History, Pair
+from .example import SENTENCE_END
 
 MINED = 5
+VECTORS = DATA.parent / "runs" / "vectors.pickle"
 
 
 @cache
@@ -27,12 +31,30 @@ def _embedder() -> tuple[Tokenizer, onnxruntime.InferenceSession]:
 
 
 @cache
+def _vectors() -> dict[str, np.ndarray]:
+    """Kept between runs, since embedding every text takes minutes."""
+    vectors = pickle.loads(VECTORS.read_bytes()) if VECTORS.exists() else {}
+    known = len(vectors)
+
+    def save() -> None:
+        if len(vectors) > known:
+            partial = VECTORS.with_suffix(".partial")
+            partial.parent.mkdir(exist_ok=True)
+            partial.write_bytes(pickle.dumps(vectors))
+            partial.replace(VECTORS)
+
+    atexit.register(save)
+    return vectors
+
+
 def embed(text: str) -> np.ndarray:
-    tokenizer, session = _embedder()
-    ids = np.array([tokenizer.encode(text).ids])
-    inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-    vector = session.run(None, inputs)[0][0].mean(0)
-    return vector / np.linalg.norm(vector)
+    if text not in _vectors():
+        tokenizer, session = _embedder()
+        ids = np.array([tokenizer.encode(text).ids])
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        vector = session.run(None, inputs)[0][0].mean(0)
+        _vectors()[text] = vector / np.linalg.norm(vector)
+    return _vectors()[text]
 
 
 @cache
@@ -54,14 +76,20 @@ def _bm25(query: str, texts: list[str]) -> np.ndarray:
     return scores
 
 
-def candidates(fact: Fact, current: list[Fact], count: int) -> list[Fact]:
-    """The nearest current facts, by the summed z-scores of MiniLM's cosine and BM25."""
-    if not current:
+def nearest(text: str, others: list[str], count: int) -> list[int]:
+    """The places of the nearest others, by the cosines of texts and of sentences, and BM25."""
+    if not others:
         return []
-    texts = [other.text for other in current]
-    cosines = np.stack([embed(text) for text in texts]) @ embed(fact.text)
-    score = sum((s - s.mean()) / (s.std() + 1e-9) for s in (cosines, _bm25(fact.text, texts)))
-    return [current[index] for index in np.argsort(-score, kind="stable")[:count]]
+
+    def sentences(whole: str) -> np.ndarray:
+        return np.stack([embed(part) for part in SENTENCE_END.split(whole) if part])
+
+    own = sentences(text)
+    cosines = np.stack([embed(other) for other in others]) @ embed(text)
+    closest = np.array([(sentences(other) @ own.T).max() for other in others])
+    signals = (cosines, closest, _bm25(text, others))
+    score = sum((s - s.mean()) / (s.std() + 1e-9) for s in signals)
+    return np.argsort(-score, kind="stable")[:count].tolist()
 
 
 def neighbours(history: History) -> Iterator[tuple[int, Pair]]:
@@ -73,7 +101,9 @@ def neighbours(history: History) -> Iterator[tuple[int, Pair]]:
     current: dict[int | None, Fact] = {}
     disputes: set[frozenset[int | None]] = set()
     for fact in history.facts.values():
-        for rank, other in enumerate(candidates(fact, list(current.values()), MINED)):
+        others = list(current.values())
+        for rank, place in enumerate(nearest(fact.text, [other.text for other in others], MINED)):
+            other = others[place]
             disputed = fact.label != "related" and frozenset((other.id, fact.of)) in disputes
             if other.id != fact.of and not disputed:
                 yield rank, history.pair(other, fact)

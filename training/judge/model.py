@@ -1,18 +1,20 @@
-"""DeBERTa-v3 with the adapter, the overlap features and the five-class head.
+"""DeBERTa-v3 with the adapter, the overlap features and its heads.
 
 This is the base model's arithmetic with less work: only the relative positions that a batch
-needs are projected, and the last layer is finished for [CLS] alone. `graph.py` mirrors it.
+needs are projected. `graph.py` mirrors it.
 """
 
 import math
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .base import HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, SEPARATOR, WIDTH, fetch
+from .base import CLOSE, GLANCES, HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, WIDTH, fetch
+from .example import CLASSES, TAGS
 from .lora import Adapted
 
 Weights = dict[str, Tensor]
@@ -38,7 +40,7 @@ def position_rows() -> list[int]:
 
 def overlap(ids: Tensor, words: Tensor) -> Tensor:
     """For each token: its side, and how well the other side repeats it."""
-    separator = (ids == SEPARATOR).float()
+    separator = (ids == CLOSE).float()
     side = (separator.cumsum(1) - separator).clamp(max=1)
     across = (side[:, :, None] - side[:, None, :]).abs() * (ids != 0)[:, None, :]
     same = (ids[:, :, None] == ids[:, None, :]) * across
@@ -71,7 +73,6 @@ class Layer(nn.Module):
     def __init__(self, weights: Weights, index: int, rank: int) -> None:
         super().__init__()
         self.weights, self.name = weights, f"deberta.encoder.layer.{index}"
-        self.last = index == LAYERS - 1
         parts = [f"{self.name}.attention.self.{part}_proj" for part in ("query", "key", "value")]
         self.project = _adapted(weights, parts, rank)
         self.mix = _adapted(weights, [f"{self.name}.attention.output.dense"], rank)
@@ -95,13 +96,20 @@ class Layer(nn.Module):
         query, key, value = (part.view(-1, length, HEAD_WIDTH) for part in (query, key, value))
         bias = to_position + from_position.mT + mask
         scores = torch.baddbmm(bias, query, key.mT, alpha=SCORE_SCALE)
-        if self.last:
-            scores, x = scores[:, :1], x[::length]
         context = (scores.softmax(-1) @ value).view(HEADS, -1, HEAD_WIDTH)
         mixed = self.mix(context.transpose(0, 1).reshape(-1, WIDTH))
         x = _norm(x + mixed, self.weights, f"{self.name}.attention.output")
         fed = self.reduce(functional.gelu(self.expand(x)))
         return _norm(x + fed, self.weights, f"{self.name}.output")
+
+
+class Logits(NamedTuple):
+    pair: Tensor
+    """[batch, CLASSES]"""
+    tokens: Tensor
+    """[batch, length, TAGS]"""
+    glances: Tensor
+    """[batch, GLANCES, CLASSES]"""
 
 
 class Judge(nn.Module):
@@ -116,9 +124,15 @@ class Judge(nn.Module):
         nn.init.zeros_(self.overlap_out.weight)
         self.layers = nn.ModuleList(Layer(weights, index, rank) for index in range(LAYERS))
         self.pool = _adapted(weights, ["pooler.dense"], rank)
-        self.head = nn.Linear(WIDTH, 5)
+        self.head = nn.Linear(WIDTH, len(CLASSES))
+        self.head_tokens = nn.Linear(WIDTH, len(TAGS))
+        self.head_glances = nn.ModuleList(nn.Linear(WIDTH, len(CLASSES)) for _ in GLANCES)
+        for head in (self.head_tokens, *self.head_glances):
+            nn.init.zeros_(head.weight)
         # Each class starts as a blend of the base's contradiction, entailment and neutral.
-        blend = torch.tensor([[0, 1, 0], [0.5, 0, 0.5], [1, 0, 0], [0.2, 0, 0.8], [0.4, 0, 0.6]])
+        blend = torch.tensor(
+            [[0, 1, 0], [0, 0.3, 0.7], [0.6, 0, 0.4], [1, 0, 0], [0.2, 0, 0.8], [0.4, 0, 0.6]]
+        )
         self.head.weight.data = blend @ weights["classifier.weight"] / 2
         self.head.bias.data = blend @ weights["classifier.bias"] / 2
         self.merge()
@@ -136,16 +150,24 @@ class Judge(nn.Module):
             if isinstance(module, Adapted):
                 module.merge(self.dtype)
 
-    def forward(self, ids: Tensor) -> Tensor:
+    def forward(self, ids: Tensor) -> Logits:
         """Logits for a batch of pairs, right-padded with id 0."""
         words = self.weights["deberta.embeddings.word_embeddings.weight"][ids]
         marks = self.overlap_out(self.overlap_in(overlap(ids, words)).relu())
         x = (_norm(words, self.weights, "deberta.embeddings") + marks).to(self.dtype)
         x = x.view(-1, WIDTH)
         mask = ((ids == 0) * MASKED).to(self.dtype).repeat(HEADS, 1)[:, None, :]
-        for layer in self.layers:
+        present = (ids != 0).float()
+        shares = (present / present.sum(1, keepdim=True))[:, None]
+        glances = []
+        for depth, layer in enumerate(self.layers, 1):
             x = layer(x, mask)
-        return self.head(functional.gelu(self.pool(x)).float())
+            if depth in GLANCES:
+                mean = (shares @ x.view(*ids.shape, WIDTH).float())[:, 0]
+                glances.append(self.head_glances[len(glances)](mean))
+        pair = self.head(functional.gelu(self.pool(x[:: ids.shape[1]])).float())
+        by_token = self.head_tokens(x.float()).view(*ids.shape, -1)
+        return Logits(pair, by_token, torch.stack(glances, 1))
 
 
 def fastest_dtype() -> torch.dtype:

@@ -9,47 +9,30 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from .base import WINDOW, encode
-from .batches import by_length, pad, workers
-from .blind import blind_labels
-from .corpus import LABELS, load
-from .examples import Example, Examples
-from .model import MASKED, Judge, fastest_dtype
+from .base import WINDOW
+from .batches import by_length, workers
+from .example import Example
+from .examples import Examples, Mix
+from .loss import loss, to_batch
+from .model import Judge, fastest_dtype
 from .optimizer import Optimizer
-from .predict import Predictor
 
 BATCHES_PER_STEP = 2
 TYPICAL_STEP_PAIRS = 40
-SMOOTHING = 0.02
 WARM_UP = 0.04
 CHECKPOINT_STEPS = 100
 
-Batch = tuple[Tensor, Tensor]
-"""Token ids, and for each pair and vote a row that is 0 at the allowed labels."""
 
-
-def vote_masks(examples: list[Example]) -> Tensor:
-    allowed = [[[label[0] in vote for label in LABELS] for vote in e.votes] for e in examples]
-    return ~torch.tensor(allowed) * MASKED
-
-
-def vote_loss(logits: Tensor, masks: Tensor) -> Tensor:
-    """For each pair, minus the log of the probability of what a vote allows."""
-    return -(logits.log_softmax(-1)[:, None] + masks).logsumexp(-1).mean(-1)
-
-
-def plan(source: Examples, epochs: int, seed: int) -> list[list[Batch]]:
+def plan(source: Examples, epochs: int, seed: int) -> list[list[list[Example]]]:
     """Every step of the run. It depends only on the data and the seed, so a run can resume."""
     rng = random.Random(seed)
-    batches: list[Batch] = []
+    batches: list[list[Example]] = []
     for _ in range(epochs):
-        encoded = [(encode(e.stored, e.fact), e) for e in source.epoch(rng)]
+        encoded = [(example.encoded()[0], example) for example in source.epoch(rng)]
         encoded = [(ids, example) for ids, example in encoded if len(ids) <= WINDOW]
         groups = by_length([ids for ids, _ in encoded])
         rng.shuffle(groups)
-        for group in groups:
-            masks = vote_masks([encoded[index][1] for index in group])
-            batches.append((pad([encoded[index][0] for index in group]), masks))
+        batches += [[encoded[index][1] for index in group] for group in groups]
     print(f"{len(encoded)} pairs an epoch", flush=True)
     return [batches[at : at + BATCHES_PER_STEP] for at in range(0, len(batches), BATCHES_PER_STEP)]
 
@@ -60,9 +43,7 @@ def train(args: argparse.Namespace) -> None:
     dtype = fastest_dtype()
     judge = Judge.load(args.start, dtype) if args.start else Judge(args.rank, dtype)
     parameters, optimizer = list(judge.parameters()), Optimizer(judge)
-    source = Examples(load(training=True, files=args.files), blind_labels())
-    if args.focus:
-        source.focus(Predictor(args.start))
+    source = Examples(Mix(*args.mix), args.files)
     steps, done = plan(source, args.epochs, args.seed), 0
     checkpoint = args.run / "checkpoint.pt"
     if checkpoint.exists():
@@ -70,14 +51,12 @@ def train(args: argparse.Namespace) -> None:
         judge.load_state_dict(adapter)
         optimizer.restore(moments)
 
-    def gradients(batch: Batch) -> tuple[float, tuple[Tensor, ...]]:
-        logits = judge(batch[0])
-        losses = vote_loss(logits, batch[1])
-        smoothed = losses - SMOOTHING * logits.log_softmax(-1).mean(-1)
-        total = smoothed.sum() / TYPICAL_STEP_PAIRS
-        return losses.sum().item(), torch.autograd.grad(total, parameters)
+    def gradients(examples: list[Example]) -> tuple[float, tuple[Tensor, ...]]:
+        batch = to_batch(examples)
+        total = loss(judge(batch.ids), batch)
+        return total.item(), torch.autograd.grad(total / TYPICAL_STEP_PAIRS, parameters)
 
-    loss, seen, since = 0.0, 0, time.monotonic()
+    cost, seen, since = 0.0, 0, time.monotonic()
     for step, batches in enumerate(steps[done:], done + 1):
         judge.merge()
         losses, parts = zip(*pool.map(gradients, batches), strict=True)
@@ -87,11 +66,11 @@ def train(args: argparse.Namespace) -> None:
         progress = step / len(steps)
         optimizer.step(args.rate * min(progress / WARM_UP, 1 - progress))
 
-        loss, seen = loss + sum(losses), seen + sum(len(ids) for ids, _ in batches)
+        cost, seen = cost + sum(losses), seen + sum(map(len, batches))
         if step % CHECKPOINT_STEPS == 0:
             speed = seen / (time.monotonic() - since)
-            print(f"{step}/{len(steps)} loss {loss / seen:.3f}, {speed:.0f} pairs/s", flush=True)
-            loss, seen, since = 0.0, 0, time.monotonic()
+            print(f"{step}/{len(steps)} loss {cost / seen:.3f}, {speed:.0f} pairs/s", flush=True)
+            cost, seen, since = 0.0, 0, time.monotonic()
             partial = checkpoint.with_suffix(".partial")
             torch.save((step, judge.state_dict(), optimizer.state()), partial)
             partial.replace(checkpoint)
@@ -106,11 +85,11 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=1.5e-3, help="peak learning rate")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start", type=Path, help="an adapter to continue from")
-    parser.add_argument("--files", default="*", help="a glob on the names of the data files")
-    parser.add_argument("--focus", action="store_true", help="mine the errors of --start")
+    parser.add_argument(
+        "--mix", type=float, nargs=3, default=[1, 1, 1], help="shares: one-liners, notes, people"
+    )
+    parser.add_argument("--files", default="*", help="a glob on the names of the notes and cases")
     args = parser.parse_args()
-    if args.focus and not args.start:
-        parser.error("--focus needs --start")
     args.run.mkdir(parents=True, exist_ok=True)
     train(args)
 
