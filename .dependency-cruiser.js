@@ -13,10 +13,6 @@ const LAYERS = [
   'ui',
 ];
 
-/** Files that do not follow the layers yet. `eslint.config.js` lists them too. */
-const UNLAYERED =
-  '^src/lib/(judge/|features/(absorb/|review/|tidy/likeness|sync/reworded|counsel/second-opinion)|api/(absorb|review|supersessions))';
-
 const within = (...layers) => `^src/lib/(${layers.join('|')})/`;
 
 const rules = [
@@ -52,7 +48,6 @@ export default {
     tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: UNLAYERED },
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'default'] },
   },
 };

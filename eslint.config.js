@@ -4,13 +4,6 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** Files that do not follow the layers yet. `.dependency-cruiser.js` lists them too. */
-const UNLAYERED = [
-  'src/lib/features/{absorb,review}/**',
-  'src/lib/features/sync/reworded.ts',
-  'src/lib/api/{absorb,review,supersessions}.ts',
-];
-
 /** Keywords in capitals, as the store writes them, and what else only SQL has. */
 const SQL = String.raw`/\b(SELECT|INSERT INTO|DELETE FROM|UPDATE \w+ SET|WHERE|ORDER BY|LIMIT|PRAGMA|IS (NOT )?NULL|json_each)\b|->>/`;
 
@@ -57,7 +50,7 @@ export default defineConfig(
   // `.dependency-cruiser.js` checks the imports between layers. These are what it cannot see.
   {
     files: ['src/**'],
-    ignores: ['src/lib/store/**', 'src/lib/runtime/engine/open-database.ts', ...UNLAYERED],
+    ignores: ['src/lib/store/**', 'src/lib/runtime/engine/open-database.ts'],
     rules: {
       'no-restricted-syntax': [
         'error',
@@ -78,7 +71,7 @@ export default defineConfig(
   {
     // A handler reads its arguments, calls a feature and shapes the result.
     files: ['src/lib/api/**'],
-    ignores: ['src/lib/api/{arguments,memora}.ts', ...UNLAYERED],
+    ignores: ['src/lib/api/{arguments,memora}.ts'],
     rules: { 'max-lines-per-function': ['error', 20], 'max-statements': ['error', 7] },
   },
   {

@@ -1,7 +1,12 @@
-/** `npm run eval -- FILE… [--rerank]`: measures the real product, through an MCP client and a browser. */
+/** `npm run eval -- FILE… [--rerank] [--settle]`: measures the real product, through an MCP client and a browser. */
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../src/lib/shared/errors';
+import { evaluateClaims, type Claim } from './eval/claims';
+import { evaluateNotes, type Notes } from './eval/notes';
+import { evaluateRules, ruleLines } from './eval/rules';
+import { readNotesFile } from './eval/training-files';
 import { readRecords } from './eval/data';
 import { evaluateLocomo } from './eval/locomo';
 import { evaluatePairs, type LabelledPair } from './eval/pairs';
@@ -11,16 +16,25 @@ import { Home, type Agent } from './home';
 
 type Evaluation = (agent: Agent) => Promise<Record<string, number>>;
 
-/** Tells the kind of a file by its first record. `docs/quality.md` describes the four. */
-function evaluationOf(path: string, rerank: boolean): Evaluation {
+/** Tells the kind of a file by its ending and its first record. `docs/quality.md` describes them. */
+function evaluationOf(
+  path: string,
+  { rerank, settle }: Record<'rerank' | 'settle', boolean>,
+): Evaluation {
+  if (path.endsWith('.md'))
+    return (agent) => evaluateRules(agent, ruleLines(readFileSync(path, 'utf8')));
+  if (path.endsWith('.txt'))
+    return (agent) => evaluateNotes(agent, readNotesFile(path), { settle });
   const records = readRecords<object>(path);
   const first: object = records.flat()[0] ?? {};
+  if ('notes' in first) return (agent) => evaluateNotes(agent, first as Notes, { settle });
+  if ('claim' in first) return (agent) => evaluateClaims(agent, records as Claim[]);
   if ('facts' in first) return (agent) => evaluateStory(agent, first as Story);
   if ('turns' in first) return (agent) => evaluateLocomo(agent, path, { rerank });
   if ('query' in first) return (agent) => evaluateRecall(agent, path, { rerank });
   if (!('fact' in first))
     throw new Error(
-      `${path} holds no pairs, story, queries or conversations. See docs/quality.md.`,
+      `${path} holds no notes, pairs, claims, story, queries or conversations. See docs/quality.md.`,
     );
   return async (agent) => {
     const { matrix, figures } = await evaluatePairs(agent, records as LabelledPair[]);
@@ -33,11 +47,15 @@ function evaluationOf(path: string, rerank: boolean): Evaluation {
 try {
   const { positionals, values } = parseArgs({
     allowPositionals: true,
-    options: { rerank: { type: 'boolean', default: false } },
+    options: {
+      rerank: { type: 'boolean', default: false },
+      settle: { type: 'boolean', default: false },
+    },
   });
-  if (positionals.length === 0) throw new Error('Usage: npm run eval -- FILE… [--rerank]');
+  if (positionals.length === 0)
+    throw new Error('Usage: npm run eval -- FILE… [--rerank] [--settle]');
   for (const file of positionals) {
-    const evaluate = evaluationOf(resolve(process.env.INIT_CWD ?? '.', file), values.rerank);
+    const evaluate = evaluationOf(resolve(process.env.INIT_CWD ?? '.', file), values);
     const home = await Home.create();
     try {
       const agent = await home.agent();

@@ -16,7 +16,7 @@ export interface PairReport {
   figures: Record<string, number>;
 }
 
-/** A doubted update or duplicate is `linked`, and so counts as related. */
+/** A suspected or partial update is `linked`, and so counts as related. */
 const LABEL_OF: Record<string, Label> = {
   skipped: 'duplicate',
   superseded: 'update',
@@ -25,18 +25,28 @@ const LABEL_OF: Record<string, Label> = {
   created: 'new',
 };
 
+/** What absorb does with a fact in a project that holds only `stored`. */
+export async function absorbBeside(
+  agent: Pick<Agent, 'call'>,
+  stored: string,
+  fact: string,
+  project: string,
+): Promise<string> {
+  await agent.call('memory_create', { content: stored, project, response_mode: 'minimal' });
+  const { decisions, warning } = await agent.call('memory_absorb', { facts: [fact], project });
+  if (warning) throw new Error(warning);
+  return decisions[0]!.action;
+}
+
 /** Absorbs each fact in a project that holds only its stored text. */
-export async function evaluatePairs(agent: Agent, pairs: LabelledPair[]): Promise<PairReport> {
+export async function evaluatePairs(
+  agent: Pick<Agent, 'call'>,
+  pairs: LabelledPair[],
+): Promise<PairReport> {
   const rows: (LabelledPair & { got: Label })[] = [];
   for (const [index, pair] of pairs.entries()) {
-    const project = `pair-${index}`;
-    await agent.call('memory_create', { content: pair.stored, project, response_mode: 'minimal' });
-    const { decisions, warning } = await agent.call('memory_absorb', {
-      facts: [pair.fact],
-      project,
-    });
-    if (warning) throw new Error(warning);
-    rows.push({ ...pair, got: LABEL_OF[decisions[0]!.action]! });
+    const action = await absorbBeside(agent, pair.stored, pair.fact, `pair-${index}`);
+    rows.push({ ...pair, got: LABEL_OF[action]! });
   }
 
   const share = (among: typeof rows, test: (row: (typeof rows)[number]) => boolean): number =>

@@ -1,6 +1,7 @@
-import type { DecisionReport } from '../../src/lib/api/absorb';
+import type { DecisionReport } from '../../src/lib/features/absorb/report';
 import type { Label } from '../../src/lib/model/ports';
 import type { Agent } from '../home';
+import { listCurrent } from './data';
 
 type FactId = string | number;
 
@@ -11,7 +12,7 @@ export interface Story {
 
 /** Absorbs a project's history one fact at a time, settling nothing, then asks its questions. */
 export async function evaluateStory(
-  agent: Agent,
+  agent: Pick<Agent, 'call'>,
   { facts, questions }: Story,
   project = 'story',
 ): Promise<Record<string, number>> {
@@ -22,15 +23,9 @@ export async function evaluateStory(
     decisions.set(id, result.decisions[0]!);
   }
 
-  const current = new Set<number | undefined>();
-  for (let offset: number | undefined = 0; offset !== undefined;) {
-    const page: { memories: { id: number }[]; next_offset?: number } = await agent.call(
-      'memory_list',
-      { project, limit: -1, fields: ['id'], offset },
-    );
-    for (const { id } of page.memories) current.add(id);
-    offset = page.next_offset;
-  }
+  const current = new Set<number | undefined>(
+    (await listCurrent(agent, project)).map(({ id }) => id),
+  );
   const numberOf = (id: FactId): number | undefined => decisions.get(id)?.memory_id;
   const isCurrent = ({ id }: { id: FactId }): boolean => current.has(numberOf(id));
 
@@ -40,10 +35,10 @@ export async function evaluateStory(
   const duplicates = facts.filter(({ label }) => label === 'duplicate');
   const trueFacts = facts.filter(({ id, label }) => label !== 'duplicate' && !updateOf.has(id));
   const stale = facts.filter((fact) => updateOf.has(fact.id) && isCurrent(fact));
-  const silent = stale.filter(
-    ({ id }) =>
-      !decisions.get(updateOf.get(id)!)!.doubts?.some((doubt) => doubt.id === numberOf(id)),
-  );
+  const silent = stale.filter(({ id }) => {
+    const { doubts = [], suspects = [] } = decisions.get(updateOf.get(id)!)!;
+    return ![...doubts, ...suspects].some((named) => named.id === numberOf(id));
+  });
 
   let [clean, first] = [0, 0];
   for (const question of questions) {

@@ -1,6 +1,7 @@
 /** Reads the project's own data, in the formats of `training/data/README.md`. */
 import { readFileSync } from 'node:fs';
 import type { Label } from '../../src/lib/model/ports';
+import type { Notes } from './notes';
 import type { LabelledPair } from './pairs';
 import type { Story } from './story';
 
@@ -26,4 +27,16 @@ export function readHistoryFile(path: string): Story {
     if (query) story.questions.push({ query, current: ids(current), stale: ids(stale) });
   }
   return story;
+}
+
+export function readNotesFile(path: string): Notes {
+  const { notes, questions }: Notes = { notes: [], questions: [] };
+  for (const line of linesOf(path).map((row) => unescape(row.trim()))) {
+    const [, text] = /^\d+ \w+ \| (.+)/s.exec(line) ?? [];
+    if (text) notes.push({ text });
+    if (line.startsWith('? ')) questions.push({ query: line.slice(2), current: [], stale: [] });
+    const [, kind, span] = /^(current|stale) \d+: (.+)/s.exec(line) ?? [];
+    if (span) questions.at(-1)![kind as 'current' | 'stale'].push(span);
+  }
+  return { notes, questions };
 }

@@ -2,7 +2,7 @@
 import { text } from 'node:stream/consumers';
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
 import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/api';
-import type { DecisionReport } from '../../src/lib/api/absorb';
+import type { DecisionReport } from '../../src/lib/features/absorb/report';
 import type { Flags as Marks } from '../../src/lib/features/results/records';
 import { resultOf, withHub } from '../client';
 import { openHome, readConfig } from '../config';

@@ -7,7 +7,7 @@ import { openCopy } from '../../src/lib/store/db/copy';
 import { Database } from '../../src/lib/store/db/database';
 import { MemoraError } from '../../src/lib/shared/errors';
 import { Memora } from '../../src/lib/api/memora';
-import { LABELS, type Label, type Models } from '../../src/lib/model/ports';
+import { CLASSES, type Models } from '../../src/lib/model/ports';
 import scanBinary from '../../src/lib/store/indexes/scan.wat';
 import { DIMENSIONS } from '../../src/lib/store/indexes/vector-index';
 import { digest } from '../../src/lib/text/digest';
@@ -32,10 +32,10 @@ export class ScriptedModels implements Models {
   judged: { stored: string; fact: string }[] = [];
   /** Runs while the judge is thinking. */
   meanwhile = async () => {};
-  #rules: [string, string, Label, number][] = [];
+  #rules: [string, string, string, number][] = [];
 
-  /** Applies to a pair whose texts contain these two. */
-  rule(stored: string, fact: string, label: Label, confidence = 0.99) {
+  /** Applies to a pair whose texts contain these two, and there to the clauses that do. */
+  rule(stored: string, fact: string, label: (typeof CLASSES)[number], confidence = 0.99) {
     this.#rules.unshift([stored, fact, label, confidence]);
   }
 
@@ -46,19 +46,35 @@ export class ScriptedModels implements Models {
   }
 
   async judge() {
-    const gates = { duplicate: 0.9, update: 0.9, contradiction: 0.7, doubt: 0.2, foreign: 0.97 };
+    const gates = {
+      duplicate: 0.9,
+      extension: 0.9,
+      update: 0.9,
+      contradiction: 0.7,
+      suspect: 0.2,
+      foreign: 0.97,
+    };
     const card = { name: 'scripted', window: 192, gates, languages: ['en', 'de'] };
     const classify = async (pairs) => {
-      this.judged.push(...pairs);
       await this.meanwhile();
-      return pairs.map(({ stored, fact }) => {
-        const [, , label = 'new', p = 1] =
-          this.#rules.find(([a, b]) => stored.includes(a) && fact.includes(b)) ?? [];
+      return pairs.map((pieces) => {
+        const [stored, fact] = [pieces.stored.join(' '), pieces.fact.join(' ')];
+        if (stored.length + fact.length > 4 * card.window) return null;
+        this.judged.push({ stored, fact });
+        const rules = this.#rules.filter(([a, b]) => stored.includes(a) && fact.includes(b));
+        const [, , label = 'new', p = 1] = rules[0] ?? [];
         const rest = label === 'related' ? 'new' : 'related';
-        const probabilities = Object.fromEntries(
-          LABELS.map((name) => [name, name === label ? p : name === rest ? 1 - p : 0]),
+        const odds = Object.fromEntries(
+          CLASSES.map((name) => [name, name === label ? p : name === rest ? 1 - p : 0]),
         );
-        return { probabilities, whole: stored.length + fact.length < 4 * card.window };
+        const effects = (side: 0 | 1) => (piece: string) => {
+          const [, , own, chance] = rules.find((rule) => piece.includes(rule[side])) ?? [];
+          return {
+            update: own === 'update' ? chance : 0,
+            contradiction: own === 'contradiction' ? chance : 0,
+          };
+        };
+        return { odds, stored: pieces.stored.map(effects(0)), fact: pieces.fact.map(effects(1)) };
       });
     };
     return this.available ? { card, classify } : null;

@@ -78,7 +78,6 @@ describe('the five outcomes', () => {
       skipped: 2,
       linked: 0,
       contradicted: 0,
-      consolidated: 0,
     });
   });
 
@@ -93,35 +92,74 @@ describe('the five outcomes', () => {
 describe('a confident judge is still not obeyed', () => {
   const long = `${'Background prose that goes on. '.repeat(60)}\n\n${OLD}.`;
   test.each([
-    ['duplicate', { fact: 'The API listens on port 7011' }, 'only the new fact says 7011'],
-    [
-      'duplicate',
-      { fact: 'The API listens on port 7010 behind Caddy' },
-      'only the new fact says Caddy',
-    ],
+    ['duplicate', { fact: 'The API listens on port 7011' }, 'only the new fact says 7011', []],
+    ['duplicate', { fact: `${OLD} behind Caddy` }, 'only the new fact says Caddy', []],
+    ['duplicate', { fact: OLD, storedArgs: { project: 'global' } }, 'global', []],
+    ['extension', { fact: 'The API listens on a port behind Caddy' }, '', []],
     [
       'update',
       { stored: 'Staging API port: 7010', fact: 'Production API port is now 7011' },
       'only the older one speaks of Staging',
+      ['suspects'],
     ],
-    ['update', { fact: 'Maybe move the API to port 7011' }, 'proposal'],
-    ['update', { storedArgs: { project: 'global' } }, 'global'],
-    ['duplicate', { fact: OLD, storedArgs: { project: 'global' } }, 'global'],
-    ['update', { storedArgs: { metadata: { type: 'todo' } } }, 'different types'],
-    ['update', { stored: long }, 'too long'],
+    ['update', { fact: 'Maybe move the API to port 7011' }, 'proposal', ['suspects']],
+    ['update', { stored: 'We tried port 7010 but it was blocked' }, 'rejection', ['suspects']],
+    ['update', { storedArgs: { project: 'global' } }, 'global', ['doubts']],
+    ['update', { storedArgs: { metadata: { type: 'todo' } } }, '', ['done']],
     [
       'update',
       { stored: 'API слушает порт 7010', fact: 'API теперь слушает порт 7011' },
       'language (ru)',
+      ['suspects'],
     ],
-  ])('%s, case %#', async (label, texts, why) => {
+    ['contradiction', { stored: 'API слушает порт 7010', fact: 'API слушает порт 7011' }, '', []],
+  ])('%s, case %#', async (label, texts, why, lists) => {
     const r = await judgedAs(label, 0.99, texts);
-    expect(r.decision).toMatchObject({
-      action: 'linked',
-      doubts: [{ id: 1, suspected: label }],
-      reason: expect.stringContaining(why),
-    });
+    expect(r.decision).toMatchObject({ action: 'linked', reason: expect.stringContaining(why) });
+    expect(['suspects', 'doubts', 'done'].filter((list) => r.decision[list])).toEqual(lists);
     expect(await r.listed()).toEqual([1, 2]);
+  });
+
+  test.each([
+    ['Format: `poetry run ruff format .`', 'Lint: `poetry run ruff check .`', 'linked'],
+    ['GET /api/books returns the books', 'POST /api/books adds a book', 'linked'],
+    ['POST /api/books adds a book', 'DELETE /api/books/:id removes a book', 'linked'],
+    ['PR 311 was merged', 'PR 312 was merged', 'linked'],
+    ['Build 301 failed on the arm runner', 'Build 302 failed on the arm runner', 'linked'],
+    ['`--force` overwrites the file', '`--keep` leaves the file', 'linked'],
+    ['src/mail.ts holds the templates', 'src/pdf.ts holds the templates', 'linked'],
+    ['SHOP-12 is assigned to Mira', 'SHOP-14 is assigned to Jon', 'linked'],
+    ['Lint: `eslint .`', 'Lint: `biome check`', 'contradicted'],
+    ['Run `npm test` before a push', 'Run `make test` before a push', 'contradicted'],
+    ['SHOP-12 is assigned to Mira', 'SHOP-12 is assigned to Jon', 'contradicted'],
+    ['The entry point is src/main.ts', 'The entry point is src/index.ts', 'contradicted'],
+    ['Node 18 is required', 'Node 20 is required', 'contradicted'],
+  ])('what seems to contradict "%s" as "%s" is %s', async (stored, fact, action) => {
+    const { decision } = await judgedAs('contradiction', 0.99, { stored, fact });
+    expect(decision.action).toBe(action);
+    expect(decision).not.toHaveProperty('suspects');
+  });
+
+  // The clock stands in March 2026.
+  test.each([
+    ['We use pnpm.', 'In 2021 we switched to Yarn.', 'linked', false],
+    ['In 2024 we switched to pnpm.', 'In 2021 we switched to Yarn.', 'linked', false],
+    ['2025-06-10: switched to pnpm.', '2025-02-01: switched to Yarn.', 'linked', false],
+    ['We use pnpm.', 'On 2025-11-03 we switched to Yarn.', 'linked', true],
+    ['In 2021 we switched to pnpm.', 'In 2024 we switched to Yarn.', 'superseded', false],
+    ['We use pnpm.', 'On 2026-02-27 we switched to Yarn.', 'superseded', false],
+  ])('"%s", then "%s": %s', async (stored, fact, action, suspected) => {
+    const { decision } = await judgedAs('update', 0.99, { stored, fact });
+    expect(decision.action).toBe(action);
+    expect(['suspects' in decision, 'doubts' in decision]).toEqual([suspected, false]);
+  });
+
+  test.each([
+    [`Recalled from memory #1: ${OLD}. (saved by claude-code, 2 days ago)`, 'skipped'],
+    [`#1 (2026-03-01) ${OLD}`, 'skipped'],
+    [`From memory #1: ${OLD}, and on 7011`, 'linked'],
+  ])('the echo "%s" is %s', async (fact, action) => {
+    expect((await judgedAs('duplicate', 0.99, { fact })).decision.action).toBe(action);
   });
 
   test.each([
@@ -138,7 +176,10 @@ describe('a confident judge is still not obeyed', () => {
   });
 
   test('a long memory is judged by its matching passage', async () => {
-    const r = await judgedAs('update', 0.99, { stored: long });
+    const r = createReplica();
+    await r.add(long);
+    r.models.rule('7010', '7011', 'update');
+    expect((await r.absorb(NEW)).retired).toEqual([{ id: 1, text: `${OLD}.` }]);
     expect(r.models.judged.at(-1).stored).toContain(OLD);
     expect(r.models.judged.at(-1).stored.length).toBeLessThan(400);
   });
@@ -165,14 +206,14 @@ describe('a confident judge is still not obeyed', () => {
 
 describe('doubts', () => {
   test('both stay, the newer comes first, and the older is marked', async () => {
-    const r = await judgedAs('update', 0.6);
+    const r = await judgedAs('contradiction', 0.8);
     expect(r.decision.doubts).toEqual([
-      { id: 1, preview: OLD, suspected: 'update', confidence: 0.6 },
+      { id: 1, preview: OLD, suspected: 'contradiction', confidence: 0.8 },
     ]);
     expect(r.decision.settle).toContain('memory_review {memory_id:2,match_id:1,verdict:"update"}');
     const { results } = await r.call('hybrid_search', { query: '7010' });
     expect(results.map(({ memory }) => memory.id)).toEqual([2, 1]);
-    expect(results[1].memory.possibly_replaced_by).toEqual([{ id: 2, preview: NEW }]);
+    expect(results[1].memory.contradicted_by).toEqual([{ id: 2, preview: NEW }]);
   });
 
   test.each([
@@ -182,30 +223,29 @@ describe('doubts', () => {
     ['related', [1, 2]],
     ['new', [1, 2]],
   ])('the verdict %s settles one, and an undo opens it again', async (verdict, current) => {
-    const r = await judgedAs('update', 0.6);
+    const r = await judgedAs('contradiction');
     const { decision_id } = await r.call('review', { memory_id: 2, verdict });
     expect(await r.listed()).toEqual(current);
     expect((await r.call('review')).total).toBe(0);
     await r.call('review', { undo: decision_id });
     expect(await r.listed()).toEqual([1, 2]);
     expect((await r.call('review')).items).toMatchObject([
-      { kind: 'doubt', memory_id: 2, match_id: 1 },
+      { kind: 'contradiction', memory_id: 2, match_id: 1 },
     ]);
   });
 
-  test('a skipped fact that would have replaced another leaves the doubt with its match', async () => {
+  test('a skipped fact that would have replaced another leaves the suspect with its match', async () => {
     const r = createReplica();
     for (const text of [OLD, 'API port: 7011']) await r.add(text);
     r.models.rule('7010', '', 'update');
     r.models.rule('7011', '', 'duplicate');
-    expect((await r.absorb(NEW)).action).toBe('skipped');
-    expect((await r.call('review')).items).toMatchObject([
-      { memory_id: 2, match_id: 1, suspected: 'update' },
-    ]);
+    expect(await r.absorb(NEW)).toMatchObject({ action: 'skipped', suspects: [{ id: 1 }] });
+    await r.call('review', { outdated: [{ id: 1 }] });
+    expect(await r.listed()).toEqual([2]);
   });
 
   test('a doubt passes to the version that replaces its holder', async () => {
-    const r = await judgedAs('update', 0.6);
+    const r = await judgedAs('contradiction');
     await r.absorb('Port 7012 it is', { supersedes: [2] });
     expect((await r.call('review')).items).toMatchObject([{ memory_id: 3, match_id: 1 }]);
   });
@@ -329,20 +369,6 @@ test.each([
   ['세션은 Redis에 저장', 'und'],
 ])('"%s" is in %s', (text, code) => {
   expect(languageOf(text)).toBe(code);
-});
-
-test.each([
-  [0.92, [2, 3]],
-  [0.96, [3]],
-])('a second memory that a fact replaces with %s leaves %j current', async (second, current) => {
-  const r = createReplica();
-  await r.add(OLD);
-  await r.add('The API listens on port 7009 for the admin pages');
-  r.models.rule('7010', '', 'update', 0.99);
-  r.models.rule('7009', '', 'update', second);
-  const { doubts = [] } = await r.absorb(NEW);
-  expect(await r.listed()).toEqual(current);
-  expect(doubts.map(({ id }) => id)).toEqual(current.slice(0, -1));
 });
 
 test.each([

@@ -62,9 +62,11 @@ test.each([
   ],
   ['it may only write', { label: 'update', reason: 'moved' }, { decides: false }, NEW],
   ['its reply is malformed', { verdict: 'yes' }, {}, NEW],
-])('the doubt stays, under the first judge’s name, when %s', async (_, reply, options, fact) => {
-  const decision = await (await doubting(reply, options)).absorb(fact);
-  expect(decision).toMatchObject({ action: 'linked', judge: 'scripted', doubts: [{ id: 1 }] });
+])('nothing is hidden, under the first judge’s name, when %s', async (_, reply, options, fact) => {
+  const { absorb, listed, complete } = await doubting(reply, options);
+  expect(await absorb(fact)).toMatchObject({ action: 'linked', judge: 'scripted' });
+  expect(await listed()).toEqual([1, 2]);
+  expect(complete).toHaveBeenCalledTimes('decides' in options ? 0 : 1);
 });
 
 test('a pair that the judge is sure of is not put to it', async () => {

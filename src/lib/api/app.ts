@@ -27,7 +27,6 @@ import {
   UNJUDGED,
 } from '../store/queries/conditions';
 import { operation } from './operation';
-import { openItems } from './review';
 
 const MAX_TAGS = 200;
 const MOST_LINKED = 8;
@@ -68,7 +67,7 @@ const appOverview = operation({
     const shown = allOf(CURRENT, NO_FRAGMENT);
     return {
       ...tallies.counts(counts, NO_FRAGMENT),
-      review: openItems(present, '*').length,
+      review: present.openReviews('*').length,
       unjudged: present.count(allOf(UNJUDGED, CURRENT)),
       agents: tallies.by('agent', ANY, 'alphabetical').map(({ name }) => name),
       projects: tallies.by('project', shown),

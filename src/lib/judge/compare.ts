@@ -1,7 +1,12 @@
-import type { Judge, Label, Pair, Verdict } from '../model/ports';
-import { passages } from '../text/passages';
-import { queryTerms } from '../text/terms';
-import type { Candidate } from '../features/absorb/candidates';
+/**
+ * Has the judge read a fact beside a stored text. It reads both at once and answers for each clause,
+ * so every statement is judged with its subject in view, at the cost of one pair.
+ */
+import { liveText, spanOf, type Worded } from '../model/lineage';
+import type { Effect, Judge, Label, Odds, Pair } from '../model/ports';
+import { around, covering, overlaps, textOf, trimmed, type Span } from '../text/spans';
+import { clausesIn, isHeading, statementsIn } from '../text/statements';
+import { halves, nearestPart } from './windows';
 
 /** What the second judge says of a pair. */
 export interface Opinion {
@@ -10,69 +15,135 @@ export interface Opinion {
   judge: string;
 }
 
-export interface Comparison extends Verdict {
-  match: Candidate;
-  /** What the judge read: the two texts, or their matching passages. */
+export type Clause = Span & Effect;
+
+/** A live statement of the stored text, as the fact bears on it. */
+export interface Reading {
+  clauses: Clause[];
+  /** The statement of the fact that bears on the stored text most, and how. */
+  cause: Clause;
+}
+
+export interface Comparison<Match extends Worded = Worded> {
+  match: Match;
+  /** Of the parts that were read together, the highest of each. */
+  odds: Odds;
+  /** Whether both texts were read whole and at once. */
+  whole: boolean;
+  readings: Reading[];
+  /** What the judge read. */
   pair: Pair;
   opinion?: Opinion;
 }
 
-/** Characters. Two passages of this size fit the judge's window. */
-const JUDGED_PASSAGE = 320;
-const MAX_FACT_PASSAGES = 40;
-
-/** Asks the judge about each candidate. Where a pair is too long, it reads the passages that match. */
-export async function compare(
+/** `part` is the statements of the fact to read, where it is too long to be read whole. */
+export async function compare<Match extends Worded>(
   judge: Judge,
   fact: string,
-  candidates: Candidate[],
-): Promise<Comparison[]> {
-  // No text has more than six characters to a token, so a longer pair need not be tried whole.
-  const mayFit = (stored: string): boolean => stored.length + fact.length <= 6 * judge.card.window;
-  const pairs = candidates.map(({ content }) =>
-    mayFit(content) ? { stored: content, fact } : matchingPassages(content, fact),
-  );
-  const verdicts = await judge.classify(pairs);
+  match: Match,
+  part?: Span[],
+): Promise<Comparison<Match>> {
+  const all = statementsIn(match.content);
+  const said = part ?? statementsIn(fact);
+  const near = nearestPart(match.content, all, textOf(fact, covering(said)));
+  const parts = await read(judge, fact, said, match, near);
+  const whole = !part && near.length === all.length && parts.length === 1 && parts[0]!.whole;
+  let odds = highest(parts.map((found) => found.odds));
 
-  const comparisons: Comparison[] = [];
-  for (const [index, match] of candidates.entries()) {
-    let pair = pairs[index]!;
-    let verdict = verdicts[index]!;
-    const whole = mayFit(match.content) && verdict.whole;
-    if (mayFit(match.content) && !whole) {
-      pair = matchingPassages(match.content, fact);
-      [verdict] = (await judge.classify([pair])) as [Verdict];
-    }
-    comparisons.push({ match, pair, probabilities: verdict.probabilities, whole });
+  // Outdated words name the subject, but a fact that says them again is no repeat: it is a revert.
+  if (whole && match.outdated.length > 0 && odds.duplicate + odds.extension > 0.5) {
+    const live = await compare(judge, fact, { content: liveText(match), outdated: [] });
+    odds = { ...odds, duplicate: live.odds.duplicate, extension: live.odds.extension };
   }
-  return comparisons;
+  const pair = {
+    stored: textOf(match.content, covering(near)),
+    fact: textOf(fact, covering(said)),
+  };
+  return { match, odds, whole, readings: parts.flatMap(({ readings }) => readings), pair };
 }
 
-/** The two passages that share most words, leaving out those that both texts have unchanged. */
-function matchingPassages(stored: string, fact: string): Pair {
-  const storedAll = passages(stored, JUDGED_PASSAGE);
-  const factAll = passages(fact, JUDGED_PASSAGE);
-  const changed = (own: string[], other: string[]): { text: string; terms: Set<string> }[] => {
-    const differing = own.filter((text) => !other.includes(text));
-    return (differing.length > 0 ? differing : own).map((text) => ({
-      text,
-      terms: new Set(queryTerms(text)),
-    }));
-  };
-  const storedParts = changed(storedAll, factAll);
+/** Two comparisons with one match, each of a part of the fact. */
+export function joined<C extends Comparison>(first: C, second: C): C {
+  const readings = [...first.readings, ...second.readings];
+  return { ...first, odds: highest([first.odds, second.odds]), readings };
+}
 
-  // Rare words say most about which passage is meant.
-  const counts = new Map<string, number>();
-  for (const { terms } of storedParts)
-    for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+type Part = Pick<Comparison, 'odds' | 'readings' | 'whole'>;
 
-  let best = { overlap: -1, stored, fact };
-  for (const part of changed(factAll, storedAll).slice(0, MAX_FACT_PASSAGES)) {
-    for (const { text, terms } of storedParts) {
-      let overlap = 0;
-      for (const term of part.terms) if (terms.has(term)) overlap += 1 / counts.get(term)!;
-      if (overlap > best.overlap) best = { overlap, stored: text, fact: part.text };
-    }
+/** Halves the longer side until a pair fits the judge's window. */
+async function read(
+  judge: Judge,
+  fact: string,
+  said: Span[],
+  match: Worded,
+  stored: Span[],
+): Promise<Part[]> {
+  const { content } = match;
+  const gone = match.outdated.map(spanOf);
+  const storedClauses = stored.map((statement) => cutAtQuotes(content, statement, gone));
+  const factClauses = said.map((statement) => clausesIn(fact, statement));
+  const [verdict] = await judge.classify([
+    {
+      stored: storedClauses.flat().map((span) => textOf(content, span)),
+      fact: factClauses.flat().map((span) => textOf(fact, span)),
+    },
+  ]);
+  if (!verdict) {
+    const size = (spans: Span[]): number => covering(spans).end - covering(spans).start;
+    const smaller =
+      size(stored) >= size(said)
+        ? halves(stored).map((half) => [said, half] as const)
+        : halves(said).map((half) => [half, stored] as const);
+    const parts: Part[] = [];
+    for (const [a, b] of smaller) parts.push(...(await read(judge, fact, a, match, b)));
+    // Half a statement can mean the opposite of the whole.
+    const torn = smaller.some(([a, b]) => a[0]!.end < said[0]!.end || b[0]!.end < stored[0]!.end);
+    return parts.map((part) => ({ ...part, readings: torn ? [] : part.readings, whole: false }));
   }
-  return { stored: best.stored, fact: best.fact };
+
+  const withEffects = (statements: Span[][], effects: Effect[]): Clause[][] => {
+    let next = 0;
+    return statements.map((spans) => spans.map((span) => ({ ...span, ...effects[next++]! })));
+  };
+  const cause = withEffects(factClauses, verdict.fact)
+    .map((clauses) => ({ ...strongest(clauses), ...covering(clauses) }))
+    .reduce((a, b) => strongest([a, b]));
+  const readings = withEffects(storedClauses, verdict.stored)
+    .filter((clauses) => !isHeading(textOf(content, covering(clauses))))
+    .flatMap((clauses) => liveRuns(clauses, gone))
+    .map((clauses) => ({ clauses, cause }));
+  return [{ odds: verdict.odds, readings, whole: true }];
+}
+
+export function conflictOf({ update, contradiction }: Effect): number {
+  return update + contradiction;
+}
+
+export function strongest<T extends Effect>(clauses: T[]): T {
+  return clauses.reduce((a, b) => (conflictOf(b) > conflictOf(a) ? b : a));
+}
+
+/** The clauses of a statement, cut again where outdated words start or end. */
+function cutAtQuotes(content: string, statement: Span, gone: Span[]): Span[] {
+  return clausesIn(content, statement).flatMap((clause) => {
+    const live = around(clause, gone);
+    return [...live, ...around(clause, live)]
+      .sort((a, b) => a.start - b.start)
+      .flatMap((span) => trimmed(content, span) ?? []);
+  });
+}
+
+function liveRuns(clauses: Clause[], gone: Span[]): Clause[][] {
+  return around(covering(clauses), gone)
+    .map((run) => clauses.filter((clause) => overlaps(clause, run)))
+    .filter(({ length }) => length > 0);
+}
+
+function highest(all: Odds[]): Odds {
+  const odds = { ...all[0]! };
+  for (const other of all) {
+    for (const name of Object.keys(odds) as (keyof Odds)[])
+      odds[name] = (name === 'new' ? Math.min : Math.max)(odds[name], other[name]);
+  }
+  return odds;
 }

@@ -1,56 +1,60 @@
 /**
  * Checks that stand between a confident judge and the loss of a fact. Each gives the reason to keep
- * both texts, or null. They can only ever turn an action into a doubt.
+ * both texts, or null. They can only ever weaken what is done.
  */
+import type { Worded } from '../model/lineage';
 import type { Draft } from '../model/payloads';
 import type { JudgeCard, Pair } from '../model/ports';
-import { languageOf } from '../text/language';
-import type { Candidate } from '../features/absorb/candidates';
 import { isGerman, mentions, namesIn } from '../text/differences';
+import { languageOf } from '../text/language';
 import { quantitiesIn, quantitiesOnlyIn } from '../text/quantities';
+import { timeOfCause } from './dates';
+import type { Finding } from './findings';
+import { areSiblings, otherVariant, VARIANTS } from './siblings';
 
-/** Words that tell siblings apart. Texts that name different members of a group differ in subject. */
-const SIBLINGS: RegExp[][] = [
-  [
-    /(?<!pre-)\bprod(?:uction|uktion|uktiv\w*)?\b/i,
-    /\bstag(?:ing|e)\b/i,
-    /\b(?:local(?:ly)?|lokal\w*)\b/i,
-    /\bsandbox/i,
-  ],
-  [/\bios\b/i, /\bandroid\b/i],
-  [/\blinux\b/i, /\bwindows\b/i, /\bmac(?:os)?\b/i],
-];
+/** A stored text that a fact is compared with. */
+export interface Match extends Draft, Worded {
+  createdAt: number;
+  agent: string | null;
+}
 
 const TENTATIVE =
   /\b(?:maybe|perhaps|propos(?:al|es|ed|ing)|suggest(?:s|ed)|considering|thinking (?:about|of)|plan(?:s|ning) to|vielleicht|vorschlag|schlägt .{0,80}vor|überleg(?:t|en))\b|\?\s*$/i;
 
-/** Reasons not to act on the judge's word at all. */
-export function distrust(
-  fact: Draft,
-  match: Candidate,
-  card: JudgeCard,
-  whole: boolean,
-): string | null {
+/** Reasons why the fact may not take the match's place, whatever the two say. */
+export function barrier(fact: Draft, match: Draft): string | null {
   if (match.project !== fact.project) return 'the match is global, and this fact is not';
   if ((match.metadata.type ?? null) !== (fact.metadata.type ?? null))
     return 'the two are of different types';
-  if (!whole) return 'the texts are too long for the judge to read whole';
-  const language = [match.content, fact.content]
-    .map(languageOf)
-    .find((code) => !card.languages.includes(code));
-  if (language) return `the judge is not trusted in this language (${language})`;
   return null;
 }
 
-/** The probability from which the judge's suspicion is acted on. */
+/** The language of a pair on which the judge was not measured, if there is one. */
+export function unmeasured({ stored, fact }: Pair, card: JudgeCard): string | undefined {
+  return [stored, fact].map(languageOf).find((code) => !card.languages.includes(code));
+}
+
+/** The probability from which the judge's answer is acted on. */
 export function gateFor(
-  suspected: 'duplicate' | 'update' | 'contradiction',
-  { stored, fact }: Pair,
-  { gates }: JudgeCard,
+  answer: 'duplicate' | 'extension' | 'update' | 'contradiction',
+  pair: Pair,
+  card: JudgeCard,
 ): number {
-  const english = [stored, fact].every((text) => languageOf(text) === 'en');
-  if (english || suspected === 'contradiction') return gates[suspected];
-  return Math.max(gates[suspected], gates.foreign);
+  const { gates } = card;
+  if (unmeasured(pair, card)) return Infinity;
+  const english = [pair.stored, pair.fact].every((text) => languageOf(text) === 'en');
+  if (english || answer === 'contradiction') return gates[answer];
+  return Math.max(gates[answer], gates.foreign);
+}
+
+/** A fact that quotes a memory, without the number, date, age and author that say where it is from. */
+export function withoutSource(fact: string, { content, agent }: Match): string {
+  const [before, ...after] = fact.split(content.replace(/\.$/, ''));
+  if (after.length !== 1) return fact;
+  const frame = `${before} ${after[0]}`
+    .replace(/#\d+|\d{4}-\d\d-\d\d|\w+ \w+ ago\b|\b(?:Memora|Claude(?: Code)?|Codex)\b/gi, '')
+    .replaceAll(agent ?? '', '');
+  return `${content} ${frame}`;
 }
 
 export function againstSkipping(stored: string, fact: string): string | null {
@@ -62,18 +66,28 @@ export function againstSkipping(stored: string, fact: string): string | null {
   const extra =
     quantity?.text ?? namesIn(fact, isGerman(stored, fact)).find((name) => !mentions(stored, name));
   if (extra) return `only the new fact says ${extra}`;
-  const sibling = SIBLINGS.flat().find((pattern) => pattern.test(fact) && !pattern.test(stored));
+  const sibling = VARIANTS.flat().find((pattern) => pattern.test(fact) && !pattern.test(stored));
   return sibling ? `only the new fact says ${sibling.exec(fact)![0]}` : null;
 }
 
-export function againstSuperseding(stored: string, fact: string): string | null {
-  for (const group of SIBLINGS) {
-    const inStored = group.filter((pattern) => pattern.test(stored));
-    const inFact = group.filter((pattern) => pattern.test(fact));
-    const left = inStored.find((pattern) => !inFact.includes(pattern));
-    if (left && inFact.length > 0) return `only the older one speaks of ${left.exec(stored)![0]}`;
-  }
-  return TENTATIVE.test(fact) && !TENTATIVE.test(stored)
-    ? 'the new fact may be only a proposal'
+export interface Objection {
+  reason: string;
+  /** Whether it shows that both texts hold, so that there is nothing to suspect either. */
+  settles: boolean;
+}
+
+export function againstRetiring(fact: string, match: Match, finding: Finding): Objection | null {
+  const [statement, cause] = [finding.statement.text, finding.cause.text];
+  const time = timeOfCause(
+    { statement, note: match.content, savedAt: match.createdAt },
+    { cause, note: fact },
+  );
+  if (time) return { reason: 'the fact tells of an earlier time', settles: time === 'history' };
+  if (areSiblings(statement, cause, fact))
+    return { reason: 'the two name different things', settles: finding.suspected !== 'update' };
+  const variant = otherVariant(statement, fact);
+  if (variant) return { reason: `only the older one speaks of ${variant}`, settles: false };
+  return TENTATIVE.test(cause) && !TENTATIVE.test(statement)
+    ? { reason: 'the new fact may be only a proposal', settles: false }
     : null;
 }

@@ -46,8 +46,9 @@ export function versionKey(kind: string, name: string): string {
   return `${kind}:${name}`;
 }
 
-export function markKey({ by, start, text }: Omit<Mark, 'standing'>): string {
-  return `${by} ${start} ${text}`;
+/** Without the place of the words, which an edit can move. */
+function markKey({ by, text }: Omit<Mark, 'standing'>): string {
+  return `${by} ${text}`;
 }
 
 export function fold(entries: Entry[]): Folded {

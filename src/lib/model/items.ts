@@ -21,6 +21,14 @@ export const URGENCY = {
 /** Older stores, and metadata that was written by hand, have other words for closed. */
 export const CLOSED_STATUSES = ['closed', 'done', 'resolved', 'completed', 'wontfix', 'blocked'];
 
+export function isClosed({ status }: Metadata): boolean {
+  return CLOSED_STATUSES.includes(status as string);
+}
+
+export function isWork(metadata: Metadata): boolean {
+  return itemType(metadata) === 'todo' || itemType(metadata) === 'issue';
+}
+
 export function itemType({ type }: Metadata): ItemType | undefined {
   return typeof type === 'string' && Object.hasOwn(TYPED_TAGS, type)
     ? (type as ItemType)

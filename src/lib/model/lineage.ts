@@ -3,6 +3,7 @@
  * That is kept apart from links, so that linking two memories never changes which one is current.
  */
 import { without, type Span } from '../text/spans';
+import { isHeading } from '../text/statements';
 
 /** The two halves of a replacement: what the newer memory sees, and what the older one does. */
 export type LineageType = 'supersedes' | 'superseded_by';
@@ -57,5 +58,5 @@ export function liveText({ content, outdated }: Worded): string {
 export function saysMoreThan(content: string, quotes: Quote[]): boolean {
   return without(content, quotes.map(spanOf))
     .split('\n')
-    .some((line) => /\p{L}/u.test(line) && !/^\s*#{1,6} |:[*_\s]*$/.test(line));
+    .some((line) => !isHeading(line));
 }

@@ -20,6 +20,8 @@ export interface Doubt {
   reason: string;
   /** The words of the older memory that are in doubt, where that is not all of it. */
   statement?: Quote;
+  /** Likewise, the words of the newer one that raise the doubt. */
+  cause?: Quote;
 }
 
 /** How two memories stood to each other, from the first one's side. */

@@ -16,32 +16,58 @@ export interface Pair {
   fact: string;
 }
 
+/** The judge also tells the two kinds of update apart: a change, and the same with more. */
+export const CLASSES = [
+  'duplicate',
+  'extension',
+  'update',
+  'contradiction',
+  'related',
+  'new',
+] as const;
+export type Odds = Record<(typeof CLASSES)[number], number>;
+
+/** Two texts, each cut at white space into pieces. */
+export interface Pieces {
+  stored: string[];
+  fact: string[];
+}
+
+/** How likely a piece is to take part in a change, or in a contradiction. */
+export interface Effect {
+  update: number;
+  contradiction: number;
+}
+
 export interface Verdict {
-  probabilities: Record<Label, number>;
-  /** False when the pair was cut to fit the judge's window. */
-  whole: boolean;
+  odds: Odds;
+  /** One for each piece. */
+  stored: Effect[];
+  fact: Effect[];
 }
 
 export interface JudgeCard {
   name: string;
   /** The most tokens of a pair that the judge reads. */
   window: number;
-  /** The probability from which each action is taken, and from which a doubt is raised. */
+  /** The probability from which each answer is given. */
   gates: {
     duplicate: number;
+    extension: number;
     update: number;
     contradiction: number;
-    doubt: number;
-    /** The least for skipping or superseding in a language other than English. */
+    suspect: number;
+    /** The least for hiding anything in a language other than English. */
     foreign: number;
   };
-  /** ISO 639-1 codes of the languages in which it may skip or supersede. */
+  /** ISO 639-1 codes of the languages on which it was measured. */
   languages: string[];
 }
 
 export interface Judge {
   readonly card: JudgeCard;
-  classify(pairs: Pair[]): Promise<Verdict[]>;
+  /** Null for a pair that does not fit the window. */
+  classify(pairs: Pieces[]): Promise<(Verdict | null)[]>;
 }
 
 export interface Reranker {

@@ -2,7 +2,7 @@
 import type { Action } from '../model/actions';
 import type { Kind } from '../model/kinds';
 import type { Memory } from '../model/memory';
-import type { Doubt, Payload } from '../model/payloads';
+import type { Decision, Doubt, Payload } from '../model/payloads';
 import type { Batch, LocalPart, VersionVector } from '../shared/batch';
 
 export interface Edge {
@@ -15,6 +15,14 @@ export interface Edge {
 export interface OpenDoubt extends Doubt {
   newer: string;
   older: string;
+}
+
+export interface DecisionRow {
+  uid: string;
+  hlc: number;
+  at: number;
+  undone: boolean;
+  decision: Decision;
 }
 
 /** A memory without its text and metadata. */

@@ -1,16 +1,11 @@
+import { sentences } from './statements';
+
 /** About what MiniLM was trained on, and half of what the judge reads. */
 const PASSAGE_WEIGHT = 500;
 
 /** Scripts without spaces take about three times the tokens for each character. */
 function weigh(text: string): number {
   return text.length + 2 * (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0);
-}
-
-export function sentences(text: string): string[] {
-  return text
-    .split(/(?<=[.!?])\s+(?!\p{Ll})|(?<=[。！？])|\n+/u)
-    .map((sentence) => sentence.trim())
-    .filter(Boolean);
 }
 
 /** Cuts a long text into passages that a model can read whole. A short one is its own passage. */

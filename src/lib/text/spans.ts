@@ -10,6 +10,10 @@ export function overlaps(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end;
 }
 
+export function textOf(text: string, { start, end }: Span): string {
+  return text.slice(start, end);
+}
+
 export function covering(spans: Span[]): Span {
   return { start: spans[0]!.start, end: spans.at(-1)!.end };
 }

@@ -1,58 +1,125 @@
+import {
+  allOf,
+  COMPARABLE,
+  CURRENT,
+  loggedBefore,
+  saying,
+  visibleTo,
+  type Where,
+} from '../../store/queries/conditions';
 import type { Draft } from '../../model/payloads';
-import { eligible } from '../../search/follow';
-import { rankHybrid, type Query } from '../../search/rank';
-import { where } from '../../store/db/sql';
-import { allOf, visibleTo, type Where } from '../../store/queries/conditions';
+import { best } from '../../search/rank';
+import type { Match } from '../../judge/guards';
+import { partsOf } from '../../judge/windows';
+import { keywordScores } from '../../search/keywords';
+import { Scope } from '../../search/scope';
+import type { Embedded } from '../../store/indexes/embeddings';
+import { covering, textOf, type Span } from '../../text/spans';
+import { sentences } from '../../text/statements';
 import type { Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
-import { fingerprint } from '../../text/digest';
 
 /** A text that a fact is compared with: a memory, or in a dry run an earlier fact of the call. */
-export interface Candidate extends Draft {
+export interface Candidate extends Match {
   uid: string;
-  similarity: number;
+  hlc: number;
 }
 
-/** On held-out histories, eight name a fifth more of the missed updates than five. */
-export const CANDIDATES = 8;
+/** How likely a candidate is to be the one that a fact changes or repeats, as a logit. */
+export interface Near {
+  match: Candidate;
+  score: number;
+}
 
-/**
- * A neighbour is worth the judge's time from a cosine that lies `behind` the best one, kept within
- * these bounds. The first always is. On held-out histories that spares half of the pairs.
- */
-const WORTH_JUDGING = { behind: 0.2, from: 0.2, to: 0.45 };
+/** A stretch of a fact that is judged at once: all of it, unless it is long. */
+export interface Probe {
+  part?: Span[];
+  text: string;
+  vectors: { whole: Float32Array; statements: Float32Array[] };
+}
 
-/** Documents are replaced as a whole, and sections only give structure. */
-const COMPARABLE = where(
-  `coalesce(m.metadata ->> 'type', '') NOT IN ('document_root', 'document_fragment', 'section')`,
-);
+/** Fitted on the training notes, to put first the memory that a note outdates. */
+const WEIGHTS = { whole: 11, statement: 4, words: 16 };
+const MAX_STATEMENTS = 6;
+
+/** A candidate is worth the judge's time while it has this share of the chance. */
+const LEAST_SHARE = 0.01;
+/** A fact may change two memories, so one that is very near does not push out the next. */
+const CLEAR_SCORE = 12;
+const MOST = { whole: 6, part: 2 };
+/** Below this, two texts have nothing to do with each other. The nearest is judged anyway. */
+const LEAST_SCORE = 3.5;
 
 /** A memory that is judged late meets only those that were there when it came. */
 function pool(project: string, before?: Memory): Where {
-  const earlier = before
-    ? where('(m.hlc, m.number) < (?, ?)', before.hlc, before.number)
-    : where('1');
-  return allOf(visibleTo(project), eligible('active'), COMPARABLE, earlier);
+  return allOf(visibleTo(project), CURRENT, COMPARABLE, before && loggedBefore(before));
 }
 
 /** The current memories that equal the fact after normalising. */
 export function equalTexts(store: Store, fact: Draft, before?: Memory): Candidate[] {
-  const same = where(
-    'm.text_id IN (SELECT id FROM texts WHERE fingerprint = ?)',
-    fingerprint(fact.content),
-  );
-  return store.present
-    .select(allOf(same, pool(fact.project, before)))
-    .map((memory) => ({ ...memory, similarity: 1 }));
+  return store.present.select(allOf(saying(fact.content), pool(fact.project, before)));
 }
 
-export function nearTexts(store: Store, fact: Draft, query: Query, before?: Memory): Candidate[] {
+/** Embeds a fact as a whole and by statement. Null if the embedder fails. */
+export async function probesOf(
+  store: Store,
+  content: string,
+  embedded: Embedded,
+): Promise<Probe[] | null> {
+  const parts = partsOf(content);
+  if (!parts) {
+    const own = sentences(content).slice(0, MAX_STATEMENTS);
+    const statements = own.length > 1 ? await store.embeddings.embedEach(own, embedded.model) : [];
+    const [whole, ...more] = embedded.vectors as [Float32Array, ...Float32Array[]];
+    return (
+      statements && [{ text: content, vectors: { whole, statements: [...more, ...statements] } }]
+    );
+  }
+  const texts = parts.map((part) => textOf(content, covering(part)));
+  const vectors = await store.embeddings.embedEach(texts, embedded.model);
+  const probe = (whole: Float32Array, place: number): Probe => ({
+    part: parts[place],
+    text: texts[place]!,
+    vectors: { whole, statements: [] },
+  });
+  return vectors && vectors.map(probe);
+}
+
+export function scoreOf(whole: number, statement: number, words: number): number {
+  return (
+    WEIGHTS.whole * whole + WEIGHTS.statement * Math.max(whole, statement) + WEIGHTS.words * words
+  );
+}
+
+export function nearTexts(
+  store: Store,
+  fact: Draft,
+  { text, vectors }: Probe,
+  before?: Memory,
+): Near[] {
   const scope = store.textIds(store.present, pool(fact.project, before));
-  const near = rankHybrid(store, query, scope, CANDIDATES);
-  const { behind, from, to } = WORTH_JUDGING;
-  const best = Math.max(...near.map(({ similarity }) => similarity));
-  const least = Math.max(from, Math.min(to, best - behind));
-  return near
-    .filter(({ similarity }, place) => place === 0 || similarity === 0 || similarity >= least)
-    .map(({ textId, similarity }) => ({ ...store.present.byText(textId)!, similarity }));
+  const cosines = (some: Float32Array[]): Float32Array =>
+    store.embeddings.similarities({ model: store.embeddings.active, vectors: some });
+  const whole = cosines([vectors.whole]);
+  const statements = vectors.statements.length > 0 ? cosines(vectors.statements) : whole;
+  const words = keywordScores(store.keywords, Scope.of(scope), text);
+  const score = (textId: number): number =>
+    scoreOf(whole[textId] || 0, statements[textId] || 0, words.get(textId) ?? 0);
+  return best(scope, 2 * MOST.whole, score).map(({ textId, score }) => ({
+    match: store.present.byText(textId)!,
+    score,
+  }));
+}
+
+/** A clear favourite spares the judge the others. */
+export function worthJudging(near: Near[], { part }: Probe): Candidate[] {
+  const ranked = near.toSorted((a, b) => b.score - a.score);
+  const odds = ranked.map(({ score }) => Math.exp(Math.min(score, CLEAR_SCORE)));
+  const total = odds.reduce((sum, one) => sum + one, 0);
+  return ranked
+    .filter(({ score }, place) =>
+      score < LEAST_SCORE ? place === 0 && !part : odds[place]! >= LEAST_SHARE * total,
+    )
+    .slice(0, part ? MOST.part : MOST.whole)
+    .map(({ match }) => match);
 }

@@ -1,20 +1,27 @@
-import { Counsel } from '../counsel/counsel';
-import { withSecondOpinions } from '../counsel/second-opinion';
-import type { Draft } from '../../model/payloads';
-import type { Query } from '../../search/rank';
+import { compare, joined } from '../../judge/compare';
 import { isCurrentMemory, type Memory } from '../../model/memory';
+import type { Draft } from '../../model/payloads';
+import type { Judge } from '../../model/ports';
+import { pause } from '../../shared/pause';
+import type { Embedded } from '../../store/indexes/embeddings';
 import type { Store } from '../../store/store';
-import { equalTexts, nearTexts, type Candidate } from './candidates';
-import { compare } from '../../judge/compare';
+import { Counsel } from '../counsel/counsel';
+import { equalTexts, nearTexts, probesOf, worthJudging } from './candidates';
+import type { Candidate, Probe } from './candidates';
+import { withSecondOpinions } from './opinions';
 import { planDeferred, planEqual, planJudged, type Plan } from './plan';
+import type { Rehearsal } from './rehearsal';
+import type { Compared } from './weigh';
 
 export interface Circumstances {
   /** The fact's own memory, when it is judged late. */
   stored?: Memory;
   /** The second judge, where several facts share its time. */
   counsel?: Counsel;
-  /** Changes the candidates, as a dry run must for the facts that it has not stored. */
-  adjust?: (found: Candidate[], kind: 'equal' | 'near') => Candidate[];
+  /** In a dry run, what its earlier facts would have changed. */
+  rehearsal?: Rehearsal;
+  /** Called before each part of a long fact. It may throw to give up. */
+  onPart?: (done: number, total: number) => void;
 }
 
 /**
@@ -22,37 +29,67 @@ export interface Circumstances {
  * agents cannot both create a fact or fork a chain. An edit can still come between, and then the
  * fact is judged again.
  */
-export function decide<T>(
+export async function decide<T>(
   store: Store,
   fact: Draft,
-  query: Query,
-  { stored, counsel = new Counsel(store.models), adjust = (found) => found }: Circumstances,
+  embedded: Embedded | null,
+  { stored, counsel = new Counsel(store.models), rehearsal, onPart }: Circumstances,
   act: (plan: Plan) => T,
 ): Promise<T> {
   return store.deciding.run(async () => {
+    let probes: Probe[] | null | undefined;
     for (;;) {
-      const equal = planEqual(fact, adjust(equalTexts(store, fact, stored), 'equal'));
+      const equals = equalTexts(store, fact, stored);
+      const equal = planEqual(fact, rehearsal?.equal(fact, equals) ?? equals);
       if (equal) return act(equal);
-      if (!query.embedded) return act(planDeferred());
+      probes ??= embedded && (await probesOf(store, fact.content, embedded));
+      if (!probes) return act(planDeferred());
 
-      const found = nearTexts(store, fact, query, stored);
-      const candidates = adjust(found, 'near');
-      if (candidates.length === 0) return act({ judge: 'search', steps: [], confidence: 1 });
-      const judge = await store.models.judge();
-      if (!judge) return act(planDeferred());
-
-      // A judge that fails now must not cost the fact. It is loaded anew for the late judging.
-      const first = await compare(judge, fact.content, candidates).catch(() => null);
-      if (!first) return act(planDeferred());
-      const comparisons = await withSecondOpinions(counsel, fact, first, judge.card);
-      if (found.every((candidate) => isUnchanged(store, candidate))) {
-        return act(planJudged(fact, comparisons, judge.card));
+      const found = new Map<string, Candidate>();
+      const pairs: [Probe, Candidate][] = [];
+      for (const probe of probes) {
+        if (probes.length > 1) await pause();
+        const near = nearTexts(store, fact, probe, stored);
+        for (const { match } of near) if (!found.has(match.uid)) found.set(match.uid, match);
+        for (const match of worthJudging(rehearsal?.near(probe, near) ?? near, probe))
+          pairs.push([probe, match]);
       }
+      if (pairs.length === 0) return act({ judge: 'search', steps: [], confidence: 1 });
+      const judge = await store.models.judge();
+      const first = judge && (await compareAll(judge, fact, pairs, onPart));
+      if (!first) return act(planDeferred());
+
+      const comparisons = await withSecondOpinions(counsel, fact, first, judge.card);
+      const read = comparisons.flatMap(({ match }) => found.get(match.uid) ?? []);
+      if (read.every((match) => isUnchanged(store, match)))
+        return act(planJudged(fact, comparisons, judge.card));
     }
   });
 }
 
-function isUnchanged(store: Store, { uid, content }: Candidate): boolean {
+/** One comparison for each match. Null if the judge fails: that must not cost the fact. */
+async function compareAll(
+  judge: Judge,
+  fact: Draft,
+  pairs: [Probe, Candidate][],
+  onPart: Circumstances['onPart'],
+): Promise<Compared[] | null> {
+  const byMatch = new Map<string, Compared>();
+  for (const [done, [{ part }, match]] of pairs.entries()) {
+    if (part) onPart?.(done, pairs.length);
+    const compared = await compare(judge, fact.content, match, part).catch(() => null);
+    if (!compared) return null;
+    const earlier = byMatch.get(match.uid);
+    byMatch.set(match.uid, earlier ? joined(earlier, compared) : compared);
+  }
+  return [...byMatch.values()];
+}
+
+function isUnchanged(store: Store, { uid, content, outdated }: Candidate): boolean {
   const memory = store.present.byUid(uid);
-  return memory !== undefined && isCurrentMemory(memory) && memory.content === content;
+  return (
+    memory?.content === content &&
+    memory.outdated.length === outdated.length &&
+    isCurrentMemory(memory)
+  );
 }

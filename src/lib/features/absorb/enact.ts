@@ -1,11 +1,12 @@
-import type { Draft } from '../../model/payloads';
+import type { Quote, Standing } from '../../model/lineage';
+import type { Decision, Draft } from '../../model/payloads';
+import { LIMITS } from '../../shared/limits';
 import type { Transaction } from '../../store/log/transaction';
-import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { NO_JUDGE, outcomeOf, reasonOf, type Plan } from './plan';
 
-const EDGES = { contradict: 'contradicts', link: 'related_to' } as const;
+export type Marked = NonNullable<Decision['marked']>[number];
 
 /**
  * Writes a plan. `storedUid` is the fact's memory when it is judged late.
@@ -31,25 +32,27 @@ export function enact(
     tx.create(fact, { uid, unjudged: plan.judge === NO_JUDGE ? store.log.machine : undefined });
   }
 
-  for (const { match, act, doubt } of plan.steps) {
+  const marked: Marked[] = [];
+  let gained: string[] = [];
+  for (const { match, act, quotes, doubt } of plan.steps) {
     if (act === 'skip') {
       if (storedUid) tx.set(uid, 'sameAs', match.uid);
+      gained = gainTags(present, tx, match.uid, fact.tags);
       continue;
     }
-    if (act === 'supersede') supersede(present, tx, uid, match.uid);
+    for (const quote of quotes ?? [])
+      marked.push(mark(present, tx, match.uid, uid, quote, 'outdated'));
+    if (act === 'supersede' && !quotes) supersede(present, tx, uid, match.uid);
+    else if (act === 'contradict') tx.connect(uid, match.uid, 'contradicts');
     // A link that someone made while the fact waited for the judge says more than "related".
-    else if (act !== 'link' || !present.relation(uid, match.uid).forward)
-      tx.connect(uid, match.uid, EDGES[act]);
+    else if (!present.relation(uid, match.uid).forward) tx.connect(uid, match.uid, 'related_to');
     if (doubt) tx.setDoubt(uid, match.uid, doubt);
   }
 
-  for (const { match, confidence, reason } of plan.outdated ?? []) {
-    const [newer, older] = present.byUids([plan.steps[0]!.match.uid, match.uid]) as [
-      Memory,
-      Memory,
-    ];
-    const open = newer.hlc > older.hlc && !present.relation(newer.uid, older.uid).doubt;
-    if (open) tx.setDoubt(newer.uid, older.uid, { suspected: 'update', confidence, reason });
+  const by = action === 'skipped' ? plan.steps[0]!.match.uid : uid;
+  for (const { match, quote } of plan.suspects ?? []) {
+    if (standingOf(present, match.uid, by, quote) === null)
+      marked.push(mark(present, tx, match.uid, by, quote, 'suspected'));
   }
 
   const decision = tx.decide(uid, {
@@ -61,8 +64,44 @@ export function enact(
     judge: plan.judge,
     targets,
     skipped: action === 'skipped' && !storedUid ? fact : undefined,
+    ...(marked.length > 0 && { marked }),
+    ...(gained.length > 0 && { gained }),
   });
   return { uid, decision };
+}
+
+export function standingOf(
+  present: Snapshot,
+  uid: string,
+  by: string,
+  { text }: Quote,
+): Standing | null {
+  return (
+    present.marksOn(uid).find((held) => held.by === by && held.text === text)?.standing ?? null
+  );
+}
+
+/** Marks a statement, and gives what an undo needs. */
+export function mark(
+  present: Snapshot,
+  tx: Transaction,
+  uid: string,
+  by: string,
+  { text, start }: Quote,
+  standing: Standing,
+): Marked {
+  const before = standingOf(present, uid, by, { text, start });
+  tx.mark(uid, by, { text, start }, standing);
+  return { uid, by, text, start, before };
+}
+
+function gainTags(present: Snapshot, tx: Transaction, uid: string, tags: string[]): string[] {
+  const held = present.byUid(uid)!.tags;
+  const gained = tags
+    .filter((tag) => !held.includes(tag))
+    .slice(0, LIMITS.tagsPerMemory - held.length);
+  tx.setTags(uid, [...held, ...gained]);
+  return gained;
 }
 
 /** What the old version may have replaced, the new one may have replaced too. */
@@ -71,9 +110,9 @@ export function supersede(present: Snapshot, tx: Transaction, newer: string, old
     .doubtsAbout(older)
     .filter((doubt) => doubt.newer === older && doubt.older !== newer);
   tx.connect(newer, older, 'supersedes');
-  for (const { older: uid, confidence } of inherited) {
+  for (const { older: uid, confidence, statement } of inherited) {
     if (present.relation(newer, uid).doubt) continue;
     const reason = 'it replaced a memory that may have replaced this one';
-    tx.setDoubt(newer, uid, { suspected: 'update', confidence, reason });
+    tx.setDoubt(newer, uid, { suspected: 'update', confidence, reason, statement });
   }
 }

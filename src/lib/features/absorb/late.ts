@@ -1,21 +1,19 @@
 /** Facts that were stored before the judge was there. Only the machine that took one judges it. */
-import { where } from '../../store/db/sql';
 import type { Origin } from '../../store/log/change-log';
-import { allOf, type Where } from '../../store/queries/conditions';
+import { allOf, awaitingJudge, CURRENT, type Where } from '../../store/queries/conditions';
+import { IN_LOG_ORDER } from '../../store/queries/orders';
 import { isCurrentMemory, type Memory } from '../../model/memory';
-import { isCurrent } from '../../store/state/tables';
 import type { Store } from '../../store/store';
 import { decide } from './decide';
 import { enact } from './enact';
 import { NO_JUDGE } from './plan';
 
 function waiting({ log }: Store): Where {
-  return allOf(where('m.unjudged IN (?, ?)', log.machine, log.replica), where(isCurrent('m')));
+  return allOf(awaitingJudge(log.machine, log.replica), CURRENT);
 }
 
 export function unjudgedUids(store: Store): string[] {
-  const { sql, values } = waiting(store);
-  return store.db.column<string>(`SELECT uid FROM memories m WHERE ${sql}`, ...values);
+  return store.present.pluck('uid', waiting(store));
 }
 
 /**
@@ -23,11 +21,11 @@ export function unjudgedUids(store: Store): string[] {
  * `origin` gives null once this replica may no longer decide.
  */
 export async function judgeOneLate(store: Store, origin: () => Origin | null): Promise<boolean> {
-  const [memory] = store.present.select(waiting(store), 'ORDER BY m.hlc, m.number LIMIT 1');
+  const [memory] = store.present.select(waiting(store), { order: IN_LOG_ORDER, limit: 1 });
   const embedded = memory && store.embeddings.stored(memory.textId);
   if (!memory || !embedded || !origin()) return false;
 
-  return decide(store, memory, { text: memory.content, embedded }, { stored: memory }, (plan) => {
+  return decide(store, memory, embedded, { stored: memory }, (plan) => {
     const from = origin();
     if (plan.judge === NO_JUDGE || !from) return false;
     if (stillWaits(store, memory))

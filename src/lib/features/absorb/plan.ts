@@ -1,20 +1,29 @@
-/** Turns the judge's probabilities into what absorb does. Nothing here reads or writes the store. */
+/** Turns what the judge found into what absorb does. Nothing here reads or writes the store. */
+import { barrier, unmeasured } from '../../judge/guards';
+import { liveText, saysMoreThan, type Quote } from '../../model/lineage';
 import type { Doubt, Draft } from '../../model/payloads';
 import type { JudgeCard, Label } from '../../model/ports';
-import type { Candidate } from './candidates';
-import type { Comparison } from '../../judge/compare';
 import { describeChange, sharedWords } from '../../text/differences';
-import { againstSkipping, againstSuperseding, distrust, gateFor } from '../../judge/guards';
+import type { Candidate } from './candidates';
+import { covers, weigh, whyNoRepeat, type Compared, type Weighed } from './weigh';
 
 /** What is done about one match. */
 export interface Step {
   match: Candidate;
-  act: 'skip' | 'supersede' | 'contradict' | 'link';
+  act: 'skip' | 'supersede' | 'outdate' | 'contradict' | 'link';
   confidence: number;
   reason: string;
+  /** The statements that it outdates. Without them, `supersede` replaces the match as a whole. */
+  quotes?: Quote[];
   doubt?: Doubt;
   /** The second judge, where it decided. */
   judge?: string;
+}
+
+export interface Suspect {
+  match: Candidate;
+  quote: Quote;
+  confidence: number;
 }
 
 export interface Plan {
@@ -23,26 +32,29 @@ export interface Plan {
   steps: Step[];
   /** Of the outcome. */
   confidence: number;
-  /** What a skipped fact would have replaced, and so its match may have. */
-  outdated?: Step[];
+  /** The statements that may be outdated, the likeliest first. */
+  suspects?: Suspect[];
+  /** The open TODOs and issues that the fact seems to report as done. */
+  done?: Candidate[];
 }
+
+const LINKED = { action: 'linked', dryAction: 'create_and_link', label: 'related' } as const;
 
 export const OUTCOMES = {
   skip: { action: 'skipped', dryAction: 'skipped', label: 'duplicate' },
   supersede: { action: 'superseded', dryAction: 'supersede', label: 'update' },
   contradict: { action: 'contradicted', dryAction: 'contradict', label: 'contradiction' },
-  link: { action: 'linked', dryAction: 'create_and_link', label: 'related' },
+  outdate: LINKED,
+  link: LINKED,
   create: { action: 'created', dryAction: 'create', label: 'new' },
 } as const satisfies Record<string, { action: string; dryAction: string; label: Label }>;
 
 export const NO_JUDGE = 'none';
 
-const PRECEDENCE: Step['act'][] = ['supersede', 'contradict', 'link'];
-const SUSPICIONS = ['update', 'duplicate', 'contradiction'] as const;
-const MAX_DOUBTS = 3;
+const PRECEDENCE: Step['act'][] = ['supersede', 'contradict', 'outdate', 'link'];
+const MAX_SUSPECTS = 3;
+const MAX_DOUBTS = 2;
 const MAX_PLAIN_LINKS = 2;
-/** A fact seldom replaces two memories. Without this bar, most lost facts were such a second one. */
-const FURTHER_UPDATE = 0.95;
 
 export function outcomeOf(plan: Plan): (typeof OUTCOMES)[keyof typeof OUTCOMES] {
   return OUTCOMES[plan.steps[0]?.act ?? 'create'];
@@ -55,16 +67,18 @@ export function reasonOf(plan: Plan): string {
     : 'nothing stored is about this';
 }
 
+/** The words that a step hides. */
+export function retiredBy({ act, match, quotes }: Step): string[] {
+  return quotes?.map(({ text }) => text) ?? (act === 'supersede' ? [match.content] : []);
+}
+
 export function planDeferred(): Plan {
   return { judge: NO_JUDGE, steps: [], confidence: 0 };
 }
 
 /** A plan for a fact whose very text is stored already, if that allows one. */
 export function planEqual(fact: Draft, equals: Candidate[]): Plan | undefined {
-  const match = equals.find(
-    ({ project, metadata }) =>
-      project === fact.project && (metadata.type ?? null) === (fact.metadata.type ?? null),
-  );
+  const match = equals.find((equal) => equal.outdated.length === 0 && !barrier(fact, equal));
   if (!match) return undefined;
   return {
     judge: 'exact',
@@ -74,122 +88,145 @@ export function planEqual(fact: Draft, equals: Candidate[]): Plan | undefined {
 }
 
 /** The caller knows what the fact replaces, and is believed. */
-export function planTold(fact: Draft, replaced: Candidate[]): Plan {
-  const steps = replaced.map((match): Step => ({
-    match,
-    act: 'supersede',
-    confidence: 1,
-    reason: describeChange(match.content, fact.content),
-  }));
-  return { judge: 'caller', confidence: 1, steps };
+export function planTold(fact: Draft, replaced: { match: Candidate; quotes?: Quote[] }[]): Plan {
+  const steps = replaced.map(({ match, quotes }): Step => {
+    const old = quotes?.map(({ text }) => text).join(' ') ?? liveText(match);
+    return {
+      match,
+      ...retiring(match, quotes),
+      confidence: 1,
+      reason: describeChange(old, fact.content),
+    };
+  });
+  return { judge: 'caller', confidence: 1, steps: inOrder(steps) };
 }
 
-export function planJudged(fact: Draft, comparisons: Comparison[], card: JudgeCard): Plan {
-  const all = comparisons
-    .flatMap((comparison) => decidedStep(fact, comparison, card) ?? [])
-    .sort((a, b) => b.confidence - a.confidence)
-    .map(doubtIfFurther);
+/** A memory is replaced as a whole only if these quotes alone leave nothing of it. */
+export function retiring(match: Candidate, quotes?: Quote[]): Pick<Step, 'act' | 'quotes'> {
+  if (!quotes || !saysMoreThan(match.content, quotes)) return { act: 'supersede' };
+  const rest = saysMoreThan(match.content, [...match.outdated, ...quotes]);
+  return { act: rest ? 'outdate' : 'supersede', quotes };
+}
 
-  const skip = all.find(({ act }) => act === 'skip');
-  if (skip) {
-    const outdated = all.filter(({ act }) => act === 'supersede');
-    return { judge: skip.judge ?? card.name, steps: [skip], confidence: skip.confidence, outdated };
+export function planJudged(fact: Draft, comparisons: Compared[], card: JudgeCard): Plan {
+  const weighed = comparisons.map((compared) => ({ compared, found: weigh(fact, compared, card) }));
+  const all = weighed
+    .flatMap(({ compared: { match }, found }) => found.map((finding) => ({ ...finding, match })))
+    .sort((a, b) => b.conflict - a.conflict);
+
+  const repeated = comparisons
+    .filter((compared) => covers('duplicate', fact, compared, card))
+    .sort((a, b) => b.odds.duplicate - a.odds.duplicate)[0];
+  if (repeated) {
+    const { match, odds, opinion } = repeated;
+    const reason = opinion?.reason ?? 'says nothing that the stored text lacks';
+    const confidence = odds.duplicate;
+    // What the fact would have outdated, its match may have.
+    const suspects = all.filter(
+      (found) => found.answer === 'retire' && found.match.hlc < match.hlc,
+    );
+    return {
+      judge: opinion?.judge ?? card.name,
+      steps: [{ match, act: 'skip', confidence, reason }],
+      confidence,
+      suspects: suspects.slice(0, MAX_SUSPECTS),
+    };
   }
 
-  const steps = [
-    ...all.filter(({ act }) => act !== 'link'),
-    ...all.filter(({ act, doubt }) => act === 'link' && doubt).slice(0, MAX_DOUBTS),
-    ...all
-      .filter(({ act, doubt }) => act === 'link' && !doubt)
-      .sort((a, b) => b.match.similarity - a.match.similarity)
-      .slice(0, MAX_PLAIN_LINKS),
-  ].sort((a, b) => PRECEDENCE.indexOf(a.act) - PRECEDENCE.indexOf(b.act));
-  const novelty = Math.min(1, ...comparisons.map(({ probabilities }) => probabilities.new));
+  // A fact that clashes with many texts needs a person once or twice, not once for each.
+  const asked = all.filter(({ answer }) => answer === 'contradict' || answer === 'ask');
+  const spared = new Set(asked.slice(MAX_DOUBTS).map(({ quote }) => quote));
+  const found = weighed.flatMap(({ compared, found }) => {
+    const kept = found.filter(({ quote }) => !spared.has(quote));
+    return stepFor(fact, compared, kept, card) ?? [];
+  });
+  const hidden = new Set(found.filter(({ act }) => act === 'supersede').map(({ match }) => match));
+  const suspects = all
+    .filter(
+      ({ answer, quote, match }) =>
+        (answer === 'suspect' || spared.has(quote)) && !hidden.has(match),
+    )
+    .slice(0, MAX_SUSPECTS);
+
+  const isPlain = ({ act, doubt }: Step): boolean => act === 'link' && !doubt;
+  const steps = inOrder([
+    ...found.filter((step) => !isPlain(step)).sort((a, b) => b.confidence - a.confidence),
+    ...found.filter(isPlain).slice(0, MAX_PLAIN_LINKS),
+  ]);
   const cleared = comparisons.find(({ opinion }) => opinion?.label === 'new')?.opinion;
-  const judge = (steps[0] ?? cleared)?.judge ?? card.name;
-  return { judge, steps, confidence: steps[0]?.confidence ?? novelty };
+  return {
+    judge: (steps[0] ?? cleared)?.judge ?? card.name,
+    steps,
+    confidence: steps[0]?.confidence ?? Math.min(1, ...comparisons.map(({ odds }) => odds.new)),
+    suspects,
+    done: [...new Set(all.filter(({ answer }) => answer === 'close').map(({ match }) => match))],
+  };
 }
 
-function doubtIfFurther(step: Step, place: number, all: Step[]): Step {
-  const { act, confidence } = step;
-  const likeliest = all.findIndex((other) => other.act === 'supersede');
-  if (act !== 'supersede' || place === likeliest || confidence >= FURTHER_UPDATE) return step;
-  const reason = `${step.reason}; both kept, as the fact more likely replaces another memory`;
-  return { ...step, act: 'link', reason, doubt: { suspected: 'update', confidence, reason } };
+function inOrder(steps: Step[]): Step[] {
+  return steps.sort((a, b) => PRECEDENCE.indexOf(a.act) - PRECEDENCE.indexOf(b.act));
 }
 
-/** Whether the judge doubts a pair that it is trusted with. The second judge gets no other. */
-export function isOpenToOpinion(fact: Draft, comparison: Comparison, card: JudgeCard): boolean {
-  const step = stepFor(fact, comparison, card);
-  const doubted = step?.act === 'link' && step.doubt !== undefined;
-  return doubted && !distrust(fact, comparison.match, card, comparison.whole);
+/** Whether the judge is unsure of a pair that it is trusted with. The second judge gets no other. */
+export function isOpenToOpinion(fact: Draft, compared: Compared, card: JudgeCard): boolean {
+  const { match, odds, pair } = compared;
+  if (barrier(fact, match) || unmeasured(pair, card)) return false;
+  if (covers('extension', fact, compared, card)) return false;
+  const [likeliest] = weigh(fact, compared, card);
+  if (likeliest) return likeliest.answer === 'suspect';
+  return Math.max(odds.duplicate, odds.extension) >= card.gates.suspect;
 }
 
-/**
- * A text can talk a language model into anything, and the first judge into nothing. So a fact is
- * skipped or superseded only if the first judge suspects the same, and no guard objects.
- */
-function decidedStep(fact: Draft, comparison: Comparison, card: JudgeCard): Step | undefined {
-  const { match, opinion, probabilities } = comparison;
-  const first = stepFor(fact, comparison, card);
-  if (!opinion || !isOpenToOpinion(fact, comparison, card)) return first;
-  const { label, reason, judge } = opinion;
-  const confidence = probabilities[label];
-  const decided = { match, confidence, reason, judge };
-  if (label === 'new') return undefined;
-  if (label === 'related') return { ...decided, act: 'link' };
-  if (label === 'contradiction')
-    return { ...decided, act: 'contradict', doubt: { suspected: label, confidence, reason } };
-  const guard = label === 'duplicate' ? againstSkipping : againstSuperseding;
-  if (confidence < card.gates.doubt || guard(match.content, fact.content)) return first;
-  return { ...decided, act: label === 'duplicate' ? 'skip' : 'supersede' };
-}
+function stepFor(
+  fact: Draft,
+  compared: Compared,
+  found: Weighed[],
+  card: JudgeCard,
+): Step | undefined {
+  const { match, odds, pair, opinion } = compared;
+  const retired = found.filter(({ answer }) => answer === 'retire');
+  const asked = found.find(({ answer }) => answer === 'contradict' || answer === 'ask');
+  const changeIn = ({ quote, cause, objection }: Weighed): string =>
+    (opinion?.reason ?? describeChange(quote.text, cause.text)) +
+    (objection ? `; both kept, as ${objection}` : '');
+  const doubt = asked && {
+    suspected: asked.suspected,
+    confidence: asked.confidence,
+    reason: changeIn(asked),
+    ...(saysMoreThan(match.content, [asked.quote]) && { statement: asked.quote }),
+    ...(saysMoreThan(fact.content, [asked.cause]) && { cause: asked.cause }),
+  };
+  const step = (act: Pick<Step, 'act' | 'quotes'>, confidence: number, reason: string): Step => ({
+    match,
+    ...act,
+    confidence,
+    reason,
+    doubt: act.act === 'supersede' ? undefined : doubt,
+    judge: act.act === 'link' ? undefined : opinion?.judge,
+  });
 
-function stepFor(fact: Draft, comparison: Comparison, card: JudgeCard): Step | undefined {
-  const { match, pair, probabilities: p, whole } = comparison;
-  const { gates } = card;
-  const suspected = SUSPICIONS.reduce((a, b) => (p[b] > p[a] ? b : a));
-  const confidence = p[suspected];
-
-  if (confidence < gates.doubt) {
-    if (p.new > 0.5) return undefined;
-    const shared = sharedWords(pair.stored, pair.fact).slice(0, 4).join(', ');
-    return {
-      match,
-      act: 'link',
-      confidence: p.related,
-      reason: shared ? `both speak of ${shared}` : 'same topic',
-    };
+  if (retired[0]) {
+    const quotes = retired.map(({ quote }) => quote).sort((a, b) => a.start - b.start);
+    return step(retiring(match, quotes), retired[0].confidence, changeIn(retired[0]));
   }
-
-  const change =
-    suspected === 'duplicate'
-      ? 'says nothing that the stored text lacks'
-      : describeChange(pair.stored, pair.fact);
-  const sure = confidence >= gateFor(suspected, pair, card);
-  if (suspected === 'contradiction' && sure && match.project === fact.project) {
-    return {
-      match,
-      act: 'contradict',
-      confidence,
-      reason: change,
-      doubt: { suspected, confidence, reason: change },
-    };
+  if (asked) {
+    const act = asked.answer === 'contradict' ? 'contradict' : 'link';
+    return step({ act }, asked.confidence, changeIn(asked));
   }
-
-  const guard = suspected === 'duplicate' ? againstSkipping : againstSuperseding;
-  const objection =
-    distrust(fact, match, card, whole) ??
-    (suspected === 'contradiction' ? null : guard(match.content, fact.content));
-  if (sure && !objection) {
-    return {
-      match,
-      act: suspected === 'duplicate' ? 'skip' : 'supersede',
-      confidence,
-      reason: change,
-    };
+  if (covers('extension', fact, compared, card))
+    return step({ act: 'supersede' }, odds.extension, describeChange(pair.stored, pair.fact));
+  if (opinion?.label === 'new' || (odds.new > 0.5 && opinion?.label !== 'related'))
+    return undefined;
+  if (found[0]?.objection) return step({ act: 'link' }, odds.related, changeIn(found[0]));
+  if (odds.duplicate > 0.5 && !opinion) {
+    const why = whyNoRepeat(fact, match) ?? 'the judge is unsure';
+    return step({ act: 'link' }, odds.duplicate, `may only repeat it; both kept, as ${why}`);
   }
-  const suspicion = suspected === 'duplicate' ? 'may only repeat it' : change;
-  const reason = `${suspicion}; both kept, as ${objection ?? 'the judge is unsure'}`;
-  return { match, act: 'link', confidence, reason, doubt: { suspected, confidence, reason } };
+  const shared = sharedWords(pair.stored, pair.fact).slice(0, 4).join(', ');
+  const ruled = opinion?.label === 'related';
+  const reason = ruled ? opinion.reason : shared ? `both speak of ${shared}` : 'same topic';
+  return {
+    ...step({ act: 'link' }, odds.related, reason),
+    judge: ruled ? opinion.judge : undefined,
+  };
 }

@@ -1,43 +1,69 @@
+import type { Outdated } from '../../model/lineage';
 import type { Draft } from '../../model/payloads';
 import type { Embedded } from '../../store/indexes/embeddings';
 import { cosine } from '../../store/indexes/vector-index';
 import { fingerprint } from '../../text/digest';
-import { CANDIDATES, type Candidate } from './candidates';
-import type { Circumstances } from './decide';
+import { isStopWord } from '../../text/language';
+import { queryTerms } from '../../text/terms';
+import { scoreOf, type Candidate, type Near, type Probe } from './candidates';
 import { outcomeOf, type Plan } from './plan';
+
+interface Rehearsed {
+  index: number;
+  match: Candidate;
+  vector: Float32Array | undefined;
+  terms: Set<string>;
+}
 
 /** What a dry run would have written so far, so that its later facts meet its earlier ones. */
 export class Rehearsal {
-  readonly #facts = new Map<string, { index: number; draft: Draft; embedded: Embedded | null }>();
+  readonly #facts = new Map<string, Rehearsed>();
   readonly #superseded = new Set<string>();
+  readonly #outdated = new Map<string, Outdated[]>();
 
   /** The place in the call of the fact that a candidate stands for, if it is one. */
   indexOf(uid: string): number | undefined {
     return this.#facts.get(uid)?.index;
   }
 
-  circumstances(fact: Draft, embedded: Embedded | null): Circumstances {
-    const earlier = [...this.#facts].map(([uid, other]): Candidate => {
-      const [a, b] = [embedded?.vectors[0], other.embedded?.vectors[0]];
-      return { ...other.draft, uid, similarity: a && b ? cosine(a, b) : 0 };
-    });
+  equal(fact: Draft, stored: Candidate[]): Candidate[] {
     const print = fingerprint(fact.content);
-    return {
-      adjust: (found, kind) =>
-        [
-          ...found,
-          ...earlier.filter(({ content }) => kind === 'near' || fingerprint(content) === print),
-        ]
-          .filter(({ uid }) => !this.#superseded.has(uid))
-          .sort((a, b) => b.similarity - a.similarity)
-          .slice(0, CANDIDATES),
-    };
+    const earlier = [...this.#facts.values()].map(({ match }) => match);
+    return [...stored, ...earlier.filter(({ content }) => fingerprint(content) === print)].flatMap(
+      (match) => this.#asRehearsed(match) ?? [],
+    );
   }
 
-  record(index: number, draft: Draft, embedded: Embedded | null, plan: Plan): void {
-    if (outcomeOf(plan).action !== 'skipped')
-      this.#facts.set(`fact ${index}`, { index, draft, embedded });
-    for (const { act, match } of plan.steps)
+  near({ text, vectors }: Probe, stored: Near[]): Near[] {
+    const wanted = queryTerms(text).filter((term) => !isStopWord(term));
+    const earlier = [...this.#facts.values()].map(({ match, vector, terms }): Near => {
+      const nearness = (other: Float32Array): number => (vector ? cosine(vector, other) : 0);
+      const words = wanted.filter((term) => terms.has(term)).length / (wanted.length || 1);
+      const statement = Math.max(0, ...vectors.statements.map(nearness));
+      return { match, score: scoreOf(nearness(vectors.whole), statement, words) };
+    });
+    return [...stored, ...earlier].flatMap(({ match, score }) => {
+      const rehearsed = this.#asRehearsed(match);
+      return rehearsed ? [{ match: rehearsed, score }] : [];
+    });
+  }
+
+  record(index: number, draft: Draft, embedded: Embedded | null, plan: Plan, now: number): void {
+    const uid = `fact ${index}`;
+    if (outcomeOf(plan).action !== 'skipped') {
+      const match = { ...draft, uid, hlc: now * 1000, createdAt: now, agent: null, outdated: [] };
+      const terms = new Set(queryTerms(draft.content));
+      this.#facts.set(uid, { index, match, vector: embedded?.vectors[0], terms });
+    }
+    for (const { act, match, quotes = [] } of plan.steps) {
       if (act === 'supersede') this.#superseded.add(match.uid);
+      const gone = quotes.map((quote) => ({ ...quote, by: uid }));
+      if (act === 'outdate') this.#outdated.set(match.uid, [...match.outdated, ...gone]);
+    }
+  }
+
+  #asRehearsed(match: Candidate): Candidate | undefined {
+    if (this.#superseded.has(match.uid)) return undefined;
+    return { ...match, outdated: this.#outdated.get(match.uid) ?? match.outdated };
   }
 }

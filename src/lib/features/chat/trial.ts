@@ -4,7 +4,9 @@ import { MemoraError } from '../../shared/errors';
 import type { Store } from '../../store/store';
 import { outcomeOf, planEqual, planJudged } from '../absorb/plan';
 import { Counsel } from '../counsel/counsel';
-import { withSecondOpinions } from '../counsel/second-opinion';
+import { partsOf } from '../../judge/windows';
+import type { Candidate } from '../absorb/candidates';
+import { withSecondOpinions } from '../absorb/opinions';
 
 export async function tryPair(
   store: Store,
@@ -12,12 +14,20 @@ export async function tryPair(
   content: string,
 ): Promise<{ alone: string; together: string; answered: boolean; problem?: string }> {
   const fact = { project: 'evaluation', content, tags: [], metadata: {} };
-  const match = { ...fact, content: stored, uid: 'stored', similarity: 1 };
+  const match: Candidate = {
+    ...fact,
+    content: stored,
+    uid: 'stored',
+    hlc: 0,
+    createdAt: store.now(),
+    agent: null,
+    outdated: [],
+  };
   const judge = await store.models.judge();
   if (!judge)
     throw new MemoraError('no_judge', `This needs the judge, and ${store.whyMissing('judge')}`);
   const equal = stored === content ? planEqual(fact, [match]) : undefined;
-  const comparisons = await compare(judge, content, [match]);
+  const comparisons = [await compare(judge, content, match, partsOf(content)?.[0])];
   const counsel = new Counsel(store.models, { onTrial: true });
   const second = await withSecondOpinions(counsel, fact, comparisons, judge.card);
   const labelOf = (read: typeof comparisons): string =>

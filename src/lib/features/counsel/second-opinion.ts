@@ -1,9 +1,7 @@
 /** The language model as second judge, for the pairs that the first one doubts. */
 import { z } from 'zod';
-import type { Comparison, Opinion } from '../../judge/compare';
-import { isOpenToOpinion, outcomeOf, planJudged } from '../absorb/plan';
-import type { Draft } from '../../model/payloads';
-import { LABELS, type JudgeCard, type Pair } from '../../model/ports';
+import type { Opinion } from '../../judge/compare';
+import { LABELS, type Pair } from '../../model/ports';
 import { preview } from '../../shared/preview';
 import type { Counsel } from './counsel';
 import { defused, objectOf } from './reply';
@@ -17,7 +15,6 @@ new: unrelated.
 unsure: you cannot tell.`;
 const CHOICES = [...LABELS, 'unsure'] as const;
 const REASON_CHARS = 240;
-const MAX_PAIRS = 3;
 
 const Reply = z.object({ reason: z.string().trim().min(1), label: z.enum(CHOICES) });
 
@@ -49,24 +46,4 @@ export async function opinionOn(counsel: Counsel, pair: Pair): Promise<Opinion |
     reason: preview(answer.value.reason, REASON_CHARS),
     judge: answer.model,
   };
-}
-
-/** The same comparisons, those in doubt with the model's opinion where it gave one in time. */
-export async function withSecondOpinions(
-  counsel: Counsel,
-  fact: Draft,
-  comparisons: Comparison[],
-  card: JudgeCard,
-): Promise<Comparison[]> {
-  const suspicion = ({ probabilities: p }: Comparison): number => 1 - p.related - p.new;
-  const doubted = comparisons
-    .filter((comparison) => isOpenToOpinion(fact, comparison, card))
-    .sort((a, b) => suspicion(b) - suspicion(a))
-    .slice(0, MAX_PAIRS);
-  const repeats = outcomeOf(planJudged(fact, comparisons, card)).action === 'skipped';
-  if (repeats || doubted.length === 0 || !(await counsel.mayDecide())) return comparisons;
-  const opinions = new Map<Comparison, Opinion | undefined>();
-  for (const comparison of doubted)
-    opinions.set(comparison, await opinionOn(counsel, comparison.pair));
-  return comparisons.map((comparison) => ({ ...comparison, opinion: opinions.get(comparison) }));
 }

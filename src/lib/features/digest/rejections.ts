@@ -27,7 +27,11 @@ export const MAY_STATE_REJECTION = either(
   withField('status', 'rejected'),
 );
 
-export function statesRejection({ content, tags, metadata }: Memory): boolean {
+export function statesRejection({
+  content,
+  tags,
+  metadata,
+}: Pick<Memory, 'content' | 'tags' | 'metadata'>): boolean {
   if (metadata.type === 'todo' || metadata.type === 'issue') return false;
   return (
     metadata.status === 'rejected' ||

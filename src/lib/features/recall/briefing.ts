@@ -6,7 +6,6 @@ import { statesDecision } from '../digest/rejections';
 import { IS_SUMMARY, mostImportant, recentDiscards, summaryOf } from '../digest/context';
 import type { Call } from '../call';
 import { estimateTokens } from '../results/paging';
-import { openItems } from '../../api/review';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { framed, marksOf, noteOf, quote, type Notes } from './notes';
@@ -83,7 +82,8 @@ function sectionsOf(call: Call): Section[] {
   const discarded = discardedBy(call.store, recentDiscards(present, scope));
   const rejected = discarded.filter(({ superseded }) => !superseded);
   const known = important.filter(({ uid }) => !rejected.some((other) => other.uid === uid));
-  const conflicts = openItems(present, call.project)
+  const conflicts = present
+    .openReviews(call.project)
     .filter(({ suspected }) => suspected !== 'duplicate')
     .sort((a, b) => b.confidence - a.confidence);
   const summary = summaryOf(call, undefined, 2 * CHARS.summary);

@@ -1,16 +1,15 @@
-/** A person's or an agent's word on two memories, and the undoing of any decision. */
-import { GLOBAL_PROJECT } from '../../model/projects';
-import type { Value } from '../../store/db/database';
+/** A person's or an agent's word on two memories. */
 import { assertNotDocumentPart } from '../../model/documents';
-import { howToCall, invalid, MemoraError } from '../../shared/errors';
-import type { Decision } from '../../model/payloads';
+import { howToCall, invalid } from '../../shared/errors';
+import { locate, saysMoreThan } from '../../model/lineage';
 import type { Transaction } from '../../store/log/transaction';
 import type { Label } from '../../model/ports';
+import { GLOBAL_PROJECT } from '../../model/projects';
 import { assertMayReplace } from '../../model/items';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { describeChange } from '../../text/differences';
-import { supersede } from '../absorb/enact';
+import { mark, supersede, type Marked } from '../absorb/enact';
 
 export const VERDICTS = [
   'update',
@@ -21,31 +20,6 @@ export const VERDICTS = [
   'new',
 ] as const;
 export type Ruling = (typeof VERDICTS)[number];
-
-export interface DecisionRow {
-  uid: string;
-  at: number;
-  undone: boolean;
-  decision: Decision;
-}
-
-export function readDecisions(
-  snapshot: Snapshot,
-  condition: string,
-  ...values: Value[]
-): DecisionRow[] {
-  return snapshot.db
-    .all<{ uid: string; at: number; undone: number; body: string }>(
-      `SELECT uid, at, undone, body FROM decisions d WHERE ${condition}`,
-      ...values,
-    )
-    .map(({ uid, at, undone, body }) => ({
-      uid,
-      at,
-      undone: Boolean(undone),
-      decision: JSON.parse(body) as Decision,
-    }));
-}
 
 /** Refuses an edge that would hide a memory from a project that cannot see its successor, or loop. */
 export function checkSupersedes(
@@ -89,10 +63,37 @@ export function settle(
   const before = present.relation(owner.uid, other.uid);
   tx.setRelation(owner.uid, other.uid, { forward: null, backward: null, doubt: null });
 
-  if (verdict === 'update' || verdict === 'outdated') {
-    const [newer, older] = verdict === 'update' ? [memory, match] : [match, memory];
+  const replaces = verdict === 'update' || verdict === 'outdated';
+  const [newer, older] = verdict === 'outdated' ? [match, memory] : [memory, match];
+  const marked: Marked[] = [];
+  // The verdict overrules what either did to the other's statements, unless it says the same.
+  for (const [from, to] of [
+    [memory, match],
+    [match, memory],
+  ] as const) {
+    if (replaces && from === newer) continue;
+    for (const held of present.marksOn(to.uid))
+      if (held.by === from.uid && held.standing !== 'holds')
+        marked.push(mark(present, tx, to.uid, from.uid, held, 'holds'));
+  }
+
+  if (replaces) {
     checkSupersedes(present, newer, older, 'verdict');
-    supersede(present, tx, newer.uid, older.uid);
+    // Where one statement was in doubt, the rest of its memory was not.
+    const doubted = older === owner ? before.doubt?.cause : before.doubt?.statement;
+    const quotes = [
+      ...[(doubted && locate(older.content, doubted)) ?? []].flat(),
+      ...present
+        .marksOn(older.uid)
+        .filter(({ by, standing }) => by === newer.uid && standing === 'suspected'),
+    ];
+    if (quotes.length === 0 || !saysMoreThan(older.content, quotes))
+      supersede(present, tx, newer.uid, older.uid);
+    else {
+      for (const quote of quotes)
+        marked.push(mark(present, tx, older.uid, newer.uid, quote, 'outdated'));
+      tx.connect(newer.uid, older.uid, 'related_to');
+    }
   } else if (verdict === 'duplicate') {
     checkSupersedes(present, match, memory, 'verdict');
     // What the duplicate had replaced must stay replaced.
@@ -110,10 +111,7 @@ export function settle(
   }
 
   const label: Label = verdict === 'outdated' ? 'update' : verdict;
-  const reason =
-    verdict === 'outdated'
-      ? describeChange(memory.content, match.content)
-      : describeChange(match.content, memory.content);
+  const reason = describeChange(older.content, newer.content);
   return tx.decide(owner.uid, {
     project: owner.project,
     action: 'settled',
@@ -122,26 +120,6 @@ export function settle(
     reason,
     judge: 'caller',
     targets: [{ uid: other.uid, before }],
+    ...(marked.length > 0 && { marked }),
   });
-}
-
-/** Takes a decision back. No text is lost by that: a fact that was simply stored goes to the trash. */
-export function undo(
-  present: Snapshot,
-  tx: Transaction,
-  { uid, decision, undone }: DecisionRow,
-): void {
-  if (undone)
-    throw new MemoraError(
-      'invalid_input',
-      `undo: decision ${decision.id} has been undone already.`,
-    );
-  if (decision.skipped) tx.create(decision.skipped, { uid });
-  if (decision.action === 'created') tx.trash(uid, 'undone');
-  for (const { uid: target, before } of decision.targets) {
-    if (present.byUid(uid)?.sameAs === target) tx.set(uid, 'sameAs', null);
-    if (present.byUid(target)?.sameAs === uid) tx.set(target, 'sameAs', null);
-    tx.setRelation(uid, target, before);
-  }
-  tx.markUndone(uid, decision.id);
 }

@@ -17,7 +17,6 @@ import { byUrgency, NEWEST_FIRST } from '../../store/queries/orders';
 import type { Grouping } from '../../store/queries/tallies';
 import { DAY_MS, formatTime, parseTime } from '../../shared/time';
 import { pointerTo, warningOf, type Pointer, type Warned } from '../results/records';
-import { openItems } from '../../api/review';
 
 export interface OpenWork {
   count: number;
@@ -114,7 +113,7 @@ export async function insightsOf(
       issues: workOf('issue'),
       stale_days_threshold: STALE_DAYS,
     },
-    open_reviews: openItems(present, project).length,
+    open_reviews: present.openReviews(project).length,
     consolidation_candidates: {
       count: pairs.length,
       pairs: pairs.slice(0, SHOWN).map(({ older, newer, similarity }) => ({

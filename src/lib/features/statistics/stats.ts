@@ -12,7 +12,6 @@ import type { Store } from '../../store/store';
 import { formatTime } from '../../shared/time';
 import type { Call } from '../call';
 import { estimateTokens } from '../results/paging';
-import { openItems } from '../../api/review';
 
 type Counts = Record<
   'total_memories' | 'current_memories' | 'trashed_memories' | 'open_reviews' | 'unique_tags',
@@ -69,7 +68,7 @@ export function statsOf(call: Call, project = call.project): Stats {
 
   return {
     ...tallies.counts(counts, visibleTo(project)),
-    open_reviews: openItems(present, project).length,
+    open_reviews: present.openReviews(project).length,
     ...readiness(store),
     project,
     project_counts: fitted(tallies.by('project', live)),

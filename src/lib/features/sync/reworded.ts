@@ -1,7 +1,7 @@
 /** Facts that another device absorbed in other words than this one did. It takes the judge to see them. */
 import { compare } from '../../judge/compare';
-import { RECEIVED } from '../../store/queries/replication';
-import { describeChange } from '../../text/differences';
+import { partsOf } from '../../judge/windows';
+import { planJudged, type Step } from '../absorb/plan';
 import { isDocumentPart } from '../../model/documents';
 import type { Origin } from '../../store/log/change-log';
 import type { Doubt } from '../../model/payloads';
@@ -9,13 +9,11 @@ import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { inOrder } from './conflicts';
 
-const CURSOR = 'sync-judged';
 /** One round does this much, and leaves the rest of a backlog to the next ones. */
 const LOOKED_AT = 500;
 const JUDGED = 10;
 const NEAR = 0.6;
 const NEAREST = 3;
-const SUSPICIONS = ['duplicate', 'update', 'contradiction'] as const;
 
 /** This machine's own memories that are near a fact, and were never compared with it. */
 async function strangers(store: Store, fact: Memory): Promise<Memory[] | null> {
@@ -41,19 +39,10 @@ async function strangers(store: Store, fact: Memory): Promise<Memory[] | null> {
 
 /** Raises doubts, and decides nothing. What waits for a model is taken up in a later round. */
 export async function raiseReworded(store: Store, origin: () => Origin): Promise<boolean> {
-  const { db, present, log } = store;
-  const last = db.value<number>('SELECT max(id) FROM batches') ?? 0;
-  const arrived = db.all<{ id: number; uid: string }>(
-    `SELECT b.id, c.uids ->> 0 AS uid FROM batches b CROSS JOIN changes c ON c.batch = b.id
-     WHERE b.id > ? AND b.${RECEIVED} AND b.head ->> 'tool' = 'memory_absorb'
-       AND c.payload ->> 'kind' = 'create' ORDER BY b.id LIMIT ${LOOKED_AT}`,
-    Number(db.meta(CURSOR) ?? 0),
-  );
-  const hasOwn =
-    arrived.length > 0 &&
-    db.value(
-      `SELECT 1 FROM batches b JOIN changes c ON c.batch = b.id WHERE b.${RECEIVED} IS NULL LIMIT 1`,
-    );
+  const { replication, present, log } = store;
+  const last = replication.lastBatch();
+  const arrived = replication.absorbedElsewhere(store.local('sync-judged') ?? 0, LOOKED_AT);
+  const hasOwn = arrived.length > 0 && replication.hasOwnChanges();
   let upTo = hasOwn && arrived.length === LOOKED_AT ? arrived.at(-1)!.id : last;
   let [judged, raised] = [0, false];
 
@@ -79,7 +68,7 @@ export async function raiseReworded(store: Store, origin: () => Origin): Promise
     });
     raised = true;
   }
-  if (String(upTo) !== db.meta(CURSOR)) db.setMeta(CURSOR, String(upTo));
+  store.setLocal('sync-judged', upTo);
   return raised;
 }
 
@@ -93,23 +82,21 @@ async function doubtsAbout(
   const doubts = [];
   for (const other of others) {
     const [older, newer] = inOrder(fact, other);
-    const compared = await compare(judge, newer.content, [{ ...older, similarity: 0 }]).catch(
-      () => null,
-    );
+    const part = partsOf(newer.content)?.[0];
+    const compared = await compare(judge, newer.content, older, part).catch(() => null);
     if (!compared) return null;
-    const { probabilities: p } = compared[0]!;
-    const suspected = SUSPICIONS.reduce((a, b) => (p[b] > p[a] ? b : a));
-    if (p[suspected] < judge.card.gates.doubt) continue;
-    const change =
-      suspected === 'duplicate'
-        ? 'may only repeat it'
-        : describeChange(older.content, newer.content);
-    const doubt = {
-      suspected,
-      confidence: p[suspected],
-      reason: `${change}; stored on two devices`,
-    };
-    doubts.push({ newer: newer.uid, older: older.uid, doubt });
+    const [step] = planJudged(newer, [compared], judge.card).steps;
+    const doubt = step && doubtFor(step);
+    if (!doubt) continue;
+    const reason = `${doubt.reason}; stored on two devices`;
+    doubts.push({ newer: newer.uid, older: older.uid, doubt: { ...doubt, reason } });
   }
   return doubts;
+}
+
+/** What absorb would have done, as a question. */
+function doubtFor({ act, confidence, reason, quotes, doubt }: Step): Doubt | undefined {
+  if (act === 'skip') return { suspected: 'duplicate', confidence, reason: 'may only repeat it' };
+  if (act !== 'supersede' && act !== 'outdate') return doubt;
+  return { suspected: 'update', confidence, reason, statement: quotes?.[0] };
 }

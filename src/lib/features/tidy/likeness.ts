@@ -1,7 +1,9 @@
 /** The judge's word on whether two stored memories say the same. */
 import { compare, type Comparison, type Opinion } from '../../judge/compare';
 import { describeChange } from '../../text/differences';
-import { againstSkipping, distrust } from '../../judge/guards';
+import { againstSkipping, barrier, unmeasured } from '../../judge/guards';
+import { partsOf } from '../../judge/windows';
+import { liveText } from '../../model/lineage';
 import type { Counsel } from '../counsel/counsel';
 import { opinionOn } from '../counsel/second-opinion';
 import { explain } from '../counsel/writing';
@@ -24,7 +26,7 @@ export interface Likeness {
 
 /** Equal texts need no judge. */
 export function equalLikeness(older: Memory, newer: Memory): Likeness | undefined {
-  if (fingerprint(older.content) !== fingerprint(newer.content)) return undefined;
+  if (fingerprint(liveText(older)) !== fingerprint(liveText(newer))) return undefined;
   const same = { verdict: 'duplicate', confidence: 1, judge: 'exact' } as const;
   if (older.project !== newer.project)
     return { ...same, action: 'review', reasoning: 'the same text, but one of them is global' };
@@ -49,18 +51,18 @@ export async function judgeLikeness(
 
   const { card } = judge;
   const read = async (keep: Memory, drop: Memory): Promise<Reading> => {
-    const [comparison] = await compare(judge, drop.content, [{ ...keep, similarity: 1 }]);
-    const { match, whole } = comparison!;
-    const objection =
-      distrust(drop, match, judge.card, whole) ?? againstSkipping(keep.content, drop.content);
-    return { ...comparison!, keep, drop, objection };
+    const text = liveText(drop);
+    const comparison = await compare(judge, text, keep, partsOf(text)?.[0]);
+    const trusted = comparison.whole && !barrier(drop, keep) && !unmeasured(comparison.pair, card);
+    const mayFold = trusted && !againstSkipping(liveText(keep), text);
+    return { ...comparison, keep, drop, trusted, mayFold };
   };
   const readings: Readings = [await read(older, newer), await read(newer, older)];
   const first = { ...likenessOf(readings, card), judge: card.name };
   if (!counsel || !(await counsel.adviser())) return first;
 
-  const [{ match, pair, whole }] = readings;
-  const open = first.action === 'review' && !distrust(newer, match, card, whole);
+  const [{ pair, trusted }] = readings;
+  const open = first.action === 'review' && trusted;
   const opinion = open && (await counsel.mayDecide()) ? await opinionOn(counsel, pair) : undefined;
   const second = opinion && likenessBy(opinion, readings, card);
   if (second) return second;
@@ -79,53 +81,49 @@ function likenessBy(
     return {
       ...said,
       verdict: label === 'new' ? 'different' : 'similar',
-      confidence: readings[0].probabilities[label],
+      confidence: readings[0].odds[label],
       action: label === 'new' || label === 'related' ? 'keep_both' : 'review',
     };
   }
-  const [{ keep, drop, probabilities, objection }] = readings;
-  const confidence = probabilities.duplicate;
-  const conflicts = readings.some(
-    (reading) => reading.probabilities.contradiction >= gates.contradiction,
-  );
-  if (objection || conflicts || confidence < gates.doubt) return undefined;
+  const [{ keep, drop, odds, mayFold }] = readings;
+  const confidence = odds.duplicate;
+  const conflicts = readings.some((reading) => reading.odds.contradiction >= gates.contradiction);
+  if (!mayFold || conflicts || confidence < gates.suspect) return undefined;
   return { ...said, verdict: 'duplicate', confidence, action: 'merge', fold: { keep, drop } };
 }
 
 function likenessOf(readings: Readings, { gates }: JudgeCard): Omit<Likeness, 'judge'> {
   const [forward] = readings;
   const { keep: older, drop: newer } = forward;
-  const highest = (label: keyof Comparison['probabilities']): number =>
-    Math.max(...readings.map(({ probabilities }) => probabilities[label]));
+  const highest = (label: keyof Comparison['odds']): number =>
+    Math.max(...readings.map(({ odds }) => odds[label]));
   const difference = describeChange(forward.pair.stored, forward.pair.fact);
 
   const conflicts = highest('contradiction') >= gates.contradiction;
-  const repeat = readings.find(
-    ({ probabilities, objection }) => probabilities.duplicate >= gates.duplicate && !objection,
-  );
+  const repeat = readings.find(({ odds, mayFold }) => odds.duplicate >= gates.duplicate && mayFold);
   if (repeat && !conflicts) {
-    const { keep, drop, probabilities } = repeat;
+    const { keep, drop, odds } = repeat;
     return {
       verdict: 'duplicate',
-      confidence: probabilities.duplicate,
+      confidence: odds.duplicate,
       action: 'merge',
       reasoning: `#${drop.number} says nothing that #${keep.number} lacks. In wording: ${difference}`,
       fold: { keep, drop },
     };
   }
 
-  const p = forward.probabilities;
+  const p = forward.odds;
   if (p.new > 0.5 && !conflicts) {
     const reasoning = `about different things: ${difference}`;
     return { verdict: 'different', confidence: p.new, action: 'keep_both', reasoning };
   }
   const suspicions: [number, string][] = [
     [highest('contradiction'), 'they may conflict'],
-    [p.update, `#${newer.number} may replace #${older.number}`],
+    [p.update + p.extension, `#${newer.number} may replace #${older.number}`],
     [highest('duplicate'), 'one may only repeat the other'],
   ];
   const [strength, suspicion] = suspicions.reduce((a, b) => (b[0] > a[0] ? b : a));
-  const doubted = strength >= gates.doubt;
+  const doubted = strength >= gates.suspect;
   return {
     verdict: 'similar',
     confidence: Math.max(0, 1 - p.duplicate - p.new),
@@ -140,6 +138,7 @@ type Readings = [Reading, Reading];
 interface Reading extends Comparison {
   keep: Memory;
   drop: Memory;
-  /** Why `drop` must stay, whatever the judge says. */
-  objection: string | null;
+  /** Whether the judge's word counts for this pair, and whether the guards let `drop` go. */
+  trusted: boolean;
+  mayFold: boolean;
 }

@@ -35,6 +35,7 @@ const doubt = z
     confidence: z.number(),
     reason: z.string(),
     statement: quote.optional(),
+    cause: quote.optional(),
   })
   .nullable();
 const edge = z.string().nullable();

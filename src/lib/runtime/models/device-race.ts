@@ -1,7 +1,7 @@
 /** Times a model on WASM and on WebGPU, and checks that the two agree. */
 import type { Remote } from 'comlink';
 import { messageOf } from '../../shared/errors';
-import { LABELS, type Pair } from '../../model/ports';
+import type { Pair } from '../../model/ports';
 import { cosine } from '../../store/indexes/vector-index';
 import type { FileAccess } from './files';
 import { HostedModel, type Form } from './hosted-model';
@@ -48,8 +48,9 @@ export async function race(wasm: Form, gpu: Form, access: () => FileAccess): Pro
 function lap(form: Form, access: () => FileAccess): Promise<Lap> {
   const run = async (api: Remote<ModelApi>, pairs: Pair[]): Promise<Float32Array[]> => {
     if (form.spec.role === 'embedder') return api.embed(pairs.map(({ fact }) => fact));
-    return (await api.classify(pairs, WINDOW)).map(({ probabilities }) =>
-      Float32Array.from(LABELS, (label) => probabilities[label]),
+    const pieces = pairs.map(({ stored, fact }) => ({ stored: [stored], fact: [fact] }));
+    return (await api.classify(pieces, WINDOW)).map((verdict) =>
+      Float32Array.from([...Object.values(verdict!.odds), verdict!.stored[0]!.update]),
     );
   };
   const model = new HostedModel(

@@ -140,10 +140,10 @@ async function givesSense(api: Remote<ModelApi>, { role }: ModelSpec): Promise<b
     return near! > far! + 5;
   }
   const [repeat, unrelated] = await api.classify(
-    [same, other].map((text) => ({ stored: fact, fact: text })),
+    [same, other].map((text) => ({ stored: [fact], fact: [text] })),
     64,
   );
-  return repeat!.probabilities.duplicate > 0.5 && unrelated!.probabilities.new > 0.5;
+  return repeat!.odds.duplicate > 0.5 && unrelated!.odds.new > 0.5;
 }
 
 /** A software adapter is far slower than WASM. */

@@ -8,7 +8,7 @@ import gpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
 import gpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
 import cpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
 import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
-import type { Pair } from '../../model/ports';
+import type { Pieces } from '../../model/ports';
 import type { ModelSpec } from './catalog';
 import { readModelFile, type FileAccess } from './files';
 import { judgeNetwork } from './judge-weights';
@@ -54,7 +54,7 @@ const api = {
     return network !== null;
   },
   embed: (texts: string[]) => runner.embed(texts),
-  classify: (pairs: Pair[], window: number) => runner.classify(pairs, window),
+  classify: (pairs: Pieces[], window: number) => runner.classify(pairs, window),
   score: (query: string, passages: string[]) => runner.score(query, passages),
 };
 

@@ -6,7 +6,7 @@ import {
   PreTrainedTokenizer,
   Tensor,
 } from '@huggingface/transformers';
-import { LABELS, type Label, type Pair, type Verdict } from '../../model/ports';
+import { CLASSES, type Effect, type Odds, type Pieces, type Verdict } from '../../model/ports';
 import type { ModelSpec } from './catalog';
 
 export type Device = 'wasm' | 'webgpu';
@@ -30,6 +30,12 @@ export async function plainNetwork(spec: ModelSpec, read: ReadFile): Promise<Net
     return { graph: await read(spec.files.find(({ path }) => path.endsWith('.onnx'))!.path) };
   const path = 'model.safetensors';
   return { graph: await read(spec.graph), weights: { path, data: await read(path) } };
+}
+
+function softmax(logits: number[]): number[] {
+  const weights = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return weights.map((weight) => weight / total);
 }
 
 export class Runner {
@@ -75,7 +81,7 @@ export class Runner {
   async embed(texts: string[]): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
     for (const text of texts) {
-      const { output } = await this.#run(text, undefined, EMBEDDER_WINDOW);
+      const output = await this.#run(this.#fitted([text], EMBEDDER_WINDOW));
       const states = output.last_hidden_state!;
       const size = states.dims[2]!;
       const sum = new Float32Array(size);
@@ -88,17 +94,34 @@ export class Runner {
     return vectors;
   }
 
-  async classify(pairs: Pair[], window: number): Promise<Verdict[]> {
-    const verdicts: Verdict[] = [];
-    for (const { stored, fact } of pairs) {
-      const { output, whole } = await this.#run(stored, fact, window);
-      const logits = [...(output.logits!.data as Float32Array)];
-      const weights = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
-      const total = weights.reduce((sum, weight) => sum + weight);
-      const probabilities = Object.fromEntries(
-        LABELS.map((label, index) => [label, weights[index]! / total]),
-      );
-      verdicts.push({ probabilities: probabilities as Record<Label, number>, whole });
+  /** A piece's logits are the mean of its tokens', as in training. */
+  async classify(pairs: Pieces[], window: number): Promise<(Verdict | null)[]> {
+    const verdicts: (Verdict | null)[] = [];
+    for (const pair of pairs) {
+      const [stored, fact] = [pair.stored, pair.fact].map((pieces) =>
+        pieces.map((piece) => this.#tokens(piece)),
+      ) as [number[][], number[][]];
+      const parts = [stored.flat(), fact.flat()];
+      if (parts.flat().length + 3 > window) {
+        verdicts.push(null);
+        continue;
+      }
+      const output = await this.#run(parts);
+      const tags = output.tags!.data as Float32Array;
+      const effectsFrom = (at: number, pieces: number[][]): Effect[] =>
+        pieces.map(({ length }) => {
+          const mean = [0, 0, 0];
+          for (const end = at + length; at < end; at++)
+            for (const tag of [0, 1, 2]) mean[tag]! += tags[3 * at + tag]! / length;
+          const [, update, contradiction] = length > 0 ? softmax(mean) : [1, 0, 0];
+          return { update: update!, contradiction: contradiction! };
+        });
+      const odds = softmax([...(output.logits!.data as Float32Array)]);
+      verdicts.push({
+        odds: Object.fromEntries(CLASSES.map((name, place) => [name, odds[place]])) as Odds,
+        stored: effectsFrom(1, stored),
+        fact: effectsFrom(parts[0]!.length + 2, fact),
+      });
     }
     return verdicts;
   }
@@ -106,33 +129,33 @@ export class Runner {
   async score(query: string, passages: string[]): Promise<number[]> {
     const scores: number[] = [];
     for (const passage of passages) {
-      const { output } = await this.#run(query, passage, RERANKER_WINDOW);
+      const output = await this.#run(this.#fitted([query, passage], RERANKER_WINDOW));
       scores.push((output.logits!.data as Float32Array)[0]!);
     }
     return scores;
   }
 
-  /** Runs `[CLS] first [SEP] second [SEP]`, cutting the longer text until it fits the window. */
-  async #run(
-    first: string,
-    second: string | undefined,
-    window: number,
-  ): Promise<{ output: Record<string, Tensor | undefined>; whole: boolean }> {
-    const [open, close] = this.tokenizer.encode('') as [number, number];
-    const parts = (second === undefined ? [first] : [first, second]).map((text) =>
-      this.tokenizer.encode(this.#defuse(text), { add_special_tokens: false }),
-    );
+  #tokens(text: string): number[] {
+    return this.tokenizer.encode(this.#defuse(text), { add_special_tokens: false });
+  }
+
+  /** The texts' tokens, with the longer text cut until they fit the window. */
+  #fitted(texts: string[], window: number): number[][] {
+    const parts = texts.map((text) => this.#tokens(text));
     const room = window - parts.length - 1;
-    let whole = true;
-    while (parts.reduce((sum, part) => sum + part.length, 0) > room) {
+    while (parts.reduce((sum, part) => sum + part.length, 0) > room)
       parts.reduce((a, b) => (b.length > a.length ? b : a)).pop();
-      whole = false;
-    }
+    return parts;
+  }
+
+  /** Runs `[CLS] first [SEP] second [SEP]`. */
+  async #run(parts: number[][]): Promise<Record<string, Tensor | undefined>> {
+    const [open, close] = this.tokenizer.encode('') as [number, number];
     const ids = [open, ...parts.flatMap((part) => [...part, close])];
     const tensor = (values: number[]): Tensor =>
       new Tensor('int64', BigInt64Array.from(values, BigInt), [1, ids.length]);
     const words = this.words?.(ids);
-    const output = (await this.model({
+    return (await this.model({
       ...(words && {
         words: new Tensor('float32', words, [1, ids.length, words.length / ids.length]),
       }),
@@ -140,7 +163,6 @@ export class Runner {
       attention_mask: tensor(ids.map(() => 1)),
       token_type_ids: tensor(ids.map((_, index) => Number(index > parts[0]!.length + 1))),
     })) as Record<string, Tensor>;
-    return { output, whole };
   }
 
   /** A text that spells out `[SEP]` must not become the token, and so pose as two texts. */

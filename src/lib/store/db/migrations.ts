@@ -133,6 +133,7 @@ const MIGRATIONS: string[] = [
   CREATE INDEX marks_later ON marks (later);
   ALTER TABLE memories ADD COLUMN outdated TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE doubts ADD COLUMN statement TEXT;
+  ALTER TABLE doubts ADD COLUMN cause TEXT;
   `,
 ];
 

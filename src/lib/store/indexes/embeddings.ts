@@ -44,6 +44,12 @@ export class Embeddings {
     return vectors && { model: embedder.id, vectors };
   }
 
+  /** One vector for each text, of which none is stored. Null if the model is not there, or fails. */
+  async embedEach(texts: string[], model: string): Promise<Float32Array[] | null> {
+    const embedder = await this.ports.models.embedder(model);
+    return embedder && embedAll(embedder, texts).catch(() => null);
+  }
+
   /** See `VectorIndex.similarities`. A query of several passages counts by its best. */
   similarities({ model, vectors }: Embedded): Float32Array {
     const index = this.#indexOf(model);

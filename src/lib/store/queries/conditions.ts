@@ -36,6 +36,8 @@ export const CURRENT = where(isCurrent('m'));
 export const SUPERSEDED = allOf(LIVE, where('m.superseded'));
 export const TRASHED = where('m.trashed_at IS NOT NULL');
 export const UNJUDGED = where('m.unjudged IS NOT NULL');
+export const awaitingJudge = (...machines: string[]): Where =>
+  allOf(UNJUDGED, oneOf('m.unjudged', machines));
 /** No fragment that follows its root into the trash, and out of it. */
 export const STANDS_ALONE = where('m.part_of IS NULL');
 
@@ -88,6 +90,9 @@ export function fragmentOf(root: string): Where {
 
 export const writtenSince = (time: number): Where => where('m.created_at >= ?', time);
 export const writtenBefore = (time: number): Where => where('m.created_at < ?', time);
+/** In the order of the log, whatever the wall clocks said. */
+export const loggedBefore = ({ hlc, number }: { hlc: number; number: number }): Where =>
+  where('(m.hlc, m.number) < (?, ?)', hlc, number);
 export const untouchedSince = (time: number): Where =>
   where('coalesce(m.updated_at, m.created_at) < ?', time);
 
@@ -105,6 +110,10 @@ export function withText(content: string): Where {
   const sql = 'm.text_id IN (SELECT id FROM texts WHERE fingerprint = ? AND content = ?)';
   return where(sql, fingerprint(content), content);
 }
+
+/** Its text equals this one after normalising. */
+export const saying = (content: string): Where =>
+  where('m.text_id IN (SELECT id FROM texts WHERE fingerprint = ?)', fingerprint(content));
 
 /** One of the texts that it has had equals this one after normalising. */
 export const everSaid = (content: string): Where =>

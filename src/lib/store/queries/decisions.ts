@@ -1,9 +1,28 @@
 /** Reads what absorb, and whoever overruled it, has decided. */
+import type { Decision } from '../../model/payloads';
 import type { Database } from '../db/database';
-import type { Tally } from '../rows';
+import { where, type Where } from '../db/sql';
+import type { DecisionRow, Tally } from '../rows';
+import { allOf, visibleTo } from './conditions';
 
 export class Decisions {
   constructor(private readonly db: Database) {}
+
+  byId(id: string): DecisionRow | undefined {
+    return this.#read(where('id = ?', id))[0];
+  }
+
+  /** The newest first. With `uid`, only those that name that memory. */
+  recent(project: string, uid: string | undefined, limit: number, offset: number): DecisionRow[] {
+    const { sql, values } = allOf(visibleTo(project, 'd'), uid && naming(uid));
+    return this.#read(where(`${sql} ORDER BY hlc DESC LIMIT ? OFFSET ?`, ...values, limit, offset));
+  }
+
+  /** Those that stand, came after `hlc` and name the memory, the newest first. */
+  after(hlc: number, uid: string): DecisionRow[] {
+    const { sql, values } = allOf(where('hlc > ? AND NOT undone', hlc), naming(uid));
+    return this.#read(where(`${sql} ORDER BY hlc DESC`, ...values));
+  }
 
   isUndone(id: string): boolean {
     return this.db.has('SELECT 1 FROM decisions WHERE id = ? AND undone', id);
@@ -33,4 +52,21 @@ export class Decisions {
        WHERE body ->> 'action' NOT IN ('settled', 'merged') GROUP BY name ORDER BY count DESC, name`,
     );
   }
+
+  #read({ sql, values }: Where): DecisionRow[] {
+    return this.db
+      .all<Omit<DecisionRow, 'undone' | 'decision'> & { undone: number; body: string }>(
+        `SELECT uid, hlc, at, undone, body FROM decisions d WHERE ${sql}`,
+        ...values,
+      )
+      .map(({ undone, body, ...row }) => ({
+        ...row,
+        undone: Boolean(undone),
+        decision: JSON.parse(body) as Decision,
+      }));
+  }
+}
+
+function naming(uid: string): Where {
+  return where('d.uid = ? OR instr(d.body, ?)', uid, uid);
 }

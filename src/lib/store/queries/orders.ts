@@ -9,6 +9,7 @@ export type { Order };
 
 export const BY_NUMBER: Order = { terms: 'm.number' };
 export const OLDEST_FIRST: Order = { terms: 'm.created_at, m.number' };
+export const IN_LOG_ORDER: Order = { terms: 'm.hlc, m.number' };
 export const NEWEST_FIRST: Order = { terms: 'm.created_at DESC, m.number DESC' };
 export const BY_SECTION: Order = { terms: `${PATH}, m.number` };
 /** For the fragments of one document. */

@@ -5,7 +5,7 @@ import { BatchTable } from '../log/batch-table';
 import type { Fork, Meeting, Place } from '../rows';
 import { isCurrent } from '../state/tables';
 
-export const RECEIVED = `head ->> '$.local.received'`;
+const RECEIVED = `head ->> '$.local.received'`;
 const ARRIVED = `batches b CROSS JOIN changes c ON c.batch = b.id AND b.id > ? AND b.${RECEIVED}`;
 const CREATES = `own.payload ->> 'kind' = 'create'`;
 const NAMES_BOTH = 'change_uids a JOIN change_uids b ON b.uid = ?2 AND b.change = a.change';
@@ -66,6 +66,22 @@ export class Replication {
       `SELECT DISTINCT replica, seq FROM change_uids u
        JOIN changes c ON c.id = u.change JOIN batches b ON b.id = c.batch WHERE u.uid ${IN_LIST}`,
       JSON.stringify(uids),
+    );
+  }
+
+  /** The facts that other devices absorbed, in the batches after `after`. */
+  absorbedElsewhere(after: number, limit: number): { id: number; uid: string }[] {
+    return this.db.all(
+      `SELECT b.id, c.uids ->> 0 AS uid FROM ${ARRIVED}
+       WHERE b.head ->> 'tool' = 'memory_absorb' AND c.payload ->> 'kind' = 'create' ORDER BY b.id LIMIT ?`,
+      after,
+      limit,
+    );
+  }
+
+  hasOwnChanges(): boolean {
+    return this.db.has(
+      `SELECT 1 FROM batches b JOIN changes c ON c.batch = b.id WHERE b.${RECEIVED} IS NULL LIMIT 1`,
     );
   }
 

@@ -127,15 +127,16 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
     if (start === undefined) continue;
     db.run(`INSERT INTO ${tables.marks} VALUES (?, ?, ?, ?, ?)`, uid, by, start, text, standing);
   }
-  for (const [older, { suspected, confidence, reason, statement }] of doubts) {
+  for (const [older, { suspected, confidence, reason, statement, cause }] of doubts) {
     db.run(
-      `INSERT INTO ${tables.doubts} VALUES (?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO ${tables.doubts} VALUES (?, ?, ?, ?, ?, ?, ?)`,
       uid,
       older,
       suspected,
       confidence,
       reason,
       statement ? JSON.stringify(statement) : null,
+      cause ? JSON.stringify(cause) : null,
     );
   }
 }

@@ -1,4 +1,5 @@
-import type { Mark } from '../../model/lineage';
+import { allOf, visibleTo } from '../queries/conditions';
+import type { Mark, Quote } from '../../model/lineage';
 import type { Memory } from '../../model/memory';
 import type { Database } from '../db/database';
 import { howToCall, MemoraError } from '../../shared/errors';
@@ -31,7 +32,7 @@ export class Snapshot {
     this.bulk = new Bulk(db, tables);
   }
 
-  select(condition: Where, selection: Selection | string = {}): Memory[] {
+  select(condition: Where, selection: Selection = {}): Memory[] {
     const { sql, values } = clauses(condition, selection);
     return this.db
       .column<string>(
@@ -176,8 +177,39 @@ export class Snapshot {
     return rows.map(toDoubt);
   }
 
+  /** What waits for a person: open doubts, and the contradictions that someone linked by hand. */
+  openReviews(project: string, about?: string): OpenDoubt[] {
+    const { links, memories, doubts } = this.tables;
+    const { sql, values } = allOf(
+      visibleTo(project, 'n'),
+      about && where('? IN (n.uid, o.uid)', about),
+    );
+    const linked = this.db.all<OpenDoubt>(
+      `SELECT n.uid AS newer, o.uid AS older, 'contradiction' AS suspected, 1 AS confidence, '' AS reason
+       FROM ${links} l JOIN ${memories} n ON n.uid = l.source JOIN ${memories} o ON o.uid = l.target
+       WHERE l.type = 'contradicts' AND (n.hlc, n.number) > (o.hlc, o.number) AND ${isCurrent('n')} AND ${isCurrent('o')}
+         AND NOT EXISTS (SELECT 1 FROM ${doubts} WHERE newer = n.uid AND older = o.uid) AND ${sql}
+       ORDER BY n.hlc DESC`,
+      ...values,
+    );
+    return [...this.openDoubts({ sql, values }), ...linked];
+  }
+
   doubtsAbout(uid: string): OpenDoubt[] {
     return this.openDoubts({ sql: '(d.newer = ? OR d.older = ?)', values: [uid, uid] });
+  }
+
+  /** The current memories that contradict this one in words which still stand. */
+  rivalsOf(uid: string): string[] {
+    const { links, memories, doubts } = this.tables;
+    return this.db.column(
+      `SELECT m.uid FROM ${links} l JOIN ${memories} m ON m.uid = l.target
+       WHERE l.source = ?1 AND l.type = 'contradicts' AND ${isCurrent('m')} AND NOT EXISTS (
+         SELECT 1 FROM ${doubts} d JOIN ${memories} o ON o.uid = d.older
+         WHERE d.newer IN (?1, m.uid) AND d.older IN (?1, m.uid) AND NOT ${isStillAsked('d', 'o')})
+       ORDER BY m.number`,
+      uid,
+    );
   }
 
   /** The doubts that say of a memory that a newer one may replace or contradict it. */
@@ -218,7 +250,7 @@ export class Snapshot {
     };
     const [link, chain] = [halves(`${links} WHERE`), halves(`${lineage} WHERE NOT derived AND`)];
     const doubt = this.db.get<DoubtRow>(
-      `SELECT suspected, confidence, reason, statement FROM ${doubts} WHERE newer = ? AND older = ?`,
+      `SELECT suspected, confidence, reason, statement, cause FROM ${doubts} WHERE newer = ? AND older = ?`,
       uid,
       other,
     );
@@ -247,8 +279,7 @@ export class Snapshot {
   }
 }
 
-function clauses({ sql, values }: Where, selection: Selection | string): Where {
-  if (typeof selection === 'string') return { sql: `WHERE ${sql} ${selection}`, values };
+function clauses({ sql, values }: Where, selection: Selection): Where {
   const { order, limit = -1, offset = 0 } = selection;
   const ordered = `WHERE ${sql}${order ? ` ORDER BY ${order.terms}` : ''}`;
   if (limit < 0 && offset === 0) return { sql: ordered, values };
@@ -265,11 +296,18 @@ function outOfTrash(memory: Memory, asked: number, argument: string, code: strin
   );
 }
 
-type DoubtRow = Omit<Doubt, 'statement'> & { statement: string | null };
+type DoubtRow = Omit<Doubt, 'statement' | 'cause'> & Record<'statement' | 'cause', string | null>;
 
-function toDoubt<Row extends DoubtRow>({ statement, ...row }: Row): Omit<Row, 'statement'> & Doubt {
-  const doubt = statement ? { ...row, statement: JSON.parse(statement) as unknown } : row;
-  return doubt as Omit<Row, 'statement'> & Doubt;
+function toDoubt<Row extends DoubtRow>({
+  statement,
+  cause,
+  ...row
+}: Row): Omit<Row, 'statement' | 'cause'> & Pick<Doubt, 'statement' | 'cause'> {
+  return {
+    ...row,
+    ...(statement && { statement: JSON.parse(statement) as Quote }),
+    ...(cause && { cause: JSON.parse(cause) as Quote }),
+  };
 }
 
 /** SQL: the statement in doubt is still in the older memory, and nothing has outdated it since. */

@@ -1,6 +1,6 @@
 import type { Ruling } from '../../features/review/settle';
 import type { DuplicatePair } from '../../features/tidy/duplicates';
-import type { ReviewItem } from '../../api/review';
+import type { ReviewItem } from '../../features/review/queue';
 import { percent } from '../../shared/format';
 
 /** A question about two memories, from whichever source. */

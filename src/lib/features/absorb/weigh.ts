@@ -1,0 +1,101 @@
+/** What the judge's word on one stored text amounts to, once the guards have had theirs. */
+import type { Comparison } from '../../judge/compare';
+import { findingsOf, type Finding } from '../../judge/findings';
+import { againstRetiring, againstSkipping, barrier, gateFor } from '../../judge/guards';
+import { unmeasured, withoutSource } from '../../judge/guards';
+import { isClosed, isWork } from '../../model/items';
+import { liveText } from '../../model/lineage';
+import type { Draft } from '../../model/payloads';
+import type { JudgeCard } from '../../model/ports';
+import { statesRejection } from '../digest/rejections';
+import type { Candidate } from './candidates';
+
+export type Compared = Comparison<Candidate>;
+
+export interface Weighed extends Finding {
+  /**
+   * `retire` hides the words, `contradict` and `ask` open an item in Review, `close` offers to close
+   * a TODO or an issue, and `suspect` quotes the words to the caller.
+   */
+  answer: 'retire' | 'contradict' | 'ask' | 'close' | 'suspect';
+  /** Why it is not acted on, where that is not the judge's uncertainty. */
+  objection?: string;
+}
+
+/** Whether the stored text says all of the fact (`duplicate`), or the fact all of it (`extension`). */
+export function covers(
+  answer: 'duplicate' | 'extension',
+  fact: Draft,
+  { match, odds, pair, whole, opinion }: Compared,
+  card: JudgeCard,
+): boolean {
+  const gate = gateFor(answer, pair, card);
+  const seconded = opinion?.label === (answer === 'duplicate' ? answer : 'update');
+  if (opinion && !seconded) return false;
+  const least = seconded && gate <= 1 ? card.gates.suspect : gate;
+  if (!whole || odds[answer] < least || barrier(fact, match)) return false;
+  return answer === 'duplicate'
+    ? !whyNoRepeat(fact, match)
+    : !againstSkipping(fact.content, liveText(match));
+}
+
+export function whyNoRepeat(fact: Draft, match: Candidate): string | null {
+  return (
+    barrier(fact, match) ?? againstSkipping(liveText(match), withoutSource(fact.content, match))
+  );
+}
+
+export function weigh(fact: Draft, comparison: Compared, card: JudgeCard): Weighed[] {
+  const { opinion } = comparison;
+  if (opinion?.label === 'new' || opinion?.label === 'related') return [];
+  return findingsOf(fact.content, comparison)
+    .filter(({ conflict }) => conflict >= card.gates.suspect)
+    .flatMap((finding, place) => weighOne(fact, comparison, finding, place === 0, card) ?? []);
+}
+
+/**
+ * A text can talk a language model into anything, and the first judge into nothing. So the second
+ * judge only decides the statement that the first suspects most, and no guard may object.
+ */
+function weighOne(
+  fact: Draft,
+  { match, pair, opinion }: Compared,
+  found: Finding,
+  likeliest: boolean,
+  card: JudgeCard,
+): Weighed | undefined {
+  const label = likeliest ? opinion?.label : undefined;
+  const seconded = label === 'contradiction' || (label === 'update' && found.suspected === label);
+  const finding = seconded ? { ...found, suspected: label } : found;
+  const { suspected, confidence, conflict, statement } = finding;
+  const objection = againstRetiring(fact.content, match, finding);
+  if (objection?.settles) return undefined;
+  const answered = (answer: Weighed['answer'], why?: string): Weighed => ({
+    ...finding,
+    answer,
+    objection: why,
+  });
+
+  // A suspect is settled by outdating it, so only what the fact may replace can be one.
+  const barred = barrier(fact, match);
+  const suspect = (why?: string): Weighed | undefined =>
+    barred ? undefined : answered('suspect', why);
+
+  const language = unmeasured(pair, card);
+  if (language) {
+    const sure = suspected === 'update' && confidence >= card.gates.update;
+    return sure ? suspect(`the judge was not measured in this language (${language})`) : undefined;
+  }
+  if (isWork(match.metadata) && !isWork(fact.metadata))
+    return suspected === 'update' && conflict >= 0.5 && !isClosed(match.metadata)
+      ? answered('close')
+      : undefined;
+  if (objection) return suspect(objection.reason);
+  if (!seconded && confidence < gateFor(suspected, pair, card)) return suspect();
+  if (barred) return answered('ask', barred);
+  if (suspected === 'contradiction') return answered('contradict');
+  // That something failed stays true when the code moves on.
+  if (statesRejection({ ...match, content: statement.text }))
+    return suspect('it records a rejection');
+  return answered('retire');
+}

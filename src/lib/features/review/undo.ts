@@ -1,0 +1,74 @@
+/** Takes a decision back. No text is lost by that: a fact that was simply stored goes to the trash. */
+import { fold, type Folded } from '../../model/fold';
+import { MemoraError } from '../../shared/errors';
+import type { Transaction } from '../../store/log/transaction';
+import type { DecisionRow } from '../../store/rows';
+import type { Store } from '../../store/store';
+
+export function undo(store: Store, tx: Transaction, row: DecisionRow): void {
+  const { present } = store;
+  const { uid, decision } = row;
+  if (row.undone) throw refusal(`decision ${decision.id} has been undone already.`);
+  assertStands(store, row);
+
+  if (decision.skipped) tx.create(decision.skipped, { uid });
+  if (decision.action === 'created') tx.trash(uid, 'undone');
+  for (const { uid: target, before } of decision.targets) {
+    if (present.byUid(uid)?.sameAs === target) tx.set(uid, 'sameAs', null);
+    if (present.byUid(target)?.sameAs === uid) tx.set(target, 'sameAs', null);
+    tx.setRelation(uid, target, before);
+    const { gained } = decision;
+    if (gained)
+      tx.setTags(
+        target,
+        present.byUid(target)!.tags.filter((tag) => !gained.includes(tag)),
+      );
+  }
+  for (const marked of decision.marked?.toReversed() ?? [])
+    tx.mark(marked.uid, marked.by, marked, marked.before);
+  for (const item of present.byUids(decision.closed ?? []))
+    tx.setMetadata(item.uid, { ...item.metadata, status: 'open', closed_reason: null });
+  tx.markUndone(uid, decision.id);
+}
+
+function refusal(message: string): MemoraError {
+  return new MemoraError('invalid_input', `undo: ${message}`);
+}
+
+/** An undo must not overwrite what was decided about the same memories since. */
+function assertStands(
+  { decisions, history, present }: Store,
+  { uid, hlc, decision }: DecisionRow,
+): void {
+  const changed = (from: string, to: string): boolean => {
+    const toward = ({ links, lineage, doubts, marks, memory }: Folded): string =>
+      JSON.stringify([
+        [links, lineage, doubts].map((held) => held.get(to)),
+        memory?.sameAs === to,
+        [...marks.values()]
+          .filter(({ by, standing }) => by === to && standing === 'outdated')
+          .map(({ text }) => text)
+          .sort(),
+      ]);
+    const entries = history.entries(from);
+    return toward(fold(entries.filter((entry) => entry.hlc <= hlc))) !== toward(fold(entries));
+  };
+  const pairs = [
+    ...decision.targets.map((target) => [uid, target.uid] as const),
+    ...(decision.marked ?? []).map((marked) => [marked.by, marked.uid] as const),
+  ];
+  const overruled = pairs.find(([a, b]) => changed(a, b) || changed(b, a));
+  const later = decisions.after(hlc, uid);
+  // A fact that was skipped as a repeat of this one lives on in it alone.
+  const repeat = decision.action === 'created' && later.find((row) => row.decision.skipped);
+  if (!overruled && !repeat) return;
+
+  const names = present.byUids([...(overruled ?? [uid])]).map(({ number }) => `#${number}`);
+  const since =
+    repeat || later.find((row) => overruled!.every((end) => JSON.stringify(row).includes(end)));
+  throw refusal(
+    since
+      ? `a later decision concerns ${names.join(' and ')} too. Undo that first: ${since.decision.id}.`
+      : `the link between ${names.join(' and ')} has been changed since. Say how they stand instead.`,
+  );
+}

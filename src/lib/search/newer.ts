@@ -1,0 +1,63 @@
+/** Lets the reader meet what is newer before what it has changed, or may have. */
+import type { Snapshot } from '../store/state/snapshot';
+import type { Hit } from './follow';
+import type { Matcher } from './matching';
+import type { Scope } from './scope';
+
+/** Only so many of the best hits bring a successor. */
+const LEADING = 3;
+/** A successor may have been outdated in its turn. */
+const MAX_STEPS = 3;
+
+/**
+ * A hit that was found for words which are outdated is preceded by the memory that replaced them,
+ * with its score. That one answers the query, and may share no word with it.
+ */
+export function withSuccessors(
+  snapshot: Snapshot,
+  hits: Hit[],
+  scope: Scope,
+  matcher: Matcher,
+): Hit[] {
+  const placed = new Map<string, Hit>();
+  const place = ({ memory, score }: Hit, steps: number): void => {
+    if (placed.has(memory.uid)) return;
+    const gone =
+      steps > 0 ? memory.outdated.filter(({ text }) => matcher.isAbout(memory, text)) : [];
+    const scores = matcher.scores(gone.map(({ text }) => text));
+    const by = gone[scores.indexOf(Math.max(...scores))]?.by;
+    const [successor] = snapshot.byUids(by ? snapshot.chains.heads(by).slice(0, 1) : []);
+    if (successor && scope.has(successor.textId)) place({ memory: successor, score }, steps - 1);
+    if (!placed.has(memory.uid)) placed.set(memory.uid, { memory, score });
+  };
+  hits.forEach((hit, index) => place(hit, index < LEADING ? MAX_STEPS : 0));
+  return [...placed.values()];
+}
+
+/**
+ * Moves a hit that may have replaced another just before that one, with its score. It only reorders,
+ * so a guess never costs a hit its place on the page, and a rival brings no rivals of its own.
+ */
+export function newerFirst<H extends Hit>(snapshot: Snapshot, hits: H[], matcher: Matcher): H[] {
+  const placed = new Map<string, H>();
+  for (const hit of hits) {
+    const { memory, score } = hit;
+    if (placed.has(memory.uid)) continue;
+    const doubts = snapshot
+      .doubtsAgainst(memory.uid)
+      .map(({ newer, statement }) => ({ by: newer, ...statement }));
+    const suspects = snapshot
+      .marksOn(memory.uid)
+      .filter(({ standing }) => standing === 'suspected');
+    const rivals = [...doubts, ...suspects]
+      .filter(({ by }) => hits.some((other) => other.memory.uid === by))
+      .filter(({ text }) => text === undefined || matcher.isAbout(memory, text))
+      .map(({ by }) => by);
+    for (const other of hits.filter((other) => rivals.includes(other.memory.uid)).sort(newest))
+      if (!placed.has(other.memory.uid)) placed.set(other.memory.uid, { ...other, score });
+    placed.set(memory.uid, hit);
+  }
+  return [...placed.values()];
+}
+
+const newest = (a: Hit, b: Hit): number => b.memory.hlc - a.memory.hlc;

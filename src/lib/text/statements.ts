@@ -1,0 +1,75 @@
+/**
+ * Cuts a note into statements: sentences, list items and table rows, and those into clauses. The cuts
+ * only say where a claim may end. Which clauses make one claim is for the judge to say.
+ */
+import { trimmed, type Span } from './spans';
+
+const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
+/** The segmenter's time grows with the square of its input. */
+const SEGMENTED = /\S[^]{0,3999}(?=\s|$)|\S{1,4000}/g;
+
+/** A fenced block, or a line with those that only go on with it because an editor wrapped them. */
+const BLOCK =
+  /^[ \t]*(`{3,}|~{3,})[^]*?(?:^[ \t]*\1|(?![^]))|.+(?:(?<=.{50}[^.!?:|\s] ?)\r?\n[ \t]*\p{Ll}.*)*/gmu;
+const MARKER = /^[ \t>]*(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)?/;
+/** Nothing ends inside code or brackets, or after an abbreviation such as "e.g.". */
+const UNBROKEN =
+  /`[^`\n]{1,300}`|\([^()\n]{1,200}\)|(?<!\p{L})(?:\p{L}\. ?\p{L}|vs|approx|incl|bzw|ca)\./gu;
+
+const REASON = 'because|weil';
+const JOINTS = `${REASON}|and|but|so|with|which|while|since|until|und|aber|mit|sodass`;
+const CLAUSE_END = new RegExp(`(?<=[,;:.])\\s+|\\s+(?=[-–—]+\\s|(?:${JOINTS})\\s)`, 'gu');
+const OPENS_REASON = new RegExp(`^(?:${REASON})\\s`, 'u');
+const LEAST_WORDS = 3;
+
+/** The text at the same length, with nothing left at which to cut wrongly. */
+function masked(text: string): string {
+  return text.replace(UNBROKEN, (part) => 'X'.padEnd(part.length, 'x')).replace(/[\r\n]/g, ' ');
+}
+
+export function statementsIn(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: block, 1: fence, index } of text.matchAll(BLOCK)) {
+    const marker = fence ? 0 : MARKER.exec(block)![0].length;
+    const start = index + marker;
+    if (fence || block[marker] === '|') spans.push({ start, end: index + block.length });
+    else {
+      for (const part of masked(block.slice(marker)).matchAll(SEGMENTED)) {
+        for (const { index: at, segment } of SENTENCES.segment(part[0])) {
+          const from = start + part.index + at;
+          spans.push({ start: from, end: from + segment.length });
+        }
+      }
+    }
+  }
+  return spans.flatMap((span) => trimmed(text, span) ?? []);
+}
+
+export function sentences(text: string): string[] {
+  return statementsIn(text).map(({ start, end }) => text.slice(start, end));
+}
+
+export function clausesIn(text: string, statement: Span): Span[] {
+  const sentence = text.slice(statement.start, statement.end);
+  if (/^(?:\||```|~~~)/.test(sentence)) return [statement];
+  const isClaim = (from: number, to?: number): boolean =>
+    sentence.slice(from, to).split(/\s+/, LEAST_WORDS).length === LEAST_WORDS;
+  const clauses: Span[] = [];
+  let start = 0;
+  for (const { 0: gap, index } of masked(sentence).matchAll(CLAUSE_END)) {
+    if (!isClaim(start, index) || !isClaim(index + gap.length)) continue;
+    clauses.push({ start: statement.start + start, end: statement.start + index });
+    start = index + gap.length;
+  }
+  return [...clauses, { start: statement.start + start, end: statement.end }];
+}
+
+/** Whether a clause explains the ones before it. */
+export function givesReason(clause: string): boolean {
+  return OPENS_REASON.test(clause);
+}
+
+/** A heading or a lead-in says what the statements after it are about, and claims nothing. */
+export function isHeading(line: string): boolean {
+  return /^\s*#{1,6} |:[*_]{0,2}\s?$/.test(line) || !/\p{L}/u.test(line);
+}

@@ -1,0 +1,280 @@
+import { describe, expect, test } from 'vitest';
+import { createReplica } from '../../support/replica';
+
+const RENDER = 'Thumbnails are rendered by ImageMagick in the web process.';
+const COLD = 'Originals go to the cold bucket after a year.';
+const NOTE = `${RENDER} ${COLD}`;
+const SWAP = 'Spent the morning on thumbnails. Swapped ImageMagick for libvips.';
+
+async function changed(confidence = 0.99, label = 'update' as const) {
+  const r = createReplica();
+  await r.add(NOTE);
+  r.clock.now += 86_400_000;
+  r.models.rule('ImageMagick', 'libvips', label, confidence);
+  const decision = await r.absorb(SWAP);
+  const outdated = async (args = {}) =>
+    (await r.call('list', { follow: 'all', content_mode: 'full', ...args })).memories.find(
+      ({ id }) => id === 1,
+    ).outdated;
+  return { ...r, decision, outdated };
+}
+
+/** Makes the first call that a result advises, as it stands. */
+function follow(r, advice: string) {
+  const [, tool, args] = /memory_(\w+) (\{.*?\})(?:[.;] [A-Zi]|\.$)/.exec(advice)!;
+  return r.call(tool, new Function(`return ${args}`)());
+}
+
+const BY_SECOND = [{ text: RENDER, replaced_by: 2 }];
+
+describe('a note that changes one statement of another', () => {
+  test('outdates that alone, and quotes it', async () => {
+    const r = await changed();
+    expect(r.decision).toMatchObject({ action: 'linked', retired: [{ id: 1, text: RENDER }] });
+    expect((await r.call('get', { memory_id: 1 })).memory).toMatchObject({
+      content: NOTE,
+      outdated: BY_SECOND,
+    });
+    expect((await r.call('get', { memory_id: 2 })).memory).not.toHaveProperty('outdated');
+    expect(await r.listed()).toEqual([1, 2]);
+  });
+
+  test('leaves it out of every text that an agent is shown', async () => {
+    const r = await changed();
+    const as = { caller: 'person' };
+    const shown = await Promise.all([
+      r.call('hybrid_search', { query: 'thumbnails web process' }),
+      r.call('list'),
+      r.call('list_compact'),
+      r.call('context').then(({ hits }) => hits),
+      r.call('digest', { topic: 'cold bucket' }).then(({ memories }) => memories),
+      r.call('', { prompt: 'Originals cold bucket year' }, { ...as, tool: 'hook_recall' }),
+      r.call(
+        '',
+        { message: 'when do originals go to the cold bucket?' },
+        { ...as, tool: 'app_chat_run' },
+      ),
+      r.call('export'),
+    ]);
+    for (const result of shown.slice(0, -1)) {
+      expect(JSON.stringify(result)).toContain('cold bucket');
+      expect(JSON.stringify(result)).not.toContain('web process.');
+    }
+    expect(shown.at(-1).memories[0].outdated).toEqual(BY_SECOND);
+    const { rejected } = await r.call('digest', { topic: 'cold bucket' });
+    expect(rejected).toMatchObject([
+      { status: 'replaced', id: 1, preview: RENDER, replaced_by: [{ id: 2 }] },
+    ]);
+    const { text } = await r.call('', {}, { ...as, tool: 'hook_briefing' });
+    expect(text.split('\n').filter((line) => line.includes('web process'))).toEqual([
+      expect.stringContaining('replaced by — #2'),
+    ]);
+  });
+
+  test('obeys as_of, an undo and the trash', async () => {
+    const r = await changed();
+    expect(await r.outdated({ as_of: '2026-03-01' })).toBeUndefined();
+    expect(await r.outdated({ as_of: '2026-03-02' })).toEqual(BY_SECOND);
+    await r.call('delete', { memory_id: 2 });
+    expect(await r.outdated()).toBeUndefined();
+    await r.call('restore', { memory_id: 2 });
+    expect(await r.outdated()).toEqual(BY_SECOND);
+    await r.call('review', { undo: r.decision.decision_id });
+    expect(await r.outdated()).toBeUndefined();
+  });
+
+  test('reaches another replica, in any order', async () => {
+    const [r, other] = [await changed(), createReplica()];
+    other.store.log.merge([...r.store.log.batchesAfter({})].reverse());
+    expect((await other.call('get', { memory_id: 1 })).memory.outdated).toEqual(BY_SECOND);
+  });
+
+  test.each([1, 2])('leaves no quote after a purge of #%i', async (memory_id) => {
+    const r = await changed();
+    await r.call('purge', { memory_id }, { caller: 'person' });
+    const traces = (table: string, column: string) =>
+      r.db.value(`SELECT count(*) FROM ${table} WHERE ${column} LIKE '%web process%'`);
+    expect([
+      traces('changes', 'payload'),
+      traces('marks', 'text'),
+      traces('memories', 'outdated'),
+    ]).toEqual([memory_id === 1 ? 0 : 1, 0, 0]);
+  });
+
+  test('follows the words through an edit, and ends with them', async () => {
+    const r = await changed();
+    await r.call('update', { memory_id: 1, content: `${COLD} ${RENDER}` });
+    expect((await r.call('list')).memories[1].content_preview).toBe(`${COLD} …`);
+    await r.call('update', { memory_id: 1, content: COLD });
+    expect(await r.outdated()).toBeUndefined();
+  });
+
+  test('a note with nothing left is superseded, until a part of it holds again', async () => {
+    const r = await changed();
+    r.models.rule('cold bucket', 'deleted', 'update');
+    expect(await r.absorb('Originals are deleted after a year now.')).toMatchObject({
+      action: 'superseded',
+      retired: [{ id: 1, text: COLD }],
+    });
+    expect(await r.listed()).toEqual([2, 3]);
+    expect((await r.call('get', { memory_id: 1 })).memory.id).toBe(3);
+    await r.call('delete', { memory_id: 2 });
+    expect(await r.listed()).toEqual([1, 3]);
+    expect(await r.outdated()).toEqual([{ text: COLD, replaced_by: 3 }]);
+  });
+
+  test('saying the outdated words again is no repeat', async () => {
+    const r = await changed();
+    r.models.rule('ImageMagick in', 'ImageMagick in', 'duplicate');
+    expect((await r.absorb(RENDER)).action).not.toBe('skipped');
+  });
+
+  test.each([
+    ['Carts are kept in Redis with a 30 minute TTL.', 'Redis', 'Carts are kept in Redis'],
+    ['Carts are kept in Redis, because a restart lost them.', '', 'Carts are kept in Redis,'],
+  ])('another claim or a reason in "%s" stays', async (stored, words, text) => {
+    const r = createReplica();
+    await r.add(stored);
+    r.models.rule(words, '', 'update');
+    expect((await r.absorb('Carts moved from Redis to DynamoDB.')).retired).toEqual([
+      { id: 1, text },
+    ]);
+    expect(await r.listed()).toEqual([1, 2]);
+  });
+
+  test('a long note is read part by part', async () => {
+    const r = createReplica();
+    await r.add(NOTE);
+    r.models.rule('ImageMagick', 'libvips', 'update');
+    const filler = (word: string) => `${word} prose goes on and on here. `.repeat(40);
+    const { retired } = await r.absorb(
+      `${filler('Early')}\n${'Thumbnails are rendered by libvips now. '.repeat(12)}\n${filler('Late')}`,
+    );
+    expect(retired).toEqual([{ id: 1, text: RENDER }]);
+  });
+
+  test('memory_detect_supersessions does the same for a store that never absorbed', async () => {
+    const r = createReplica();
+    for (const text of [NOTE, 'Thumbnails are rendered by libvips in the web process now.'])
+      await r.add(text);
+    r.models.rule('ImageMagick', 'libvips', 'update');
+    const { results } = await r.call('detect_supersessions', { dry_run: false });
+    expect(results).toMatchObject([{ applied: true, retired: [RENDER] }]);
+    expect((await r.call('get', { memory_id: 1 })).memory.outdated).toEqual(BY_SECOND);
+    expect((await r.call('detect_supersessions')).results).toEqual([]);
+  });
+});
+
+describe('the agent as second judge', () => {
+  test('a suspect stays current, costs no review, and is settled by the advised call', async () => {
+    const r = await changed(0.5);
+    expect(r.decision.suspects).toEqual([{ id: 1, text: RENDER }]);
+    expect([await r.outdated(), (await r.call('stats')).open_reviews]).toEqual([undefined, 0]);
+    const { retired, decision_id } = await follow(r, r.decision.settle);
+    expect([retired, await r.outdated()]).toEqual([[{ id: 1, text: RENDER }], BY_SECOND]);
+    await r.call('review', { undo: decision_id });
+    expect(await r.outdated()).toBeUndefined();
+  });
+
+  test('one call settles the suspects of several facts, and at most three are named for each', async () => {
+    const r = createReplica();
+    await r.add('Alpha is on. Beta is on. Gamma is on. Delta is on. Mail is off.');
+    r.models.rule('is on', 'flags', 'update', 0.5);
+    r.models.rule('Mail', 'Mail', 'update', 0.5);
+    const { decisions } = await r.call('absorb', {
+      facts: ['Some flags went off.', 'Mail works.'],
+    });
+    expect(decisions.map(({ suspects }) => suspects.length)).toEqual([3, 1]);
+    const [alpha, ...others] = decisions[0].suspects;
+    await r.call('review', { outdated: [alpha, ...decisions[1].suspects], holds: others });
+    expect((await r.call('get', { memory_id: 1 })).memory.outdated).toEqual([
+      { text: 'Alpha is on.', replaced_by: 2 },
+      { text: 'Mail is off.', replaced_by: 3 },
+    ]);
+    expect(
+      (await r.call('review', { decisions: true })).decisions.filter((d) => d.suspects),
+    ).toEqual([]);
+  });
+
+  test('a statement that was retired wrongly is brought back by its words', async () => {
+    const r = await changed();
+    await r.call('review', { holds: [{ id: 1, text: 'ImageMagick' }] });
+    expect(await r.outdated()).toBeUndefined();
+  });
+
+  test.each([
+    ['update', 1, RENDER],
+    ['outdated', 2, 'Swapped ImageMagick for libvips.'],
+  ])(
+    'the verdict %s on a contradiction retires one statement',
+    async (verdict, memory_id, text) => {
+      const r = await changed(0.99, 'contradiction' as any);
+      expect((await r.call('review')).items).toMatchObject([
+        { match_preview: RENDER, statement: true },
+      ]);
+      await r.call('review', { memory_id: 2, verdict });
+      expect((await r.call('get', { memory_id })).memory.outdated).toMatchObject([{ text }]);
+      expect([await r.listed(), (await r.call('review')).total]).toEqual([[1, 2], 0]);
+    },
+  );
+
+  test('a contradiction ends when a third note outdates its statement', async () => {
+    const r = await changed(0.99, 'contradiction' as any);
+    await r.absorb('Thumbnails come from the CDN now.', { supersedes: [{ id: 1, text: RENDER }] });
+    expect((await r.call('review')).total).toBe(0);
+    expect(JSON.stringify(await r.call('list'))).not.toContain('contradicted_by');
+  });
+
+  test.each([
+    [RENDER, RENDER],
+    ['imagemagick', RENDER],
+    ['rendered by ImageMagick in the web', RENDER],
+    ['Originals go to the cold  bucket', 'Originals go to the cold bucket'],
+  ])('supersedes names a statement by "%s"', async (text, retired) => {
+    const r = createReplica();
+    await r.add(NOTE);
+    expect(await r.absorb(SWAP, { supersedes: [{ id: 1, text }] })).toMatchObject({
+      action: 'linked',
+      retired: [{ id: 1, text: retired }],
+    });
+  });
+
+  test.each([
+    [{ memory_id: 2, outdated: [{ id: 1, text: 'GraphicsMagick' }] }, 'does not say'],
+    [{ memory_id: 2, outdated: [{ id: 1, text: 'the' }] }, 'more than once'],
+    [{ memory_id: 2, outdated: [1] }, 'Give its words'],
+    [{ outdated: [{ id: 1, text: COLD }] }, 'memory_id: is required'],
+    [{ memory_id: 1, outdated: [{ id: 1, text: COLD }] }, 'another memory'],
+    [{ memory_id: 2, outdated: [{ id: 1, text: COLD }, { id: 9 }] }, 'no memory #9'],
+    [{ memory_id: 2, verdict: 'update', outdated: [1] }, 'two calls'],
+  ])('%j is refused, and changes nothing', async (args, message) => {
+    const r = await changed(0.01);
+    await expect(r.call('review', args)).rejects.toThrow(message);
+    expect(await r.outdated()).toBeUndefined();
+  });
+
+  test('a fact that reports a TODO as done offers to close it', async () => {
+    const r = createReplica();
+    await r.call('create_todo', { content: 'Add an index on orders.customer_id.' });
+    r.models.rule('', '', 'update');
+    const { done, settle } = await r.absorb('Added the index on orders.customer_id.');
+    expect(done).toEqual([{ id: 1, text: 'Add an index on orders.customer_id.' }]);
+    expect((await follow(r, settle)).memory.metadata.status).toBe('closed');
+  });
+
+  test('the call advised for a global match works', async () => {
+    const r = createReplica();
+    await r.add(NOTE, { project: 'global' });
+    r.models.rule('ImageMagick', 'libvips', 'update');
+    expect(await follow(r, (await r.absorb(SWAP)).settle)).toMatchObject({ status: 'settled' });
+  });
+});
+
+test('a repeat gives its tags to the match, until it is undone', async () => {
+  const r = createReplica();
+  await r.add(NOTE, { tags: ['images'] });
+  const { decision_id } = await r.absorb(NOTE, { tags: ['storage'] });
+  expect((await r.call('get', { memory_id: 1 })).memory.tags).toEqual(['images', 'storage']);
+  await r.call('review', { undo: decision_id });
+  expect((await r.call('get', { memory_id: 1 })).memory.tags).toEqual(['images']);
+});
