@@ -2,7 +2,7 @@
 import { Ledger } from '../../bridge/hub/ledger';
 import { Journal } from '../../bridge/journal/journal';
 import { Syncer } from '../../src/lib/features/sync/syncer';
-import { exportPieces, importFiles } from '../../src/lib/features/transfer/client';
+import { exportPieces, importFiles } from '../../src/lib/protocol/transfer';
 import { Cipher } from '../../src/lib/runtime/sync/cipher';
 import { enrol, openShelf } from '../../src/lib/runtime/sync/enrol';
 import { Vault } from '../../src/lib/runtime/sync/vault';

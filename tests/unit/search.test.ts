@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { createReplica } from '../support/replica';
 
 const HOUR = 3_600_000;
@@ -144,6 +144,15 @@ describe('keywords', () => {
     await call('create_batch', { project: 'other', entries });
     expect((await top('kafka retry', { semantic_weight: 0 }))[0]).toBe('kafka topic');
   });
+});
+
+it('scores no keywords for a search by meaning alone, unless there is no embedder', async () => {
+  const { top, store, models } = await storeOf(['The vault key rotates.', 'Reports are weekly.']);
+  const scored = vi.spyOn(store.keywords, 'saturations');
+  expect((await top('vault key', { semantic_weight: 1 }))[0]).toBe('The vault key rotates.');
+  expect(scored).not.toHaveBeenCalled();
+  models.available = false;
+  expect(await top('vault key', { semantic_weight: 1 })).toEqual(['The vault key rotates.']);
 });
 
 it('finds the last paragraph of a long memory', async () => {

@@ -26,7 +26,7 @@ import {
   TRASHED,
   UNJUDGED,
 } from '../store/queries/conditions';
-import { operation } from './operation';
+import { operation, readByPeople } from './operation';
 
 const MAX_TAGS = 200;
 const MOST_LINKED = 8;
@@ -38,10 +38,9 @@ const scope = {
 };
 
 const appList = operation({
+  ...readByPeople,
   name: 'app_list',
   description: 'The app’s lists: the newest memories, or with a query the best hits.',
-  effect: 'reads',
-  audience: 'people',
   input: {
     query: inputs.query.optional(),
     ...scope,
@@ -52,10 +51,9 @@ const appList = operation({
 });
 
 const appOverview = operation({
+  ...readByPeople,
   name: 'app_overview',
   description: 'The counts beside the app’s views, and the projects and tags to filter by.',
-  effect: 'reads',
-  audience: 'people',
   input: {},
   run(_, { store: { present, tallies } }) {
     const counts = {
@@ -77,29 +75,26 @@ const appOverview = operation({
 });
 
 const appMemory = operation({
+  ...readByPeople,
   name: 'app_memory',
   description: 'All that the app shows of one memory, even one that is superseded or in the trash.',
-  effect: 'reads',
-  audience: 'people',
   input: { memory_id: inputs.id },
   run: ({ memory_id }, { store }) => detailOf(store, memory_id),
 });
 
 const appDocument = operation({
+  ...readByPeople,
   name: 'app_document',
   description: 'One version of a document, named by its root or any fragment.',
-  effect: 'reads',
-  audience: 'people',
   input: { memory_id: inputs.id },
   run: ({ memory_id }, { store }) => documentOf(store, memory_id),
 });
 
 const appGraph = operation({
+  ...readByPeople,
   name: 'app_graph',
   description:
     'The graph as far as it can be shown: all of a small store, and of a large one the clusters along one open path.',
-  effect: 'reads',
-  audience: 'people',
   input: {
     ...scope,
     as_of: inputs.asOf,
@@ -115,10 +110,9 @@ const appGraph = operation({
 });
 
 const appTimeline = operation({
+  ...readByPeople,
   name: 'app_timeline',
   description: 'The log as people read it: one event for each write, newest first.',
-  effect: 'reads',
-  audience: 'people',
   input: {
     project: z.string().optional(),
     agent: z.string().optional(),
@@ -135,10 +129,9 @@ const appTimeline = operation({
 });
 
 const appStatistics = operation({
+  ...readByPeople,
   name: 'app_statistics',
   description: 'The counts behind the app’s charts.',
-  effect: 'reads',
-  audience: 'people',
   input: {
     first_day: z.int().describe('The caller’s midnight from which to count days, in milliseconds.'),
   },

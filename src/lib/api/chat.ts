@@ -5,16 +5,15 @@ import { routeMessage, runFunction } from '../features/chat/turn';
 import type { Turn } from '../model/conversation';
 import { LIMITS } from '../shared/limits';
 import * as inputs from './inputs';
-import { operation } from './operation';
+import { operation, readByPeople } from './operation';
 import { Redactor } from '../text/redact';
 import { stateOf } from '../features/chat/changes';
 
-const people = { effect: 'reads', audience: 'people' } as const;
 const message = z.string().trim().min(1).max(LIMITS.queryChars);
 const conversation = z.string().regex(/^[\w-]{1,64}$/, 'is not the id of a conversation.');
 
 const route = operation({
-  ...people,
+  ...readByPeople,
   name: 'app_chat_route',
   description: 'The function that a message asks for, and the prompt that asks a model instead.',
   input: { message, focus: inputs.id.optional(), reply: z.string().optional() },
@@ -22,7 +21,7 @@ const route = operation({
 });
 
 const run = operation({
-  ...people,
+  ...readByPeople,
   name: 'app_chat_run',
   description: 'Runs a function that reads, or gives the proposal for one that changes.',
   input: {
@@ -35,7 +34,7 @@ const run = operation({
 });
 
 const state = operation({
-  ...people,
+  ...readByPeople,
   name: 'app_chat_state',
   description: 'A digest of some memories, to tell whether they changed.',
   input: { uids: z.array(z.string()).default([]), created: inputs.id.optional() },
@@ -46,7 +45,7 @@ const state = operation({
 });
 
 const saved = operation({
-  ...people,
+  ...readByPeople,
   name: 'app_chat_saved',
   description: 'The saved conversations, and the turns of one.',
   input: { conversation: conversation.optional() },
@@ -74,7 +73,7 @@ const save = operation({
 });
 
 const judgePair = operation({
-  ...people,
+  ...readByPeople,
   name: 'app_chat_judge',
   description:
     'What absorb would do with a fact beside one stored text, without and with the second judge.',

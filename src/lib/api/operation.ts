@@ -34,6 +34,8 @@ export interface Operation<
   schema: z.ZodObject<Shape>;
 }
 
+export const readByPeople = { effect: 'reads', audience: 'people' } as const;
+
 /** Declares an operation once, for MCP, the app, the CLI and the docs. */
 export function operation<const Name extends string, Shape extends z.ZodRawShape, Result>(
   declaration: Declaration<Name, Shape, Result>,

@@ -2,7 +2,7 @@ import { assertNotDocumentPart } from '../../model/documents';
 import type { Attachment } from '../../model/payloads';
 import { invalid, MemoraError, messageOf } from '../../shared/errors';
 import { redactionWarnings, type Written } from '../results/written';
-import { toImage } from './image';
+import { DATA_URI, imagesOf, srcOf, toImage } from './image';
 import { LIMITS } from '../../shared/limits';
 import { pause } from '../../shared/pause';
 import { allOf, HOLDS_INLINE_IMAGE, LIVE, visibleTo } from '../../store/queries/conditions';
@@ -38,16 +38,7 @@ interface Migrated {
   message: string;
 }
 
-const DATA_URI = /^data:[^,]*;base64,/;
 const MAX_ERRORS = 20;
-
-function imagesOf({ metadata: { images } }: Memory): unknown[] {
-  return images == null ? [] : Array.isArray(images) ? images : [images];
-}
-
-function srcOf(image: unknown): string {
-  return String(isRecord(image) ? image.src : image);
-}
 
 /** A memory whose attached images carry their bytes as `data_uri`, as far as the result has room. */
 export function withImages(call: Call, memory: Memory): Memory {

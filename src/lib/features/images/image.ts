@@ -1,5 +1,7 @@
 /** Tells real images from other bytes. A file's name and a declared type count for nothing. */
 import { imageSize } from 'image-size';
+import type { Memory } from '../../model/memory';
+import { isRecord } from '../../model/metadata';
 import { invalid } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
 import type { Attachment } from '../../model/payloads';
@@ -35,6 +37,17 @@ const FORMATS: Format[] = [
   },
 ];
 /* eslint-enable no-control-regex */
+
+export const DATA_URI = /^data:[^,]*;base64,/;
+
+/** `metadata.images` is the caller's to write, so it may hold anything. */
+export function imagesOf({ metadata: { images } }: Memory): unknown[] {
+  return images == null ? [] : Array.isArray(images) ? images : [images];
+}
+
+export function srcOf(image: unknown): string {
+  return String(isRecord(image) ? image.src : image);
+}
 
 /** Checks base64 data, and gives it with the type that its content has. */
 export function toImage(base64: string, argument: string): Attachment & { bytes: number } {

@@ -3,6 +3,7 @@ import type { Metadata } from '../../model/payloads';
 import { isRecord } from '../../model/metadata';
 import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
+import { imagesOf, srcOf } from '../images/image';
 import { mentionsOf, relatedTo } from '../results/records';
 import { toCard, type Card } from './cards';
 
@@ -57,19 +58,17 @@ export function detailOf(store: Store, memory_id: number): MemoryDetail {
     })),
   );
   const cardOf = (id: number): Card => toCard(present, present.byNumber(id)!, ASIDE_CHARS);
-  const { images, ...metadata } = memory.metadata;
+  const metadata = { ...memory.metadata };
+  delete metadata.images;
   const related = relatedTo(store, memory);
   const links = related.filter(({ score }) => score === 1);
   return {
     ...toCard(present, memory, Infinity),
     metadata,
-    images: [images ?? []]
-      .flat()
-      .map((image) =>
-        isRecord(image)
-          ? { src: String(image.src), caption: image.caption ? String(image.caption) : undefined }
-          : { src: String(image) },
-      ),
+    images: imagesOf(memory).map((image) => ({
+      src: srcOf(image),
+      caption: isRecord(image) && image.caption ? String(image.caption) : undefined,
+    })),
     updatedAt: memory.updatedAt,
     sameAs: memory.sameAs === null ? undefined : present.byUid(memory.sameAs)?.number,
     versions,

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors';
-import { toImage } from '../../images/image';
+import { DATA_URI, srcOf, toImage } from '../../images/image';
 import { ATTACHMENT_SCHEME, type Attachment, type Metadata } from '../../../model/payloads';
 import { isRecord } from '../../../model/metadata';
 import { digest } from '../../../text/digest';
@@ -13,12 +13,12 @@ export function takeImages(
   if (!Array.isArray(given.images)) return { metadata: { ...given }, attachments };
   const images = given.images.map((image: unknown, index) => {
     const argument = `metadata.images[${index}]`;
-    const src = String(isRecord(image) ? image.src : image);
+    const src = srcOf(image);
     if (src.startsWith('r2://'))
       notes.push(
         `${argument}: is in R2, so only its address came along. memory_upload_image attaches the file.`,
       );
-    const prefix = /^data:[^,]*;base64,/.exec(src)?.[0];
+    const prefix = DATA_URI.exec(src)?.[0];
     if (!prefix) return image;
     try {
       const { type, data } = toImage(src.slice(prefix.length), argument);
