@@ -29,17 +29,17 @@ const UPSTREAM = {
   list: `query ${FILTERS} limit=20 offset=0 sort_by_importance=false ${view(120)}`,
   list_compact: `query ${FILTERS} limit offset=0`,
   semantic_search: `query! limit top_k metadata_filters min_score ${view(300)}`,
-  hybrid_search: `query! limit top_k semantic_weight min_score=0 engine="v2" ${FILTERS} ${view(300)}`,
+  hybrid_search: `query! limit top_k semantic_weight min_score=0 ${FILTERS} ${view(300)}`,
   context: `query project limit=25 budget_chars=12000 preview_chars=400 include_digest=true follow="active" ${FILTERS}`,
   digest: `topic! k=20 include_lineage=true include_todos=true include_related_hops=1 synthesize=false preview_chars=240 ${FILTERS} seed_ids debug=false`,
-  related: 'memory_id! refresh=false',
+  related: 'memory_id!',
   link: 'from_id! to_id! edge_type="references" bidirectional=true',
   unlink: 'from_id! to_id! bidirectional=true',
   boost: 'memory_id! boost_amount=0.5',
   find_duplicates: 'min_similarity=0.85 max_similarity=1 limit=10 use_llm=true',
   merge: 'source_id! target_id! merge_strategy="append"',
   detect_supersessions: 'min_similarity=0.55 limit=20 dry_run=true tags_any min_confidence=0.75',
-  store_document: 'content! document_key! version tags metadata skip_fragment_crossrefs project',
+  store_document: 'content! document_key! version tags metadata project',
   get_document: 'document_key! content_mode="preview" preview_chars=120 node_kinds version',
   delete_document: 'document_key! version',
   tags: '',
@@ -53,11 +53,10 @@ const UPSTREAM = {
   events_clear: 'event_ids!',
   export: '',
   import: 'data! strategy="append"',
-  import_sweep: 'older_than_minutes=10',
   backfill_tags: 'dry_run=true',
   rebuild_embeddings: '',
   rebuild_crossrefs: '',
-  verify_integrity: 'record_model=false',
+  verify_integrity: '',
   upload_image: 'file_path! memory_id! image_index caption',
   migrate_images: 'dry_run=false',
   export_graph: 'output_path min_score=0.25',
@@ -79,10 +78,19 @@ test.each(Object.entries(UPSTREAM))('memory_%s takes the parameters it had', (na
   expect(parameters).toEqual(expect.arrayContaining(required.map((key) => `${key}!`)));
 });
 
-test('the compatibility page has a row for each of the 45 tools', () => {
+test('the compatibility page has a row for each of the 44 tools', () => {
   const page = readFileSync('docs/compatibility.md', 'utf8');
-  expect(Object.keys(UPSTREAM)).toHaveLength(45);
+  expect(Object.keys(UPSTREAM)).toHaveLength(44);
   for (const name of Object.keys(UPSTREAM)) expect(page).toContain(`\n| \`${name}\` `);
+});
+
+test('an import takes records that carry the fields which results have lost', async () => {
+  const r = createReplica();
+  const record = { content: 'Prices are in euros', access_count: 3, last_accessed: '2025-06-01' };
+  expect(await r.call('import', { data: [record] })).toMatchObject({ imported: 1, errors: [] });
+  const { memory } = await r.call('get', { memory_id: 1 });
+  expect(memory).toMatchObject({ content: record.content, metadata: null });
+  expect(memory).not.toHaveProperty('access_count');
 });
 
 test('the core profile is the agent profile and seven more, in 18,000 characters', () => {

@@ -13,7 +13,7 @@ import { ask, databaseOf, FIXTURES, joined, textOf, WAYS } from '../format-1/ope
 import { PURGED_WORD } from '../format-1/story';
 
 /** These never said anything of what is stored. */
-const UNSTORED = ['access_count', 'last_accessed', 'score', 'score_details', 'message'];
+const UNSTORED = ['access_count', 'last_accessed', 'allowed', 'score', 'score_details', 'message'];
 
 /** Leaves out what a later build may work out otherwise: scores, neighbours, and a new decision's id. */
 function stored(answer: unknown) {

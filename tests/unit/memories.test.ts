@@ -40,8 +40,6 @@ describe('a memory', () => {
       updated_at: null,
       importance: 1,
       importance_score: 1,
-      access_count: 0,
-      last_accessed: null,
       project: 'demo',
       related: [],
     });

@@ -10,7 +10,6 @@ test('tags are counted, nested and checked against a given list', async () => {
   await r.add('Two', { tags: ['db.pg', 'db/redis', 'dbx'] });
   await r.add('Foreign', { tags: ['hidden'], project: 'other' });
   expect(await r.call('tags')).toEqual({
-    allowed: [],
     in_use: { 'db.pg': 2, 'db/redis': 1, dbx: 1, misc: 1 },
   });
   expect((await r.call('tag_hierarchy')).hierarchy[0]).toMatchObject({

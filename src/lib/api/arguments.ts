@@ -20,7 +20,6 @@ const CODES: Record<string, string> = {
   follow: 'invalid_follow',
   fields: 'invalid_fields',
   entries: 'invalid_batch',
-  engine: 'invalid_engine',
   metadata_filters: 'invalid_filters',
   status: 'invalid_status',
   closed_reason: 'invalid_closed_reason',
@@ -31,6 +30,12 @@ const CODES: Record<string, string> = {
 /** Keys that only cost an agent tokens: some clients drop them, and the engine checks them anyway. */
 const NOISE = new Set(['$schema', 'propertyNames', 'pattern', 'minLength', 'additionalProperties']);
 
+/** Nor does it need telling that an id or a count starts at 0 or 1, and has no upper end. */
+function isNoise(key: string, value: unknown): boolean {
+  if (key === 'minimum' && (value === 0 || value === 1)) return true;
+  return NOISE.has(key) || Math.abs(value as number) === Number.MAX_SAFE_INTEGER;
+}
+
 const schemas = new WeakMap<Operation, JsonSchema>();
 
 export function inputSchemaOf(operation: Operation): JsonSchema {
@@ -38,8 +43,7 @@ export function inputSchemaOf(operation: Operation): JsonSchema {
   if (!schema) {
     const json = JSON.stringify(
       z.toJSONSchema(operation.schema, { io: 'input' }),
-      (key, value: unknown) =>
-        NOISE.has(key) || Math.abs(value as number) === Number.MAX_SAFE_INTEGER ? undefined : value,
+      (key, value: unknown) => (isNoise(key, value) ? undefined : value),
     );
     schemas.set(operation, (schema = JSON.parse(json) as JsonSchema));
   }

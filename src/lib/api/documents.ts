@@ -36,7 +36,6 @@ export const storeDocument = operation({
     tags: inputs.tags.optional(),
     metadata: inputs.metadata.optional(),
     skip_unchanged: z.boolean().default(false),
-    skip_fragment_crossrefs: z.boolean().optional(),
     project: inputs.anyProject,
   },
   run: (args, call) =>

@@ -19,7 +19,7 @@ import { hybridSearch, semanticSearch } from './search';
 import { insights, stats } from './statistics';
 import { detectSupersessions } from './supersessions';
 import { exportGraph, exportMemories, importMemories, TRANSFER_OPERATIONS } from './transfer';
-import { importSweep, rebuildCrossrefs, rebuildEmbeddings, verifyIntegrity } from './upkeep';
+import { rebuildCrossrefs, rebuildEmbeddings, verifyIntegrity } from './upkeep';
 
 const DECLARED = [
   absorb,
@@ -67,7 +67,6 @@ const DECLARED = [
   stats,
   rebuildEmbeddings,
   rebuildCrossrefs,
-  importSweep,
   verifyIntegrity,
   exportMemories,
   importMemories,

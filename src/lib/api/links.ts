@@ -39,7 +39,6 @@ export const related = operation({
   audience: 'core',
   input: {
     memory_id: inputs.id,
-    refresh: z.boolean().default(false).describe('Has no effect: neighbours are always fresh.'),
     offset: inputs.offset,
     project: inputs.anyProject,
   },

@@ -29,13 +29,12 @@ function toTagNode({ name, path, all, children }: Branch<string>): TagNode {
 
 export const tags = operation({
   name: 'memory_tags',
-  description: 'The tags in use, with their counts. Any tag is allowed, so the allowlist is empty.',
+  description: 'The tags in use, with their counts. Any tag is allowed.',
   effect: 'reads',
   audience: 'all',
   input: listing,
   run: ({ offset, project }, call) =>
     pageWhole(call, tagsInUse(call, project), offset, (shown) => ({
-      allowed: [] as string[],
       in_use: Object.fromEntries(shown),
     })),
 });

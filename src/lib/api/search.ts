@@ -79,7 +79,6 @@ export const hybridSearch = operation({
     semantic_weight: z.number().min(0).max(1).default(DEFAULT_SEMANTIC_WEIGHT),
     min_score: z.number().default(0),
     rerank: z.boolean().default(false).describe('Slower, and orders the best hits better.'),
-    engine: z.enum(['v1', 'v2']).default('v2').describe('Has no effect.'),
     ...inputs.filters,
     ...inputs.view(300),
   },

@@ -14,9 +14,6 @@ export const stats = operation({
   input: { project: inputs.readProject },
   run: ({ project }, call) => ({
     ...statsOf(call, project),
-    database: 'memora',
-    database_source: 'opfs',
-    import_pending: 0,
     models: call.store.models.status(),
     suggestion: embedderSuggestion(call.store),
   }),

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import * as inputs from './inputs';
 import { warningOf } from '../features/results/records';
 import { embedAgain, verify } from '../features/upkeep/upkeep';
@@ -30,36 +29,12 @@ export const rebuildCrossrefs = operation({
   },
 });
 
-export const importSweep = operation({
-  name: 'memory_import_sweep',
-  description:
-    'Kept for the Python Memora’s scripts. An import here never leaves a half-written memory, so there is nothing to sweep.',
-  effect: 'reads',
-  audience: 'all',
-  input: { older_than_minutes: z.int().min(0).default(10), ...wholeStore },
-  run: () => ({
-    scanned: 0,
-    completed: 0,
-    removed: 0,
-    pending: 0,
-    live_lease: 0,
-    failed: 0,
-    message: 'Nothing to sweep: an import never leaves a half-written memory.',
-  }),
-});
-
 export const verifyIntegrity = operation({
   name: 'memory_verify_integrity',
   description:
     'Run SQLite’s integrity check, compare every memory and its links with the change log, and check the indexes.',
   effect: 'reads',
   audience: 'all',
-  input: {
-    record_model: z
-      .boolean()
-      .default(false)
-      .describe('Has no effect: every vector records its model.'),
-    ...wholeStore,
-  },
-  run: async (_, call) => ({ ...(await verify(call)), absorb_inflight: 0 }),
+  input: wholeStore,
+  run: (_, call) => verify(call),
 });

@@ -18,8 +18,6 @@ import type { Compared } from './weigh';
 export interface Supersession {
   newer: Partial<Pointer>;
   older: Partial<Pointer>;
-  /** a is always the older one. */
-  relation: 'b_supersedes_a';
   similarity: number;
   confidence: number;
   reason?: string;
@@ -161,7 +159,6 @@ function toResult({ older, newer, similarity, plan }: Finding): Supersession {
   return {
     newer: pointerTo(newer),
     older: pointerTo(older),
-    relation: 'b_supersedes_a',
     similarity,
     confidence: round(plan.confidence, 2),
     reason,

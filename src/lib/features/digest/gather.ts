@@ -141,7 +141,6 @@ export interface Hop {
   to: number;
   hop: number;
   edge_type: string;
-  score: number;
 }
 
 /** The links that lead from these memories to current ones, breadth first. */
@@ -155,7 +154,7 @@ export function linksFrom(present: Snapshot, start: Memory[], hops: number, max:
       if (!edge.current || listed.has(`${edge.number} ${number}`)) continue;
       if (found.length === max) return found;
       listed.add(`${number} ${edge.number}`);
-      found.push({ from: number, to: edge.number, hop: hop + 1, edge_type: edge.type, score: 1 });
+      found.push({ from: number, to: edge.number, hop: hop + 1, edge_type: edge.type });
       if (!reached.has(edge.uid)) reached.set(edge.uid, { number: edge.number, hop: hop + 1 });
     }
   }

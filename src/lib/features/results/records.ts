@@ -16,8 +16,6 @@ export const RECORD_FIELDS = [
   'created_at',
   'updated_at',
   'importance',
-  'access_count',
-  'last_accessed',
   'importance_score',
   'project',
   'score',
@@ -55,8 +53,6 @@ export interface MemoryRecord extends Flags {
   created_at: string;
   updated_at: string | null;
   importance: number;
-  access_count: number;
-  last_accessed: string | null;
   importance_score: number;
   project: string;
   agent?: string;
@@ -140,9 +136,6 @@ export function toRecord(store: Store, memory: Memory, snapshot = store.present)
     created_at: formatTime(memory.createdAt),
     updated_at: memory.updatedAt === null ? null : formatTime(memory.updatedAt),
     importance: memory.importance,
-    // Reads write nothing, so that a search costs no commit and no sync.
-    access_count: 0,
-    last_accessed: null,
     importance_score: importanceScore(memory, store.now()),
     project: memory.project,
     agent: memory.agent ?? undefined,
