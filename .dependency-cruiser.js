@@ -30,6 +30,17 @@ const rules = [
     to: { path: '^(src|bridge)/', pathNot: within(...LAYERS.slice(0, index + 1)) },
   })),
   {
+    name: 'bridge-imports-only-protocol-and-shared',
+    from: { path: '^bridge/' },
+    to: { path: '^src/', pathNot: within('protocol', 'shared') },
+  },
+  // Otherwise memory logic would reach the bridge through it.
+  {
+    name: 'protocol-takes-only-types-from-the-engine',
+    from: { path: within('protocol') },
+    to: { path: '^src/', pathNot: within('protocol', 'shared'), dependencyTypesNot: ['type-only'] },
+  },
+  {
     name: 'every-file-in-a-layer',
     from: {},
     to: { path: '^src/lib/', pathNot: within(...LAYERS) },

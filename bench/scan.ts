@@ -5,7 +5,7 @@ import { InferenceSession, Tensor } from 'onnxruntime-web';
 import { modelFilePath } from '../bridge/hub/downloads';
 import { cosine, DIMENSIONS } from '../src/lib/store/indexes/vector-index';
 import { passages } from '../src/lib/text/passages';
-import { DEFAULT_EMBEDDER, specOf } from '../src/lib/runtime/models/catalog';
+import { DEFAULT_EMBEDDER, specOf } from '../src/lib/shared/catalog';
 import { fill, question } from './corpus';
 import { Home } from './home';
 

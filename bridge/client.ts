@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { WebSocket } from 'ws';
 import { MemoraError, toFailure } from '../src/lib/shared/errors';
 import { LIMITS } from '../src/lib/shared/limits';
-import type { Outcome, Request } from '../src/lib/api/memora';
 import type { Commands, FromClient, ToClient } from '../src/lib/protocol/messages';
 import type { Config } from './config';
 import { ensureHub, type Connection } from './connect';
+import { type Outcome, type Request, resultOf } from '../src/lib/shared/calls';
 
 interface Waiting {
   json: string;
@@ -119,11 +119,6 @@ export class HubClient {
     this.#waiting.get(id)?.resolve(outcome);
     this.#waiting.delete(id);
   }
-}
-
-export function resultOf<T>(outcome: Outcome): T {
-  if ('failure' in outcome) throw MemoraError.from(outcome.failure);
-  return outcome.result as T;
 }
 
 /** Runs a command's work with a client, and closes it so that the process can end. */

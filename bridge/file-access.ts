@@ -4,10 +4,9 @@ import { lstat, mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { invalid, MemoraError, messageOf, toFailure } from '../src/lib/shared/errors';
-import type { Outcome } from '../src/lib/api/memora';
-import type { FileAccess, FileResult } from '../src/lib/api/operation';
-import { isRecord } from '../src/lib/model/metadata';
 import { codeOf } from './files';
+import type { Outcome, FileAccess, FileResult } from '../src/lib/shared/calls';
+import { isRecord } from '../src/lib/shared/json';
 
 /** Makes a call, with its file read before it or written after it. Paths start from `cwd`. */
 export async function withFiles(

@@ -1,8 +1,8 @@
 /** What the build left beside the bridge. */
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import type { FileAccess } from '../src/lib/api/operation';
 import type { Build } from '../src/lib/protocol/messages';
+import type { FileAccess } from '../src/lib/shared/calls';
 
 export interface ToolEntry {
   name: string;

@@ -32,7 +32,7 @@ SAMPLES = [
 class Encoder:
     name: str
     source: tuple[str, str]
-    """The repository and revision, as in src/lib/runtime/models/catalog.ts."""
+    """The repository and revision, as in src/lib/shared/catalog.ts."""
     scores: bool
     """Whether it gives a pair's `logits`, rather than the `last_hidden_state`."""
 

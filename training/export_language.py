@@ -25,7 +25,7 @@ from judge.builder import IR_VERSION, OPSET, Builder
 STATIC = Path(__file__).parents[1] / "static" / "graphs"
 MASKED = -1e9
 SAMPLE = "<|im_start|>user\nWhich port does the API use?<|im_end|>\n<|im_start|>assistant\n"
-# The repositories and revisions are those of src/lib/runtime/models/catalog.ts.
+# The repositories and revisions are those of src/lib/shared/catalog.ts.
 MODELS = {
     "smollm2-135m": (
         "HuggingFaceTB/SmolLM2-135M-Instruct",

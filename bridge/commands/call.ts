@@ -1,13 +1,13 @@
 import { text } from 'node:stream/consumers';
 import { createInterface } from 'node:readline/promises';
-import { isDocumentPart } from '../../src/lib/model/documents';
 import { invalid, messageOf } from '../../src/lib/shared/errors';
-import type { Detail } from '../../src/lib/features/memories/read';
-import { resultOf, withHub } from '../client';
+import { withHub } from '../client';
 import { openHome, readConfig } from '../config';
 import { withFiles } from '../file-access';
 import { readFileAccess } from '../installation';
 import { projectOf } from '../project';
+import { resultOf } from '../../src/lib/shared/calls';
+import type { ResultOf } from '../../src/lib/protocol/operations';
 
 /** Prints a tool's result, or its error, as JSON. `-` reads the arguments from stdin. */
 export async function call(tool: string, json = '{}'): Promise<void> {
@@ -52,11 +52,12 @@ export async function purge(id: string, yes: boolean): Promise<void> {
     const run = async <T>(tool: string, args: object): Promise<T> =>
       resultOf<T>(await client.call({ tool, args, project: '*', caller: 'person', agent: 'cli' }));
 
-    const { memory } = await run<{ memory: Detail & { content: string } }>('memory_get', {
+    const { memory } = await run<ResultOf<'memory_get'>>('memory_get', {
       memory_id: id,
       follow: 'all',
     });
-    if (isDocumentPart({ metadata: memory.metadata ?? {} })) {
+    const type = memory.metadata?.type;
+    if (type === 'document_root' || type === 'document_fragment') {
       const key = JSON.stringify(memory.metadata?.document_key);
       console.log(`Every version of the document ${key} that holds this text goes with it, whole.`);
     }
@@ -68,7 +69,7 @@ export async function purge(id: string, yes: boolean): Promise<void> {
     if (!yes) {
       const prompt = createInterface(process.stdin, process.stderr);
       const answer = await prompt.question(
-        `${JSON.stringify(memory.content.slice(0, 300))}\nErase this for good? It cannot be undone. [y/N] `,
+        `${JSON.stringify(memory.content!.slice(0, 300))}\nErase this for good? It cannot be undone. [y/N] `,
       );
       prompt.close();
       if (!/^y/i.test(answer.trim())) return console.log('Nothing was erased.');

@@ -1,15 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { MemoraError, messageOf } from '../../src/lib/shared/errors';
-import { JUDGE, specOf } from '../../src/lib/runtime/models/catalog';
+import { JUDGE, specOf } from '../../src/lib/shared/catalog';
 import { findBrowser, whyNoBrowser } from '../browser/find';
-import { resultOf, withHub } from '../client';
+import { withHub } from '../client';
 import { openHome, readConfig, type Config } from '../config';
 import { ensureHub, findHub, stopHub } from '../connect';
 import { damagedFiles } from '../hub/downloads';
 import { salvageDue, setAside, unreadableFile } from '../journal/salvage';
 import { journalDir, verifyJournal } from '../journal/segments';
 import { describeDownload } from './lifecycle';
+import { resultOf } from '../../src/lib/shared/calls';
 
 /** Gives what it found, or throws what is wrong and how to mend it. */
 type Check = (config: Config, repair: boolean) => string | Promise<string>;

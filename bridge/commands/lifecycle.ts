@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { sizeOf, specOf } from '../../src/lib/runtime/models/catalog';
+import { sizeOf, specOf } from '../../src/lib/shared/catalog';
 import type { Download, HubStatus } from '../../src/lib/protocol/messages';
 import { killOrphan } from '../browser/headless';
 import { openDefaultBrowser } from '../browser/open-default';

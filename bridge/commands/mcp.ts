@@ -6,9 +6,7 @@ import {
   type CallToolResult,
 } from '@modelcontextprotocol/sdk/types.js';
 import { toFailure } from '../../src/lib/shared/errors';
-import type { Outcome } from '../../src/lib/api/memora';
-import type { Notes } from '../../src/lib/features/recall/notes';
-import { HubClient, resultOf } from '../client';
+import { HubClient } from '../client';
 import { openHome, readConfig } from '../config';
 import { withFiles } from '../file-access';
 import { INSTRUCTIONS, serveGuidance } from '../guidance';
@@ -16,6 +14,8 @@ import { readBuild, readFileAccess } from '../installation';
 import { projectOf } from '../project';
 import { listedTools } from '../tool-list';
 import { wholeLines } from '../whole-lines';
+import { type Outcome, resultOf } from '../../src/lib/shared/calls';
+import type { ResultOf } from '../../src/lib/protocol/operations';
 
 /** How long calls that are still open get, after stdin has ended. */
 const DRAIN_MS = 30_000;
@@ -52,7 +52,9 @@ export async function mcp(): Promise<void> {
   serveGuidance(server, async (signal) => {
     const { client, project } = start();
     const request = { tool: 'hook_briefing', args: {}, project, caller: 'person' } as const;
-    const { text } = resultOf<Notes>(await held(client.call(request, { signal })));
+    const { text } = resultOf<ResultOf<'hook_briefing'>>(
+      await held(client.call(request, { signal })),
+    );
     return text || `The project ${project} has no memories yet.`;
   });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));

@@ -1,13 +1,15 @@
 /** `memora search`, `add` and `show`. With `--json` they print the tool's result or its error. */
 import { text } from 'node:stream/consumers';
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
-import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/api';
-import type { DecisionReport } from '../../src/lib/features/absorb/report';
-import type { Flags as Marks } from '../../src/lib/features/results/records';
-import { resultOf, withHub } from '../client';
+import { withHub } from '../client';
 import { openHome, readConfig } from '../config';
 import { projectOf } from '../project';
 import { plain, plainLine, type Flags } from '../terminal';
+import { resultOf } from '../../src/lib/shared/calls';
+import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/protocol/operations';
+
+type Decision = ResultOf<'memory_absorb'>['decisions'][number];
+type Shown = ResultOf<'memory_get'>['memory'];
 
 /** The tools' arguments, by their names in the usage. */
 const AS_TYPED = new Map([
@@ -99,7 +101,7 @@ async function run<Name extends OperationName>(
   }
 }
 
-function describeDecision(decision: DecisionReport, project: string): string {
+function describeDecision(decision: Decision, project: string): string {
   const { action, memory_id, reason } = decision;
   const other = decision.target_id ?? decision.match_id;
   if (action === 'skipped')
@@ -110,7 +112,7 @@ function describeDecision(decision: DecisionReport, project: string): string {
   return `Added #${memory_id} to ${project}.${relation ? ` It ${relation} #${other}.` : ''}`;
 }
 
-function marksOf(memory: Marks): string[] {
+function marksOf(memory: Shown): string[] {
   const named = (label: string, ids: number[] | undefined): string[] =>
     ids ? [`${label} ${ids.map((id) => `#${id}`).join(', ')}`] : [];
   return [

@@ -1,11 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { invalid, MemoraError } from '../../src/lib/shared/errors';
 import type { Moved, SyncChange, Target } from '../../src/lib/shared/sync';
-import { invitationTo, syncIsOff, type Setup } from '../../src/lib/runtime/sync/setup';
-import { resultOf, withHub, type HubClient } from '../client';
+import { invitationTo, syncIsOff, type Setup } from '../../src/lib/protocol/sync/setup';
+import { withHub, type HubClient } from '../client';
 import { readConfig, type Config } from '../config';
 import { readSetup } from '../sync/files';
 import { bucketTarget, workerTarget } from '../sync/targets';
+import { resultOf } from '../../src/lib/shared/calls';
 
 type Flags = Record<string, string | boolean | undefined>;
 

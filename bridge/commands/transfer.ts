@@ -1,15 +1,12 @@
 import { once } from 'node:events';
-import {
-  exportPieces,
-  importFiles,
-  type TransferCall,
-} from '../../src/lib/protocol/transfer';
-import { counted, describeRemark, describeSummary } from '../../src/lib/features/transfer/summary';
-import { resultOf, withHub, type HubClient } from '../client';
+import { exportPieces, importFiles, type TransferCall } from '../../src/lib/protocol/transfer';
+import { counted, describeRemark, describeSummary } from '../../src/lib/shared/transfer';
+import { withHub, type HubClient } from '../client';
 import { openHome, readConfig } from '../config';
 import { ExportFolder } from '../transfer/export-folder';
 import { findFiles } from '../transfer/find-files';
 import { withProgress } from '../transfer/progress';
+import { resultOf } from '../../src/lib/shared/calls';
 
 type Flags = Record<string, string | boolean | undefined>;
 

@@ -1,13 +1,14 @@
 /** What each event of Claude Code adds to the agent's context. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Notes } from '../../src/lib/features/recall/notes';
 import { NOT_WORTH_KEEPING, WORTH_KEEPING } from '../advice';
-import { HubClient, resultOf } from '../client';
+import { HubClient } from '../client';
 import { openHome, type Config } from '../config';
 import { projectOfEvent } from '../project';
 import { Conversation } from './conversation';
 import { EVENTS, type Feature } from './features';
 import { isSubstantial, unsavedWork } from './transcript';
+import { resultOf } from '../../src/lib/shared/calls';
+import type { ResultOf } from '../../src/lib/protocol/operations';
 
 export type HookEvent = Record<string, unknown>;
 
@@ -54,7 +55,9 @@ export async function respond(
   const shown = [...state.shown];
   const texts: string[] = [];
   const read = async (tool: string, args: object): Promise<void> => {
-    const notes = resultOf<Notes>(await client.call({ tool, args, project, caller: 'person' }));
+    const notes = resultOf<ResultOf<'hook_briefing'>>(
+      await client.call({ tool, args, project, caller: 'person' }),
+    );
     shown.push(...notes.ids);
     if (notes.text) texts.push(notes.text);
   };

@@ -15,8 +15,8 @@ import {
   isRemote,
   withKeyOf,
   type Endpoint,
-} from '../../src/lib/runtime/llm/endpoint';
-import { LANGUAGE_CATALOG, type ModelSpec } from '../../src/lib/runtime/models/catalog';
+} from '../../src/lib/protocol/endpoint';
+import { LANGUAGE_CATALOG, type ModelSpec } from '../../src/lib/shared/catalog';
 import { parseObject } from '../../src/lib/protocol/handshake';
 import type { Config } from '../config';
 import { readState, replaceFile } from '../files';

@@ -1,12 +1,11 @@
 import { toFailure } from '../../src/lib/shared/errors';
-import type { Outcome } from '../../src/lib/api/memora';
-import type { FromClient, HubStatus, ToClient } from '../../src/lib/protocol/messages';
-import type { Hub } from './hub';
+import type { FromClient, ToClient } from '../../src/lib/protocol/messages';
+import type { Client, Hub } from './hub';
+import type { Outcome } from '../../src/lib/shared/calls';
 
 /** The hub's side of a relay's or a command's socket. */
-export class ClientSession {
-  agent: HubStatus['agents'][number] | undefined;
-  /** Whether it keeps the hub up. Asking for the status does not. */
+export class ClientSession implements Client {
+  agent: Client['agent'];
   active = false;
   readonly #calls = new Set<string>();
 

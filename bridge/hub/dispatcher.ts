@@ -1,6 +1,6 @@
 import type { Failure } from '../../src/lib/shared/errors';
-import type { Outcome, Request } from '../../src/lib/api/memora';
 import type { EngineKind, ToClient, ToEngine } from '../../src/lib/protocol/messages';
+import type { Outcome, Request } from '../../src/lib/shared/calls';
 
 export interface EnginePeer {
   kind: EngineKind;

@@ -9,7 +9,7 @@ import {
   specOf,
   type ModelFile,
   type ModelSpec,
-} from '../../src/lib/runtime/models/catalog';
+} from '../../src/lib/shared/catalog';
 import type { Download } from '../../src/lib/protocol/messages';
 import { fetchFile, sha256Of } from './fetch-file';
 import { log } from './log';

@@ -4,7 +4,7 @@ import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../src/lib/shared/errors';
-import type { ModelFile } from '../../src/lib/runtime/models/catalog';
+import type { ModelFile } from '../../src/lib/shared/catalog';
 import { isAlive } from '../processes';
 
 const STALL_MS = 60_000;

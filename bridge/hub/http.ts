@@ -11,7 +11,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import sirv from 'sirv';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { CATALOG, LANGUAGE_CATALOG, pathOf } from '../../src/lib/runtime/models/catalog';
+import { CATALOG, LANGUAGE_CATALOG, pathOf } from '../../src/lib/shared/catalog';
 import { MAX_MESSAGE_BYTES, MODELS_PATH, SOCKET_PATH } from '../../src/lib/protocol/messages';
 import type { Config } from '../config';
 import { codeOf } from '../files';

@@ -1,10 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { WebSocket } from 'ws';
 import { batchSize, inChunks } from '../../src/lib/shared/batch';
 import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
-import type { Request } from '../../src/lib/api/memora';
-import { JUDGE } from '../../src/lib/runtime/models/catalog';
-import type { Role } from '../../src/lib/protocol/handshake';
+import { JUDGE } from '../../src/lib/shared/catalog';
 import type {
   Build,
   EngineKind,
@@ -17,19 +14,24 @@ import { hasProfile, profileDir } from '../browser/headless';
 import type { Config } from '../config';
 import { ENTRY, readBuild } from '../installation';
 import { SyncDesk } from '../sync/desk';
-import { ClientSession } from './client-session';
 import { Dispatcher } from './dispatcher';
 import { Downloads } from './downloads';
-import { EngineSession } from './engine-session';
 import type { Gate } from './gate';
 import { Host } from './host';
 import { Ledger } from './ledger';
 import { log } from './log';
 import { changeSettings, readSettings } from './settings';
+import type { Request } from '../../src/lib/shared/calls';
+
+export interface Client {
+  agent: HubStatus['agents'][number] | undefined;
+  /** Whether it keeps the hub up. Asking for the status does not. */
+  active: boolean;
+}
 
 /** Wires the hub's parts together. It holds no memory logic: it only orders, keeps and passes on. */
 export class Hub {
-  readonly clients = new Set<ClientSession>();
+  readonly clients = new Set<Client>();
   readonly dispatcher: Dispatcher;
   readonly downloads: Downloads;
   readonly host: Host;
@@ -71,6 +73,10 @@ export class Hub {
     this.touch();
   }
 
+  get stopping(): boolean {
+    return this.#stopping;
+  }
+
   /** Opens the journal, or throws why it cannot be. The next call tries again. */
   ledger(): Ledger {
     if (this.#ledger) return this.#ledger;
@@ -93,22 +99,6 @@ export class Hub {
     for (const batches of inChunks(salvaged, batchSize)) {
       for (const engine of this.dispatcher.engines) engine.send({ type: 'batches', batches });
     }
-  }
-
-  attach(socket: WebSocket, role: Role): void {
-    const send = (message: object): void => socket.send(JSON.stringify(message));
-    const session =
-      role === 'engine' ? new EngineSession(this, send) : new ClientSession(this, send);
-    socket.on('message', (data) => {
-      try {
-        if (!this.#stopping) session.receive(JSON.parse(String(data)) as never);
-      } catch (error) {
-        // A syntax error would quote the message.
-        log(`dropped a ${role}`, error instanceof SyntaxError ? 'not JSON' : error);
-        socket.terminate();
-      }
-    });
-    socket.on('close', () => this.#stopping || session.closed());
   }
 
   submit(request: Request, reply: (message: ToClient) => void): void {

@@ -10,6 +10,7 @@ import { Gate } from './gate';
 import { listen } from './http';
 import { Hub } from './hub';
 import { log } from './log';
+import { attach } from './sessions';
 
 /** What a starting hub tells the process that started it. */
 export type Launch = { listening: true } | { portTaken: true } | { failure: Failure };
@@ -30,7 +31,7 @@ export async function runHub(config: Config): Promise<void> {
     await listen(config, gate, (socket) => {
       socket.pause();
       void started.then((hub) => {
-        gate.challenge(socket, (role) => hub.attach(socket, role));
+        gate.challenge(socket, (role) => attach(hub, socket, role));
         socket.resume();
       });
     });

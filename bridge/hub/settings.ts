@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { invalid } from '../../src/lib/shared/errors';
-import { DEFAULT_EMBEDDER, EMBEDDERS } from '../../src/lib/runtime/models/catalog';
+import { DEFAULT_EMBEDDER, EMBEDDERS } from '../../src/lib/shared/catalog';
 import type { Settings } from '../../src/lib/protocol/messages';
 import { readState, replaceFile } from '../files';
 

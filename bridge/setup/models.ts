@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { JUDGE, sizeOf, specOf } from '../../src/lib/runtime/models/catalog';
+import { JUDGE, sizeOf, specOf } from '../../src/lib/shared/catalog';
 import { withHub } from '../client';
 import type { Config } from '../config';
 import { withProgress } from '../transfer/progress';

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { invalid, MemoraError } from '../../src/lib/shared/errors';
 import type { Target } from '../../src/lib/shared/sync';
 import { parseObject, randomSecret } from '../../src/lib/protocol/handshake';
-import { openShelf } from '../../src/lib/runtime/sync/enrol';
+import { openShelf } from '../../src/lib/protocol/sync/enrol';
 import { openHome, type Config } from '../config';
 import { readIfThere, replaceFile } from '../files';
 import { APP_DIR } from '../installation';

@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
-import type { Outcome } from '../../src/lib/api/memora';
 import { Mutex } from '../../src/lib/shared/mutex';
 import type { Moved, SyncChange, SyncStatus } from '../../src/lib/shared/sync';
 import type { Question, ToEngine } from '../../src/lib/protocol/messages';
-import { answerFor } from '../../src/lib/runtime/sync/relay';
-import { invitationTo, nameOf, syncIsOff, type Setup } from '../../src/lib/runtime/sync/setup';
-import type { Shelf } from '../../src/lib/runtime/sync/shelf';
-import { resultOf } from '../client';
-import type { Hub } from '../hub/hub';
+import { answerFor } from '../../src/lib/protocol/sync/relay';
+import { invitationTo, nameOf, syncIsOff, type Setup } from '../../src/lib/protocol/sync/setup';
+import type { Shelf } from '../../src/lib/protocol/sync/shelf';
+import type { Dispatcher } from '../hub/dispatcher';
 import { log } from '../hub/log';
 import { readSetup, readSyncStatus, writeSetup, writeSyncStatus } from './files';
 import { fetchAsConfigured } from './network';
+import { type Outcome, resultOf } from '../../src/lib/shared/calls';
+
+type Hub = Pick<Dispatcher, 'submit'> & { dispatcher: Dispatcher };
 
 /** The hub's part in sync: it keeps the set-up and the status, and carries ciphertext to one endpoint. */
 export class SyncDesk {
@@ -43,7 +44,7 @@ export class SyncDesk {
 
   change(change: SyncChange): Promise<SyncStatus | null> {
     return this.#changes.run(async () => {
-      const { enrol } = await import('../../src/lib/runtime/sync/enrol');
+      const { enrol } = await import('../../src/lib/protocol/sync/enrol');
       let kept: Setup | null | undefined;
       try {
         await enrol(change, this.#setup, { fetch: fetchAsConfigured }, (setup) => {
@@ -82,7 +83,7 @@ export class SyncDesk {
 
   async #find(question: Question, signal: AbortSignal): Promise<unknown> {
     if (question.about === 'change') return this.change(question.change);
-    const { openShelf } = await import('../../src/lib/runtime/sync/enrol');
+    const { openShelf } = await import('../../src/lib/protocol/sync/enrol');
     const setup = this.#setup;
     if (!setup) throw syncIsOff();
     if (question.about === 'invitation') return invitationTo(setup);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
 import type { SyncStatus } from '../../src/lib/shared/sync';
 import { parseObject } from '../../src/lib/protocol/handshake';
-import { initialStatus, type Setup } from '../../src/lib/runtime/sync/setup';
+import { initialStatus, type Setup } from '../../src/lib/protocol/sync/setup';
 import { readIfThere, readState, replaceFile } from '../files';
 
 const setupFile = (home: string): string => join(home, 'sync.json');

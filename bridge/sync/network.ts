@@ -1,5 +1,5 @@
-import type { Network } from '../../src/lib/runtime/sync/http';
-import { isLoopback } from '../../src/lib/runtime/sync/setup';
+import type { Network } from '../../src/lib/protocol/sync/http';
+import { isLoopback } from '../../src/lib/protocol/sync/setup';
 
 let proxied: Promise<Network['fetch']> | undefined;
 

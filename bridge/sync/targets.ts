@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { invalid } from '../../src/lib/shared/errors';
 import type { Target } from '../../src/lib/shared/sync';
-import { checkTarget } from '../../src/lib/runtime/sync/setup';
+import { checkTarget } from '../../src/lib/protocol/sync/setup';
 import { readIfThere } from '../files';
 
 /** Where `memora sync deploy` keeps the token that it gave the Worker. */

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import type { Piece } from '../../src/lib/features/transfer/export';
 import { readIfThere, replaceFile } from '../files';
+import type { Piece } from '../../src/lib/shared/transfer';
 
 const LIST = '.memora-export';
 

@@ -2,8 +2,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { messageOf } from '../../src/lib/shared/errors';
-import type { Remark } from '../../src/lib/features/transfer/summary';
-import type { InputFile } from '../../src/lib/features/transfer/uploads';
+import type { Remark, InputFile } from '../../src/lib/shared/transfer';
 import { checkImportSize } from '../../src/lib/shared/limits';
 import { placeOf, type Place } from './places';
 

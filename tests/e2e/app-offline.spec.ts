@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import sirv from 'sirv';
 import { modelFilePath } from '../../bridge/hub/downloads';
 import { listAppFiles } from '../../scripts/list-app-files';
-import { DEFAULT_EMBEDDER, pathOf, specOf } from '../../src/lib/runtime/models/catalog';
+import { DEFAULT_EMBEDDER, pathOf, specOf } from '../../src/lib/shared/catalog';
 import { FILE_LIST_PATH } from '../../src/lib/shared/file-list';
 import { button, expectCached, openView, rows, write } from '../support/app';
 import { expect, expectEngine, test } from '../support/fixtures';

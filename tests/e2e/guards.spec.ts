@@ -4,7 +4,7 @@ import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { WebSocket, WebSocketServer } from 'ws';
 import type { Home } from '../../bench/home';
-import { DEFAULT_EMBEDDER, pathOf, specOf } from '../../src/lib/runtime/models/catalog';
+import { DEFAULT_EMBEDDER, pathOf, specOf } from '../../src/lib/shared/catalog';
 import { MAX_MESSAGE_BYTES } from '../../src/lib/protocol/messages';
 import { expect, test } from '../support/fixtures';
 

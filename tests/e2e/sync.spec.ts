@@ -2,10 +2,10 @@ import { cpSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { Cloud } from '../../bench/cloud';
 import { Home } from '../../bench/home';
-import { Cipher } from '../../src/lib/runtime/sync/cipher';
-import { openShelf } from '../../src/lib/runtime/sync/enrol';
-import { parseCode } from '../../src/lib/runtime/sync/join-code';
-import { Vault } from '../../src/lib/runtime/sync/vault';
+import { Cipher } from '../../src/lib/protocol/sync/cipher';
+import { openShelf } from '../../src/lib/protocol/sync/enrol';
+import { parseCode } from '../../src/lib/protocol/sync/join-code';
+import { Vault } from '../../src/lib/protocol/sync/vault';
 import { FILE_LIST_PATH } from '../../src/lib/shared/file-list';
 import { button, expectAccessible, openView, rows, write } from '../support/app';
 import { expect, test as base } from '../support/fixtures';

@@ -3,9 +3,9 @@ import { Ledger } from '../../bridge/hub/ledger';
 import { Journal } from '../../bridge/journal/journal';
 import { Syncer } from '../../src/lib/features/sync/syncer';
 import { exportPieces, importFiles } from '../../src/lib/protocol/transfer';
-import { Cipher } from '../../src/lib/runtime/sync/cipher';
-import { enrol, openShelf } from '../../src/lib/runtime/sync/enrol';
-import { Vault } from '../../src/lib/runtime/sync/vault';
+import { Cipher } from '../../src/lib/protocol/sync/cipher';
+import { enrol, openShelf } from '../../src/lib/protocol/sync/enrol';
+import { Vault } from '../../src/lib/protocol/sync/vault';
 import { createReplica, sqlite } from '../support/replica';
 
 export const current = {

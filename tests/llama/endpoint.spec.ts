@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { ask, goTo, useEndpoint } from '../../bench/chat-tab';
 import { freePort } from '../../bench/home';
 import { fetchModel, modelFilePath } from '../../bridge/hub/downloads';
-import { specOf } from '../../src/lib/runtime/models/catalog';
+import { specOf } from '../../src/lib/shared/catalog';
 import { expect, test } from '../support/fixtures';
 import { writeGguf } from './gguf';
 

@@ -1,7 +1,7 @@
 import { Home } from '../../bench/home';
 import { readConfig } from '../../bridge/config';
 import { hasFile } from '../../bridge/hub/downloads';
-import { DEFAULT_EMBEDDER, JUDGE, specOf } from '../../src/lib/runtime/models/catalog';
+import { DEFAULT_EMBEDDER, JUDGE, specOf } from '../../src/lib/shared/catalog';
 
 /** Has the product download its models before the tests, so that no test's time-out covers that. */
 export default async function fetchModels() {

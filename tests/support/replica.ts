@@ -10,7 +10,7 @@ import { Memora } from '../../src/lib/api/memora';
 import { CLASSES, type Models } from '../../src/lib/model/ports';
 import scanBinary from '../../src/lib/store/indexes/scan.wat';
 import { DIMENSIONS } from '../../src/lib/store/indexes/vector-index';
-import { digest } from '../../src/lib/text/digest';
+import { digest } from '../../src/lib/shared/digest';
 
 export const sqlite = await initSqlite();
 export const scanKernel = new WebAssembly.Module(scanBinary);

@@ -1,7 +1,7 @@
 import { Syncer } from '../../src/lib/features/sync/syncer';
-import type { Cipher } from '../../src/lib/runtime/sync/cipher';
-import type { Pack, Shelf } from '../../src/lib/runtime/sync/shelf';
-import { Vault } from '../../src/lib/runtime/sync/vault';
+import type { Cipher } from '../../src/lib/protocol/sync/cipher';
+import type { Pack, Shelf } from '../../src/lib/protocol/sync/shelf';
+import { Vault } from '../../src/lib/protocol/sync/vault';
 import { createReplica, sqlite } from './replica';
 
 /** For tests that run thousands of rounds. The contract suite holds it to what the real ones do. */

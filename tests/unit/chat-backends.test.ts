@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { callSchema } from '../../src/lib/features/chat/functions';
 import { BrowserModel } from '../../src/lib/runtime/llm/browser-model';
 import { choicesFor } from '../../src/lib/runtime/llm/choices';
-import { checkEndpoint, isRemote, withKeyOf } from '../../src/lib/runtime/llm/endpoint';
+import { checkEndpoint, isRemote, withKeyOf } from '../../src/lib/protocol/endpoint';
 import { grammarOf } from '../../src/lib/runtime/llm/grammar';
 import { endpointModel } from '../../src/lib/runtime/llm/openai';
 import { complete, explain, requestOf } from '../../src/lib/runtime/llm/webllm';

@@ -7,7 +7,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { readConfig, type Config } from '../../bridge/config';
 import { deploy } from '../../bridge/sync/deploy';
 import { writeSetup } from '../../bridge/sync/files';
-import { newSecret } from '../../src/lib/runtime/sync/secret';
+import { newSecret } from '../../src/lib/protocol/sync/secret';
 
 vi.mock('node:child_process', () => ({ spawnSync: vi.fn() }));
 vi.mock('../../bridge/sync/stage', () => ({

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Cipher } from '../../src/lib/runtime/sync/cipher';
-import { newSecret } from '../../src/lib/runtime/sync/secret';
-import { Vault } from '../../src/lib/runtime/sync/vault';
+import { Cipher } from '../../src/lib/protocol/sync/cipher';
+import { newSecret } from '../../src/lib/protocol/sync/secret';
+import { Vault } from '../../src/lib/protocol/sync/vault';
 import { contents, copyOf, createDevice, decrypted, MemoryShelf } from '../support/sync';
 
 const cipher = await Cipher.from(newSecret());

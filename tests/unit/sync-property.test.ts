@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/random';
 import { MemoraError } from '../../src/lib/shared/errors';
-import { Cipher } from '../../src/lib/runtime/sync/cipher';
-import { newSecret } from '../../src/lib/runtime/sync/secret';
-import { Vault } from '../../src/lib/runtime/sync/vault';
+import { Cipher } from '../../src/lib/protocol/sync/cipher';
+import { newSecret } from '../../src/lib/protocol/sync/secret';
+import { Vault } from '../../src/lib/protocol/sync/vault';
 import { contents, copyOf, createDevice, decrypted, MemoryShelf } from '../support/sync';
 
 const SEEDS = Number(process.env.MEMORA_TEST_SEEDS ?? 200);

@@ -1,9 +1,9 @@
 /** Checks a call's arguments, after mending what clients are known to garble. */
 import { z } from 'zod';
 import { invalid, type MemoraError } from '../shared/errors';
-import { isRecord } from '../model/metadata';
 import { preview } from '../shared/preview';
 import type { Operation } from './operation';
+import { isRecord } from '../shared/json';
 
 export interface JsonSchema {
   type?: string;

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import * as inputs from './inputs';
 import { attachImage, attachInlineImages, requireAttachment } from '../features/images/attachments';
 import { LIMITS } from '../shared/limits';
-import { operation, type FileResult } from './operation';
+import { operation } from './operation';
+import type { FileResult } from '../shared/calls';
 
 export const uploadImage = operation({
   name: 'memory_upload_image',

@@ -1,5 +1,5 @@
 import { judgeOneLate } from '../features/absorb/late';
-import { MemoraError, toFailure, type Failure } from '../shared/errors';
+import { MemoraError, toFailure } from '../shared/errors';
 import type { Origin } from '../store/log/change-log';
 import { OPERATIONS } from '.';
 import type { Ports } from '../store/ports';
@@ -8,21 +8,7 @@ import type { Call } from '../features/call';
 import type { Operation } from './operation';
 import { Store } from '../store/store';
 import { preview } from '../shared/preview';
-
-export interface Request {
-  /** The same for every attempt at a call, which then takes effect once. */
-  id: string;
-  tool: string;
-  args: unknown;
-  /** The caller's project, or `*`. */
-  project: string;
-  /** Agents get paged results. Only `person` may call the operations meant for people. */
-  caller: 'agent' | 'script' | 'person';
-  /** The client's name, for the history. */
-  agent?: string;
-}
-
-export type Outcome = { result: unknown } | { failure: Failure };
+import type { Outcome, Request } from '../shared/calls';
 
 export interface CallOptions {
   /** The hub's epoch, when the call came from it. */

@@ -1,19 +1,6 @@
 import { z } from 'zod';
 import type { Call } from '../features/call';
-
-/** What the relay and `memora call` do with the caller's files. `path` names the argument with the path. */
-export interface FileAccess {
-  /** Before the call, the file goes into the argument `into` as base64. */
-  read?: { path: string; into: string; maxBytes: number };
-  /** After the call, the result's `file` is saved. Only a file that starts with `mark` is replaced. */
-  write?: { path: string; fallback?: string; mark?: string };
-}
-
-/** The engine gives `file`. Once that has been saved, the caller gets `path` in its place. */
-export interface FileResult {
-  file?: { encoding: 'base64' | 'utf8'; data: string };
-  path?: string;
-}
+import type { FileAccess } from '../shared/calls';
 
 interface Declaration<Name extends string, Shape extends z.ZodRawShape, Result> {
   name: Name;

@@ -11,7 +11,8 @@ import { markdownPart } from '../features/transfer/markdown-export';
 import { Upload } from '../features/transfer/uploads';
 import * as inputs from './inputs';
 import { LIMITS } from '../shared/limits';
-import { operation, type FileResult } from './operation';
+import { operation } from './operation';
+import type { FileResult } from '../shared/calls';
 
 const upload = z.string().min(1).max(100);
 const count = z.int().min(0);

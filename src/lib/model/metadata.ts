@@ -1,6 +1,7 @@
 import { invalid } from '../shared/errors';
 import { LIMITS } from '../shared/limits';
 import type { Metadata } from './payloads';
+import { isRecord } from '../shared/json';
 
 /** The segments of a hierarchy given as a list or as `{path}`; undefined for anything else. */
 export function hierarchyPath(value: unknown): string[] | undefined {
@@ -55,10 +56,6 @@ export function patchMetadata(held: Metadata, patch: Metadata): Metadata {
   return normaliseMetadata(
     Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null)),
   );
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function isDeeperThan(value: unknown, depth: number): boolean {

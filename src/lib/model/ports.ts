@@ -1,4 +1,6 @@
 /** The models that the core is handed by whoever runs it. */
+import type { ModelRole } from '../shared/catalog';
+
 export const LABELS = ['duplicate', 'update', 'contradiction', 'related', 'new'] as const;
 export type Label = (typeof LABELS)[number];
 
@@ -121,7 +123,7 @@ export interface Adviser extends LanguageModel {
 
 export interface ModelStatus {
   id: string;
-  role: 'embedder' | 'judge' | 'reranker' | 'language';
+  role: ModelRole;
   /** `ready` is downloaded and usable, whether or not it is loaded. */
   state: 'absent' | 'downloading' | 'ready' | 'failed';
   loaded: boolean;

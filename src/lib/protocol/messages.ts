@@ -11,8 +11,8 @@
  */
 import type { Failure } from '../shared/errors';
 import type { Batch, VectorRecord, VersionVector } from '../shared/batch';
-import type { Outcome, Request } from '../api/memora';
 import type { SyncChange, SyncStatus } from '../shared/sync';
+import type { Outcome, Request } from '../shared/calls';
 
 export const SOCKET_PATH = '/ws';
 export const MODELS_PATH = '/models/';

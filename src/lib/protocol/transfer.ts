@@ -3,9 +3,7 @@ import { MemoraError } from '../shared/errors';
 import { checkImportSize } from '../shared/limits';
 import type { ArgumentsOf, ResultOf } from '../api';
 import { toBase64 } from '../shared/base64';
-import type { Piece } from '../features/transfer/export';
-import type { ImportSummary } from '../features/transfer/summary';
-import type { InputFile } from '../features/transfer/uploads';
+import type { ImportSummary, InputFile, Piece } from '../shared/transfer';
 
 type TransferName = 'memory_upload_files' | 'memory_import_files' | 'memory_export_part';
 

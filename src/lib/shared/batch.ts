@@ -47,6 +47,8 @@ export interface Batch {
   local?: LocalPart;
 }
 
+export type Place = Pick<Batch, 'replica' | 'seq'>;
+
 /** The highest sequence number held, by replica. */
 export type VersionVector = Record<string, number>;
 

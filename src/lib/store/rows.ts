@@ -88,7 +88,6 @@ export interface StandingChange {
   number: number | null;
 }
 
-export type Place = Pick<Batch, 'replica' | 'seq'>;
 export type Fork = NonNullable<LocalPart['fork']> & { theirs: string };
 /** A memory that came from another device, and one of this machine. */
 export type Meeting = [theirs: string, ours: string];

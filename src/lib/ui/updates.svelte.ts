@@ -1,6 +1,6 @@
 /** The page's side of the service worker. */
 import type { ModelStatus } from '../model/ports';
-import { specOf } from '../runtime/models/catalog';
+import { specOf } from '../shared/catalog';
 
 export type ToServiceWorker = { type: 'activate' } | { type: 'keep'; names: string[] };
 export type FromServiceWorker = { build: string };

@@ -2,7 +2,7 @@ import type { Outdated } from '../../model/lineage';
 import type { Draft } from '../../model/payloads';
 import type { Embedded } from '../../store/indexes/embeddings';
 import { cosine } from '../../store/indexes/vector-index';
-import { fingerprint } from '../../text/digest';
+import { fingerprint } from '../../shared/digest';
 import { isStopWord } from '../../text/language';
 import { queryTerms } from '../../text/terms';
 import { scoreOf, type Candidate, type Near, type Probe } from './candidates';

@@ -7,7 +7,7 @@ import type { Metadata } from '../../model/payloads';
 import { EDGE_TYPES, REVERSE_EDGES } from '../../model/edges';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { Redactor } from '../../text/redact';
 
 import type { ChangeCall } from './functions';

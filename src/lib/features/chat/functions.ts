@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { invalid } from '../../shared/errors';
 import { objectOf } from '../counsel/reply';
 import type { ReplySchema } from '../../model/ports';
-import { isRecord } from '../../model/metadata';
+import { isRecord } from '../../shared/json';
 
 const memory = { memory_id: id };
 const tagged = { ...memory, tags: tags.min(1) };

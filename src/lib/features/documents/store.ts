@@ -14,7 +14,7 @@ import type { Call } from '../call';
 import { pause } from '../../shared/pause';
 import { normaliseMetadata } from '../../model/metadata';
 import type { Store } from '../../store/store';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { Redactor } from '../../text/redact';
 import { cutDocument, type Fragment } from './fragments';
 import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from '../../model/documents';

@@ -3,7 +3,7 @@ import { allOf, LIVE, visibleTo, withAnyTag } from '../../store/queries/conditio
 import { fold } from '../../model/fold';
 import type { Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { parseTime } from '../../shared/time';
 import type { Call } from '../call';
 

@@ -6,11 +6,11 @@ import { DATA_URI, imagesOf, srcOf, toImage } from './image';
 import { LIMITS } from '../../shared/limits';
 import { pause } from '../../shared/pause';
 import { allOf, HOLDS_INLINE_IMAGE, LIVE, visibleTo } from '../../store/queries/conditions';
-import { isRecord } from '../../model/metadata';
 import type { Memory } from '../../model/memory';
 import { preview } from '../../shared/preview';
 import type { Call } from '../call';
 import { fits } from '../results/paging';
+import { isRecord } from '../../shared/json';
 
 interface NewImage {
   memory_id: number;

@@ -1,10 +1,10 @@
 /** Tells real images from other bytes. A file's name and a declared type count for nothing. */
 import { imageSize } from 'image-size';
 import type { Memory } from '../../model/memory';
-import { isRecord } from '../../model/metadata';
 import { invalid } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
 import type { Attachment } from '../../model/payloads';
+import { isRecord } from '../../shared/json';
 
 interface Format {
   type: string;

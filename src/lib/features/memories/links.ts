@@ -1,10 +1,10 @@
 import { isLineage } from '../../model/lineage';
-import { checkSupersedes } from '../review/settle';
 import { assertNotDocumentPart, isDocumentPart } from '../../model/documents';
 import { invalid } from '../../shared/errors';
 import { REVERSE_EDGES, type EdgeType } from '../../model/edges';
 import type { Memory } from '../../model/memory';
 import type { Call } from '../call';
+import { checkSupersedes } from '../supersedes';
 
 type Ends = { from_id: number; to_id: number; bidirectional: boolean };
 type Half = { from: number; to: number };

@@ -1,15 +1,14 @@
 /** A person's or an agent's word on two memories. */
 import { assertNotDocumentPart } from '../../model/documents';
-import { howToCall, invalid } from '../../shared/errors';
+import { invalid } from '../../shared/errors';
 import { locate, saysMoreThan } from '../../model/lineage';
 import type { Transaction } from '../../store/log/transaction';
 import type { Label } from '../../model/ports';
-import { GLOBAL_PROJECT } from '../../model/projects';
-import { assertMayReplace } from '../../model/items';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { describeChange } from '../../text/differences';
 import { mark, supersede, type Marked } from '../absorb/enact';
+import { checkSupersedes } from '../supersedes';
 
 export const VERDICTS = [
   'update',
@@ -20,31 +19,6 @@ export const VERDICTS = [
   'new',
 ] as const;
 export type Ruling = (typeof VERDICTS)[number];
-
-/** Refuses an edge that would hide a memory from a project that cannot see its successor, or loop. */
-export function checkSupersedes(
-  snapshot: Snapshot,
-  newer: Memory,
-  older: Memory,
-  argument: string,
-): void {
-  assertNotDocumentPart(older, 'supersede');
-  assertNotDocumentPart(newer, 'supersede a memory with');
-  assertMayReplace(newer.metadata, older, argument);
-  if (newer.project !== older.project && newer.project !== GLOBAL_PROJECT) {
-    throw invalid(
-      argument,
-      `#${older.number} belongs to project "${older.project}", and #${newer.number} to "${newer.project}". ` +
-        `Absorb the newer fact with project "${older.project}", or keep both as related.`,
-    );
-  }
-  if (snapshot.chains.successors(newer.uid).includes(older.uid)) {
-    throw invalid(
-      argument,
-      `#${older.number} already supersedes #${newer.number}. First undo that decision with memory_review, or call ${howToCall('unlink', `{"from_id":${older.number},"to_id":${newer.number}}`)}.`,
-    );
-  }
-}
 
 /** Rules on how `memory` stands to `match`, whatever was decided before. Gives the decision's id. */
 export function settle(

@@ -8,7 +8,7 @@ import type { Snapshot } from '../../store/state/snapshot';
 import { overlaps } from '../../text/spans';
 import { mark, type Marked } from '../absorb/enact';
 import { findQuote, type Named } from '../absorb/quotes';
-import { checkSupersedes } from './settle';
+import { checkSupersedes } from '../supersedes';
 
 export interface Ruled extends Named {
   /** The memory that replaces it, where a call speaks of several. */

@@ -9,8 +9,8 @@
  *
  * The first batch of `theirs` records the fork, so every replica of the machine translates alike.
  */
-import type { VersionVector } from '../../shared/batch';
-import type { Fork, Place } from '../../store/rows';
+import type { VersionVector, Place } from '../../shared/batch';
+import type { Fork } from '../../store/rows';
 import type { Store } from '../../store/store';
 
 export const FORK_PREFIX = 'fork-';

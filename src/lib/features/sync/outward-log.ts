@@ -1,5 +1,5 @@
-import type { Batch, VersionVector } from '../../shared/batch';
-import type { Fork, Place } from '../../store/rows';
+import type { Batch, VersionVector, Place } from '../../shared/batch';
+import type { Fork } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { FORK_PREFIX, readForks, toCloud, toLocal, vectorToCloud } from './forks';
 

@@ -7,7 +7,7 @@ import {
   type VersionVector,
 } from '../../shared/batch';
 import type { Store } from '../../store/store';
-import type { SnapshotPart } from './backend';
+import type { SnapshotPart } from '../../shared/backend';
 import type { OutwardLog } from './outward-log';
 
 /** Below this, reading the log itself is as quick. */

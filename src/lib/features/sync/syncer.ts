@@ -6,7 +6,7 @@ import { MemoraError } from '../../shared/errors';
 import { batchSize, inChunks, type Batch, type VersionVector } from '../../shared/batch';
 import type { Origin } from '../../store/log/change-log';
 import type { Store } from '../../store/store';
-import { DAMAGED, type Backend, type Snapshot } from './backend';
+import { DAMAGED, type Backend, type Snapshot } from '../../shared/backend';
 import { raiseConflicts } from './conflicts';
 import type { Moved } from '../../shared/sync';
 import { OutwardLog } from './outward-log';

@@ -9,7 +9,7 @@ import { opinionOn } from '../counsel/second-opinion';
 import { explain } from '../counsel/writing';
 import type { Judge, JudgeCard } from '../../model/ports';
 import type { Memory } from '../../model/memory';
-import { fingerprint } from '../../text/digest';
+import { fingerprint } from '../../shared/digest';
 
 export interface Likeness {
   verdict: 'duplicate' | 'similar' | 'different';

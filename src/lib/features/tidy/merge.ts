@@ -9,10 +9,10 @@ import { normaliseMetadata } from '../../model/metadata';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import type { Call } from '../call';
 import { written, type Written } from '../results/written';
-import { checkSupersedes } from '../review/settle';
+import { checkSupersedes } from '../supersedes';
 
 export const STRATEGIES = ['append', 'prepend', 'replace', 'keep'] as const;
 export type Strategy = (typeof STRATEGIES)[number];

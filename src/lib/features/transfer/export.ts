@@ -4,13 +4,7 @@ import type { Memory } from '../../model/memory';
 import { numberedAfter } from '../../store/queries/conditions';
 import { BY_NUMBER } from '../../store/queries/orders';
 import type { Store } from '../../store/store';
-
-export interface Piece {
-  /** The file that it is appended to, with `/`. */
-  path: string;
-  text: string;
-  encoding?: 'base64';
-}
+import type { Piece } from '../../shared/transfer';
 
 export const CURSOR = z.strictObject({
   /** The last memory given, and how many there were. */

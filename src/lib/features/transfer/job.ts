@@ -10,7 +10,7 @@ import { pause } from '../../shared/pause';
 import type { Store } from '../../store/store';
 import { preview } from '../../shared/preview';
 import { Redactor } from '../../text/redact';
-import { emptySummary, type Format, type ImportSummary } from './summary';
+import { emptySummary, type Format, type ImportSummary } from '../../shared/transfer';
 
 export interface Step {
   /** How many records it stands for. */

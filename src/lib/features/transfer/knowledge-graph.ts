@@ -4,7 +4,7 @@ import type { Metadata } from '../../model/payloads';
 import * as schemas from '../../model/schemas';
 import { REVERSE_EDGES, type EdgeType } from '../../model/edges';
 import { Unreadable } from '../../shared/errors';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { checked, parseJson } from '../../text/decode';
 import type { Job } from './job';
 import type { IncomingRecord } from './records';

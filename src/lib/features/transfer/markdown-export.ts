@@ -1,18 +1,12 @@
 /** The memories as files to read: a folder for each project. The trash and old document versions stay out. */
 import { DOCUMENT_ROOT, isDocumentPart } from '../../model/documents';
-import { isRecord } from '../../model/metadata';
 import { isCurrentMemory, isLiveMemory, type Memory } from '../../model/memory';
 import { ANY } from '../../store/queries/conditions';
 import type { Store } from '../../store/store';
 import { formatTime } from '../../shared/time';
-import {
-  nextMemories,
-  PART_CHARS,
-  START,
-  type Cursor,
-  type ExportPart,
-  type Piece,
-} from './export';
+import { nextMemories, PART_CHARS, START, type Cursor, type ExportPart } from './export';
+import type { Piece } from '../../shared/transfer';
+import { isRecord } from '../../shared/json';
 
 /** Shown in other ways, or of no use to a reader. */
 const UNSHOWN = new Set(['images', 'hierarchy', 'confidence']);

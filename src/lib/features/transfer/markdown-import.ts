@@ -10,7 +10,7 @@ import { absorbOne } from '../absorb/absorb';
 import type { DecisionReport } from '../absorb/report';
 import * as schemas from '../../model/schemas';
 import { normaliseMetadata } from '../../model/metadata';
-import { fingerprint } from '../../text/digest';
+import { fingerprint } from '../../shared/digest';
 import { preview } from '../../shared/preview';
 import { checked } from '../../text/decode';
 import { splitFacts, type SplitOptions } from './facts';

@@ -1,6 +1,5 @@
 /** Tells what each file is, and has it read into steps. */
 import { GLOBAL_PROJECT } from '../../model/projects';
-import { isRecord } from '../../model/metadata';
 import { Unreadable } from '../../shared/errors';
 import { ARCHIVE_FORMAT } from './archive-format';
 import { archiveSteps } from './archive-import';
@@ -11,7 +10,8 @@ import { documentSteps, factSteps } from './markdown-import';
 import { isSqlite, readDatabase } from './python/database';
 import { readEntries } from './python/entries';
 import { recordSteps, type IncomingRecord } from './records';
-import type { InputFile } from './uploads';
+import type { InputFile } from '../../shared/transfer';
+import { isRecord } from '../../shared/json';
 
 export interface ReadOptions {
   project?: string;

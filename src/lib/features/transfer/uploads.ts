@@ -4,14 +4,7 @@ import { checkImportSize } from '../../shared/limits';
 import type { Store } from '../../store/store';
 import { fromBase64 } from '../../shared/base64';
 import type { Job } from './job';
-
-export interface InputFile {
-  /** With `/`, from the folder that was chosen or that holds the file: `adr/0001.md`. */
-  path: string;
-  bytes: Uint8Array;
-  /** The project of the repository that the file belongs to. */
-  project?: string;
-}
+import type { InputFile } from '../../shared/transfer';
 
 interface Part extends Omit<InputFile, 'bytes'> {
   /** The file's place among the upload's files. */

@@ -1,11 +1,11 @@
 import { isDocumentPart } from '../../model/documents';
 import type { Metadata } from '../../model/payloads';
-import { isRecord } from '../../model/metadata';
 import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { imagesOf, srcOf } from '../images/image';
 import { mentionsOf, relatedTo } from '../results/records';
 import { toCard, type Card } from './cards';
+import { isRecord } from '../../shared/json';
 
 /** One text of a chain: a memory as it stands, or as it stood before an edit. */
 export interface Version {

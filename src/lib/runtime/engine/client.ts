@@ -6,6 +6,7 @@ import { isStaticHost } from './hosting';
 import { redeemPairingLink, storedToken } from './pairing';
 import { INITIAL_STATE, type EngineState } from './state';
 import { Tabs } from './tabs';
+import { resultOf } from '../../shared/calls';
 
 const UNPAIRED = {
   error: 'unpaired',
@@ -64,8 +65,7 @@ export class EngineClient {
       caller: 'person',
       agent: 'app',
     });
-    if ('failure' in outcome) throw MemoraError.from(outcome.failure);
-    return outcome.result as ResultOf<Name>;
+    return resultOf<ResultOf<Name>>(outcome);
   }
 
   /** Where there is a hub, the settings are its own, so it must be connected. */

@@ -1,5 +1,5 @@
 import { MemoraError, messageOf, toFailure, type Failure } from '../../shared/errors';
-import { Memora, type Outcome, type Request } from '../../api/memora';
+import { Memora } from '../../api/memora';
 import { readiness } from '../../features/statistics/stats';
 import scanKernel from '../../store/indexes/scan.wat';
 import { explainStorageError } from '../../store/errors';
@@ -18,6 +18,7 @@ import { IdleWork } from './idle-work';
 import { openDatabase } from './open-database';
 import { Replica } from './replica';
 import type { WorkerState } from './state';
+import type { Outcome, Request } from '../../shared/calls';
 
 export interface EngineOptions {
   kind: EngineKind;

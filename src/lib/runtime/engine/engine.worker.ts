@@ -1,9 +1,9 @@
 import { expose } from 'comlink';
 import type { Failure } from '../../shared/errors';
-import type { Request } from '../../api/memora';
 import type { ModelAction } from '../models/browser-models';
 import type { Settings } from '../../protocol/messages';
 import { Engine, storeFailure, type EngineEvents, type EngineOptions } from './engine';
+import type { Request } from '../../shared/calls';
 
 let engine: Engine;
 

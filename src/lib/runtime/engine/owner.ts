@@ -1,15 +1,15 @@
 import { proxy, wrap, type Remote } from 'comlink';
 import { get, set } from 'idb-keyval';
 import { messageOf, type Failure } from '../../shared/errors';
-import type { Outcome, Request } from '../../api/memora';
 import type { ModelAction } from '../models/browser-models';
-import { DEFAULT_EMBEDDER } from '../models/catalog';
+import { DEFAULT_EMBEDDER } from '../../shared/catalog';
 import type { EngineKind, FromEngine, Settings } from '../../protocol/messages';
 import type { EngineApi } from './engine.worker';
 import { isStaticHost } from './hosting';
 import { HubLink } from './hub-link';
 import { storedToken } from './pairing';
 import type { EngineState, WorkerState } from './state';
+import type { Outcome, Request } from '../../shared/calls';
 
 /** What any tab can ask of the owner, beside calls. */
 export type Instruction =

@@ -6,10 +6,11 @@ import {
   type VectorRecord,
   type VersionVector,
 } from '../../shared/batch';
-import type { Memora, Request } from '../../api/memora';
+import type { Memora } from '../../api/memora';
 import type { EngineKind, FromEngine, ToEngine } from '../../protocol/messages';
 import type { HubSync } from '../sync/hub-sync';
 import type { WorkerState } from './state';
+import type { Request } from '../../shared/calls';
 
 /** An engine's side of the hub protocol. It knows nothing of sockets or workers. */
 export class Replica {

@@ -3,10 +3,10 @@
  * BroadcastChannel. A call that is open when the owner changes is sent again, and its request id
  * makes it take effect once.
  */
-import type { Outcome, Request } from '../../api/memora';
 import type { EngineKind } from '../../protocol/messages';
 import { Owner, type Instruction } from './owner';
 import { INITIAL_STATE, type EngineState } from './state';
+import type { Outcome, Request } from '../../shared/calls';
 
 type Message =
   | { type: 'hello' }

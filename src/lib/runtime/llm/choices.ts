@@ -1,5 +1,5 @@
 /** The models that run in the browser, and which of them suits this device. */
-import { sizeOf, specOf } from '../models/catalog';
+import { sizeOf, specOf } from '../../shared/catalog';
 
 export interface Choice {
   /** WebLLM's id, or that of the catalog. */

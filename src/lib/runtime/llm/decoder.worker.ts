@@ -3,7 +3,7 @@ import { BertModel, env, PretrainedConfig, PreTrainedTokenizer } from '@huggingf
 import { expose } from 'comlink';
 import script from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
 import binary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
-import { specOf, type ModelSpec } from '../models/catalog';
+import { specOf, type ModelSpec } from '../../shared/catalog';
 import { readModelFile } from '../models/files';
 import { Decoder } from './decoder';
 import { fetchWeights } from './weights';

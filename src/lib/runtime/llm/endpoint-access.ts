@@ -1,7 +1,7 @@
 /** Where the endpoint is kept and how it is reached: through the hub, or without one directly. */
 import { del, get, set } from 'idb-keyval';
 import { MemoraError, messageOf, type Failure } from '../../shared/errors';
-import { CHAT_PATH, withKeyOf, type Endpoint } from './endpoint';
+import { CHAT_PATH, withKeyOf, type Endpoint } from '../../protocol/endpoint';
 
 export type Send = (path: string, init?: RequestInit) => Promise<Response>;
 

@@ -4,7 +4,7 @@ import { MemoraError } from '../../shared/errors';
 import type { LanguageModel } from '../../model/ports';
 import { preview } from '../../shared/preview';
 import { parseObject } from '../../protocol/handshake';
-import type { Endpoint } from './endpoint';
+import type { Endpoint } from '../../protocol/endpoint';
 import type { Send } from './endpoint-access';
 import { linesOf } from './lines';
 

@@ -1,5 +1,5 @@
 /** What this browser holds of a model. WebLLM's own helpers would load the library, and go online. */
-import { specOf } from '../models/catalog';
+import { specOf } from '../../shared/catalog';
 import { isCached, uncache } from '../models/files';
 import type { Choice } from './choices';
 

@@ -1,5 +1,5 @@
 /** Gets a WASM model's files to where its worker can read them. Ending the worker cancels that. */
-import { sizeOf, type ModelSpec } from '../models/catalog';
+import { sizeOf, type ModelSpec } from '../../shared/catalog';
 import { DirectDownloads } from '../models/direct-downloads';
 import { isCached } from '../models/files';
 import { hubRoutes } from './endpoint-access';

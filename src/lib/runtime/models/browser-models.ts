@@ -2,7 +2,7 @@ import { messageOf } from '../../shared/errors';
 import type { Embedder, Judge, JudgeCard, Models, ModelStatus, Reranker } from '../../model/ports';
 import { findAdviser } from '../llm/lending';
 import type { Download } from '../../protocol/messages';
-import { CATALOG, JUDGE, JUDGE_CARD_PATH, RERANKER, sizeOf, specOf } from './catalog';
+import { CATALOG, JUDGE, JUDGE_CARD_PATH, RERANKER, sizeOf, specOf } from '../../shared/catalog';
 import { race } from './device-race';
 import { DirectDownloads } from './direct-downloads';
 import { isCached, uncache, type FileAccess } from './files';

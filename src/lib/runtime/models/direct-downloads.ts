@@ -2,7 +2,7 @@
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { messageOf } from '../../shared/errors';
 import type { Download } from '../../protocol/messages';
-import { pathOf, specOf, type ModelFile, type ModelSpec } from './catalog';
+import { pathOf, specOf, type ModelFile, type ModelSpec } from '../../shared/catalog';
 import { hasModelFile, keepModelFile } from './files';
 
 const HOST = 'https://huggingface.co';

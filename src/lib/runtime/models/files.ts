@@ -1,6 +1,6 @@
 /** Model files in the browser: from the hub, and from the Cache API when the hub is down. */
 import { MODELS_PATH } from '../../protocol/messages';
-import { pathOf, type ModelFile, type ModelSpec } from './catalog';
+import { pathOf, type ModelFile, type ModelSpec } from '../../shared/catalog';
 
 export interface FileAccess {
   /** Absent while the hub is down. */

@@ -1,6 +1,6 @@
 import { wrap, type Remote } from 'comlink';
 import { cosine } from '../../store/indexes/vector-index';
-import type { ModelSpec } from './catalog';
+import type { ModelSpec } from '../../shared/catalog';
 import type { FileAccess } from './files';
 import type { ModelApi } from './model.worker';
 import type { Device } from './runner';

@@ -4,7 +4,7 @@
  */
 import { InferenceSession, type Tensor } from 'onnxruntime-web/webgpu';
 import type { JudgeCard } from '../../model/ports';
-import { JUDGE_CARD_PATH } from './catalog';
+import { JUDGE_CARD_PATH } from '../../shared/catalog';
 import { PREPARED_CACHE } from './files';
 import type { Device, Network, ReadFile } from './runner';
 import { cutTable, lookUp } from './token-table';

@@ -9,7 +9,7 @@ import gpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url'
 import cpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
 import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
 import type { Pieces } from '../../model/ports';
-import type { ModelSpec } from './catalog';
+import type { ModelSpec } from '../../shared/catalog';
 import { readModelFile, type FileAccess } from './files';
 import { judgeNetwork } from './judge-weights';
 import { plainNetwork, Runner, type Device, type ReadFile } from './runner';

@@ -7,7 +7,7 @@ import {
   Tensor,
 } from '@huggingface/transformers';
 import { CLASSES, type Effect, type Odds, type Pieces, type Verdict } from '../../model/ports';
-import type { ModelSpec } from './catalog';
+import type { ModelSpec } from '../../shared/catalog';
 
 export type Device = 'wasm' | 'webgpu';
 

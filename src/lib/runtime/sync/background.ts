@@ -4,9 +4,9 @@ import type { Memora } from '../../api/memora';
 import { Mutex } from '../../shared/mutex';
 import type { Moved, SyncStatus } from '../../shared/sync';
 import { countUnsent, Syncer } from '../../features/sync/syncer';
-import { Cipher } from './cipher';
-import type { Shelf } from './shelf';
-import { noVault, Vault } from './vault';
+import { Cipher } from '../../protocol/sync/cipher';
+import type { Shelf } from '../../protocol/sync/shelf';
+import { noVault, Vault } from '../../protocol/sync/vault';
 
 export interface BackgroundOptions {
   shelf: Shelf;

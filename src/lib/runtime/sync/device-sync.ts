@@ -2,9 +2,9 @@ import { del, get, set } from 'idb-keyval';
 import type { Memora } from '../../api/memora';
 import type { Invitation, Moved, SyncChange, SyncControl, SyncStatus } from '../../shared/sync';
 import { Background } from './background';
-import { enrol, openShelf } from './enrol';
-import type { Network } from './http';
-import { initialStatus, invitationTo, syncIsOff, type Setup } from './setup';
+import { enrol, openShelf } from '../../protocol/sync/enrol';
+import type { Network } from '../../protocol/sync/http';
+import { initialStatus, invitationTo, syncIsOff, type Setup } from '../../protocol/sync/setup';
 
 const SETUP_KEY = 'sync';
 const STATUS_KEY = 'sync-status';

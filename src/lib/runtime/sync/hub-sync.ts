@@ -1,10 +1,11 @@
 import { MemoraError } from '../../shared/errors';
-import type { Memora, Outcome } from '../../api/memora';
+import type { Memora } from '../../api/memora';
 import type { Invitation, Moved, SyncChange, SyncControl, SyncStatus } from '../../shared/sync';
 import type { FromEngine, Question, ToEngine } from '../../protocol/messages';
 import { Background } from './background';
-import { relayedShelf } from './relay';
-import { syncIsOff } from './setup';
+import { relayedShelf } from '../../protocol/sync/relay';
+import { syncIsOff } from '../../protocol/sync/setup';
+import { type Outcome, resultOf } from '../../shared/calls';
 
 const NO_HUB = {
   error: 'hub_unavailable',
@@ -95,7 +96,6 @@ export class HubSync implements SyncControl {
       this.#asked.set(++this.#questions, settle);
       this.#send({ type: 'ask', id: this.#questions, question });
     });
-    if ('failure' in outcome) throw MemoraError.from(outcome.failure);
-    return outcome.result as T;
+    return resultOf<T>(outcome);
   }
 }

@@ -1,6 +1,6 @@
 import type { VectorRecord } from '../../shared/batch';
 import type { Embedder } from '../../model/ports';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { passages } from '../../text/passages';
 import type { Ports } from '../ports';
 import type { Texts } from '../queries/texts';

@@ -1,7 +1,7 @@
 import { REVERSE_EDGES, type EdgeType } from '../../model/edges';
 import { isLineage, type Quote, type Standing } from '../../model/lineage';
 import type { Database } from '../db/database';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { Redactor } from '../../text/redact';
 import { Attachments } from '../queries/attachments';
 import { fold, versionKey } from '../../model/fold';

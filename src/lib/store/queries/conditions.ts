@@ -3,7 +3,7 @@ import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from '../../model/documents';
 import { CLOSED_STATUSES, type WorkType } from '../../model/items';
 import type { Kind } from '../../model/kinds';
 import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../model/projects';
-import { fingerprint } from '../../text/digest';
+import { fingerprint } from '../../shared/digest';
 import { IN_LIST, KIND, oneOf, PATH, where, type Where } from '../db/sql';
 import { isCurrent, isLive } from '../state/tables';
 import type { Words } from './words';

@@ -2,8 +2,9 @@
 import type { Database } from '../db/database';
 import { IN_LIST } from '../db/sql';
 import { BatchTable } from '../log/batch-table';
-import type { Fork, Meeting, Place } from '../rows';
+import type { Fork, Meeting } from '../rows';
 import { isCurrent } from '../state/tables';
+import type { Place } from '../../shared/batch';
 
 const RECEIVED = `head ->> '$.local.received'`;
 const ARRIVED = `batches b CROSS JOIN changes c ON c.batch = b.id AND b.id > ? AND b.${RECEIVED}`;

@@ -1,6 +1,6 @@
 import type { Database } from '../db/database';
 import { entriesOf } from '../log/entries';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { Chains } from './chains';
 import { followRoots } from './document-parts';
 import { fold } from '../../model/fold';

@@ -1,6 +1,6 @@
 /** The `texts` table and its keyword index. */
 import type { Database } from '../db/database';
-import { digest, fingerprint } from '../../text/digest';
+import { digest, fingerprint } from '../../shared/digest';
 import { indexTerms } from '../../text/terms';
 import { gistOf } from './document-parts';
 import type { FoldedMemory } from '../../model/fold';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { language } from './language.svelte';
-  import { isRemote } from '../../runtime/llm/endpoint';
+  import { isRemote } from '../../protocol/endpoint';
   import Section from '../settings/Section.svelte';
   import Setting from '../settings/Setting.svelte';
   import Evaluation from './Evaluation.svelte';

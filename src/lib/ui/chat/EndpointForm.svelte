@@ -1,6 +1,6 @@
 <script lang="ts">
   import { language } from './language.svelte';
-  import { DEFAULT_CONTEXT, isRemote, type Endpoint } from '../../runtime/llm/endpoint';
+  import { DEFAULT_CONTEXT, isRemote, type Endpoint } from '../../protocol/endpoint';
   import Setting from '../settings/Setting.svelte';
   import Dot from '../widgets/Dot.svelte';
   import Problem from '../widgets/Problem.svelte';

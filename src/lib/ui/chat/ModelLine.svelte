@@ -1,7 +1,7 @@
 <!-- Which model answers, and where the text goes. -->
 <script lang="ts">
   import { language } from './language.svelte';
-  import { isRemote } from '../../runtime/llm/endpoint';
+  import { isRemote } from '../../protocol/endpoint';
   import { percent } from '../../shared/format';
   import Dialog from '../widgets/Dialog.svelte';
   import Dot from '../widgets/Dot.svelte';

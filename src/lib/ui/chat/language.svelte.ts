@@ -4,7 +4,7 @@ import type { LanguageModel } from '../../model/ports';
 import { BrowserModel } from '../../runtime/llm/browser-model';
 import { choicesFor, type Choice } from '../../runtime/llm/choices';
 import { lookAtDevice } from '../../runtime/llm/device';
-import { checkEndpoint, type Endpoint } from '../../runtime/llm/endpoint';
+import { checkEndpoint, type Endpoint } from '../../protocol/endpoint';
 import type { EndpointAccess } from '../../runtime/llm/endpoint-access';
 import { bearer, endpointAccess, hub } from '../../runtime/llm/hub-access';
 import { Loan } from '../../runtime/llm/lending';

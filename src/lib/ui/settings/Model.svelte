@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ModelStatus } from '../../model/ports';
-  import { specOf } from '../../runtime/models/catalog';
+  import { specOf } from '../../shared/catalog';
   import { isCached } from '../../runtime/models/files';
   import { app } from '../app.svelte';
   import { device } from '../device.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { EMBEDDERS, sizeOf, specOf } from '../../runtime/models/catalog';
+  import { EMBEDDERS, sizeOf, specOf } from '../../shared/catalog';
   import { app } from '../app.svelte';
   import { bytes, count } from '../../shared/format';
   import Model from './Model.svelte';

@@ -1,9 +1,5 @@
 <script lang="ts">
-  import {
-    describeRemark,
-    FORMAT_NAMES,
-    type ImportSummary,
-  } from '../../features/transfer/summary';
+  import { describeRemark, FORMAT_NAMES, type ImportSummary } from '../../shared/transfer';
   import { count } from '../../shared/format';
   import Inline from '../text/Inline.svelte';
 

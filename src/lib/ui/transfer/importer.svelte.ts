@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors';
 import { importFiles, type TransferCall } from '../../protocol/transfer';
-import type { ImportSummary } from '../../features/transfer/summary';
+import type { ImportSummary } from '../../shared/transfer';
 import { checkImportSize } from '../../shared/limits';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';

@@ -3,7 +3,7 @@
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import { messageOf } from '$lib/shared/errors';
-  import { parseCode } from '$lib/runtime/sync/join-code';
+  import { parseCode } from '$lib/protocol/sync/join-code';
   import { app } from '$lib/ui/app.svelte';
   import View from '$lib/ui/shell/View.svelte';
   import { Attempt } from '$lib/ui/sync/change.svelte';

@@ -8,7 +8,7 @@ import { mentionedNumbers } from '../../../store/log/transaction';
 import * as schemas from '../../../model/schemas';
 import { isDocumentPart } from '../../../model/documents';
 import { normaliseMetadata } from '../../../model/metadata';
-import { digest } from '../../../text/digest';
+import { digest } from '../../../shared/digest';
 import { parseTime } from '../../../shared/time';
 import { checked, parseJson } from '../../../text/decode';
 import type { Job } from '../job';

@@ -10,11 +10,10 @@ import {
   withText,
   withUids,
 } from '../../../store/queries/conditions';
-import { isRecord } from '../../../model/metadata';
 import type { Memory } from '../../../model/memory';
 import { BY_NUMBER } from '../../../store/queries/orders';
 import type { Store } from '../../../store/store';
-import { digest } from '../../../text/digest';
+import { digest } from '../../../shared/digest';
 import { formatTime } from '../../../shared/time';
 import type { Call } from '../../call';
 import type { Written } from '../../results/written';
@@ -23,6 +22,7 @@ import { readEntries } from './entries';
 import { recordSteps, type IncomingRecord } from '../records';
 import { fitRecord, page, type Paging } from '../../results/paging';
 import { warningOf, type Warned } from '../../results/records';
+import { isRecord } from '../../../shared/json';
 
 interface Imported extends Pick<Written, 'warnings'>, Warned {
   imported: number;

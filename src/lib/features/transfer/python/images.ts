@@ -1,8 +1,8 @@
 import { messageOf } from '../../../shared/errors';
 import { DATA_URI, srcOf, toImage } from '../../images/image';
 import { ATTACHMENT_SCHEME, type Attachment, type Metadata } from '../../../model/payloads';
-import { isRecord } from '../../../model/metadata';
-import { digest } from '../../../text/digest';
+import { digest } from '../../../shared/digest';
+import { isRecord } from '../../../shared/json';
 
 /** Turns the images that metadata holds as data URIs into attachments. */
 export function takeImages(

@@ -1,5 +1,5 @@
 /** The models, each pinned to a revision on Hugging Face, with the size and hash of every file. */
-import type { ModelStatus } from '../../model/ports';
+export type ModelRole = 'embedder' | 'judge' | 'reranker' | 'language';
 
 export interface ModelFile {
   path: string;
@@ -9,7 +9,7 @@ export interface ModelFile {
 
 export interface ModelSpec {
   id: string;
-  role: ModelStatus['role'];
+  role: ModelRole;
   repo: string;
   revision: string;
   files: ModelFile[];

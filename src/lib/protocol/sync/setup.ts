@@ -1,7 +1,7 @@
 /** What a device needs in order to sync, and the join code that carries it to another. */
 import { invalid, MemoraError } from '../../shared/errors';
 import type { Invitation, SyncStatus, Target } from '../../shared/sync';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { toBase64 } from '../../shared/base64';
 
 export interface Setup {

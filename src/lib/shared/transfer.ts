@@ -1,4 +1,19 @@
-/** What an import reports. The command line and the app show the same. */
+/** What an import takes and reports, and an export gives. The command line and the app show the same. */
+export interface InputFile {
+  /** With `/`, from the folder that was chosen or that holds the file: `adr/0001.md`. */
+  path: string;
+  bytes: Uint8Array;
+  /** The project of the repository that the file belongs to. */
+  project?: string;
+}
+
+export interface Piece {
+  /** The file that it is appended to, with `/`. */
+  path: string;
+  text: string;
+  encoding?: 'base64';
+}
+
 export const FORMAT_NAMES = {
   archive: 'Memora export',
   python_database: 'Python Memora database',

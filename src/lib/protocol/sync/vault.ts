@@ -1,16 +1,15 @@
 /** The log on a shelf, encrypted. Whatever is read back is checked against the place it was read from. */
 import { MemoraError } from '../../shared/errors';
-import { erase, type Batch, type VersionVector } from '../../shared/batch';
-import { DAMAGED } from '../../features/sync/backend';
-import type {
-  Backend,
-  HeldBatches,
-  Snapshot,
-  SnapshotInfo,
-  SnapshotPart,
-} from '../../features/sync/backend';
-import { randomSecret } from '../../protocol/handshake';
-import type { Place } from '../../store/rows';
+import { erase, type Batch, type VersionVector, type Place } from '../../shared/batch';
+import {
+  type Backend,
+  type HeldBatches,
+  type Snapshot,
+  type SnapshotInfo,
+  type SnapshotPart,
+  DAMAGED,
+} from '../../shared/backend';
+import { randomSecret } from '../handshake';
 import { newerVault, type Cipher } from './cipher';
 import type { Pack, Shelf } from './shelf';
 

@@ -1,5 +1,4 @@
-import type { Batch, VectorRecord, VersionVector } from '../../shared/batch';
-import type { Place } from '../../store/rows';
+import type { Batch, Place, VectorRecord, VersionVector } from './batch';
 
 /** This replica's own copy of a run of stored batches. Undefined unless it has them all. */
 export type HeldBatches = (replica: string, from: number, to: number) => Batch[] | undefined;

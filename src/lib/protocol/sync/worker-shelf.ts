@@ -2,7 +2,7 @@
 import type { VersionVector } from '../../shared/batch';
 import type { Target } from '../../shared/sync';
 import { fromBase64, toBase64 } from '../../shared/base64';
-import { parseObject } from '../../protocol/handshake';
+import { parseObject } from '../handshake';
 import type { Bytes } from './cipher';
 import { inParallel, refusal, send, textOf, type Network, type Reply } from './http';
 import type { Heads, Pack, Shelf } from './shelf';

@@ -1,5 +1,5 @@
 /** An OpenAI-compatible server of the user's choice. The hub and the app both check it here. */
-import { invalid } from '../../shared/errors';
+import { invalid } from '../shared/errors';
 
 export const CHAT_PATH = '/models/chat/';
 export const DEFAULT_CONTEXT = 4_096;

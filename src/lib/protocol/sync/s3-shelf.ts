@@ -8,7 +8,7 @@
  */
 import { concatBytes } from '@noble/hashes/utils.js';
 import type { VersionVector } from '../../shared/batch';
-import { randomSecret } from '../../protocol/handshake';
+import { randomSecret } from '../handshake';
 import type { Bytes } from './cipher';
 import { inParallel, type Network } from './http';
 import { S3Client, type S3Target } from './s3-client';

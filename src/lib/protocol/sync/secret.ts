@@ -1,6 +1,6 @@
 /** The recovery secret: 160 random bits and a check, in letters that cannot be mistaken for each other. */
 import { MemoraError } from '../../shared/errors';
-import { digest } from '../../text/digest';
+import { digest } from '../../shared/digest';
 import { ANY_CODE } from './setup';
 
 /** Crockford's base 32. */

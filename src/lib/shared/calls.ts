@@ -1,0 +1,36 @@
+/** A call of an operation and its answer, as they travel between the bridge and the engine. */
+import { MemoraError, type Failure } from './errors';
+
+export interface Request {
+  /** The same for every attempt at a call, which then takes effect once. */
+  id: string;
+  tool: string;
+  args: unknown;
+  /** The caller's project, or `*`. */
+  project: string;
+  /** Agents get paged results. Only `person` may call the operations meant for people. */
+  caller: 'agent' | 'script' | 'person';
+  /** The client's name, for the history. */
+  agent?: string;
+}
+
+export type Outcome = { result: unknown } | { failure: Failure };
+
+export function resultOf<T>(outcome: Outcome): T {
+  if ('failure' in outcome) throw MemoraError.from(outcome.failure);
+  return outcome.result as T;
+}
+
+/** What the relay and `memora call` do with the caller's files. `path` names the argument with the path. */
+export interface FileAccess {
+  /** Before the call, the file goes into the argument `into` as base64. */
+  read?: { path: string; into: string; maxBytes: number };
+  /** After the call, the result's `file` is saved. Only a file that starts with `mark` is replaced. */
+  write?: { path: string; fallback?: string; mark?: string };
+}
+
+/** The engine gives `file`. Once that has been saved, the caller gets `path` in its place. */
+export interface FileResult {
+  file?: { encoding: 'base64' | 'utf8'; data: string };
+  path?: string;
+}
