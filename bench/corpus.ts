@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../src/lib/shared/limits';
-import { readHistoryFile, readPairFile } from './eval/training-files';
+import { readHistoryFile, readNotesFile, readPairFile } from './eval/training-files';
 import type { Agent } from './home';
 import { seeded } from './random';
 
@@ -14,7 +14,7 @@ const HELD_BACK = 4;
 function english(folder: string): string[] {
   return readdirSync(join(DATA, folder))
     .map((name) => join(DATA, folder, name))
-    .filter((path) => readFileSync(path, 'utf8').startsWith('# lang: en'));
+    .filter((path) => path.endsWith('.txt') && readFileSync(path, 'utf8').startsWith('# lang: en'));
 }
 
 function shuffled<T>(items: Iterable<T>): T[] {
@@ -48,6 +48,21 @@ export const question = cycling(
   shuffled(histories.flatMap(({ questions }) => questions.map(({ query }) => query))),
 );
 export const newFact = cycling(shuffled(facts(-HELD_BACK)));
+
+const logs = english('notes').map((path) => readNotesFile(path).notes.map(({ text }) => text));
+const isTypical = (text: string): boolean => Math.abs(text.split(/\s+/).length - 45) <= 3;
+
+/** Histories as agents write them: what is stored first, and later notes of about 45 words. */
+export const naturalNotes = {
+  earlier: logs.slice(0, 10).flatMap((log) => log.slice(0, 50)),
+  later: cycling(shuffled(logs.slice(0, 10).flatMap((log) => log.slice(50).filter(isTypical)))),
+  long: (chars: number, skip: number): string =>
+    logs
+      .slice(10 + skip)
+      .flat()
+      .join('\n\n')
+      .slice(0, chars),
+};
 
 /** Stores the notes up to `size`, and waits until they are embedded. Gives how many that took. */
 export async function fill(agent: Agent, size: number): Promise<number> {

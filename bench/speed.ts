@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { readIfThere } from '../bridge/files';
 import { chart } from './chart';
-import { fill, newFact, note, search } from './corpus';
+import { fill, naturalNotes, newFact, note, search } from './corpus';
 import { Home, type Agent, type Env } from './home';
 import { measurePeer, PEERS, type Figures } from './peers';
 import { report, summarise, timed } from './report';
@@ -75,6 +75,23 @@ async function measureAbsorbs(agent: Agent): Promise<void> {
   await report('Absorb 20 facts', 3, () => absorb(agent, 20));
 }
 
+/** Among 500 notes of their own histories, so that the judge has long and near texts to read. */
+async function measureNotes(agent: Agent): Promise<void> {
+  for (let from = 0; from < naturalNotes.earlier.length; from += 100) {
+    const entries = naturalNotes.earlier.slice(from, from + 100).map((content) => ({ content }));
+    await agent.call('memory_create_batch', { entries });
+  }
+  await agent.settle();
+  const absorbNote = (text: string): Promise<number> =>
+    timed(() => agent.call('memory_absorb', { facts: [text] }, { timeout: 600_000 }));
+  await report('Absorb a note of 45 words', 40, () => absorbNote(naturalNotes.later(absorbed++)));
+  await report('Absorb 5,000 characters', 1, () => absorbNote(naturalNotes.long(5_000, 0)));
+  const longest = report('Absorb 50,000 characters', 1, () =>
+    absorbNote(naturalNotes.long(50_000, 1)),
+  );
+  await searchDuring('that absorb', longest);
+}
+
 let loaded = { memories: 0, ms: 0 };
 
 async function measure(size: number): Promise<Figures> {
@@ -101,6 +118,7 @@ async function measure(size: number): Promise<Figures> {
   if (size === COMPARED_AT) {
     await searchDuring('an absorb of 50 facts', absorb(agent, 50));
     await searchDuring('an import of 1,000 notes', fill(agent, held + 1_000));
+    await measureNotes(agent);
   }
   const load = loaded.ms / loaded.memories;
   return { search: searched.median, write: written.median, load, start };

@@ -42,6 +42,13 @@ export async function add(words: string[], flags: Flags): Promise<void> {
   const args = { facts: [fact], tags, project: flags.project };
   return run('memory_absorb', args, flags, ({ decisions: [decision], warnings }, project) => [
     describeDecision(decision!, project),
+    ...(decision!.retired ?? []).map(({ id, text }) =>
+      plainLine(`No longer true in #${id}: ${text}`),
+    ),
+    ...(decision!.suspects ?? []).map(({ id, text }) =>
+      plainLine(`May be outdated in #${id}: ${text}`),
+    ),
+    ...settling(decision!),
     ...(decision!.doubts ?? []).map(({ id, suspected, preview }) =>
       plainLine(`Possible ${suspected} of #${id}, to settle under Review in the app: ${preview}`),
     ),
@@ -66,6 +73,9 @@ export function show(id: string, flags: Flags): Promise<void> {
       ),
       '',
       plain(memory.content!),
+      ...(memory.outdated ?? []).map(({ text, replaced_by }) =>
+        plainLine(`Outdated by #${replaced_by}: ${text}`),
+      ),
     ];
   });
 }
@@ -110,6 +120,15 @@ function describeDecision(decision: Decision, project: string): string {
     action
   ];
   return `Added #${memory_id} to ${project}.${relation ? ` It ${relation} #${other}.` : ''}`;
+}
+
+function settling({ suspects, memory_id, match_id }: DecisionReport): string[] {
+  if (!suspects) return [];
+  const args = {
+    memory_id: memory_id ?? match_id,
+    outdated: [...new Set(suspects.map(({ id }) => id))],
+  };
+  return [`To retire those: memora call memory_review '${JSON.stringify(args)}'`];
 }
 
 function marksOf(memory: Shown): string[] {

@@ -45,18 +45,14 @@ export const words = z
 export const asOf = z.string().optional().describe('What was current at this time.');
 export const fields = z.array(z.enum(RECORD_FIELDS)).optional();
 
-// The type is zod's own, and too long to spell out.
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type
-export function view(previewChars: number) {
-  return {
-    content_mode: z.enum(['preview', 'full']).default('preview'),
-    preview_chars: z.int().min(1).default(previewChars),
-    fields,
-    follow: z.enum(FOLLOW_MODES).default('active').describe('active hides superseded versions.'),
-    as_of: asOf,
-    offset,
-  };
-}
+export const view = {
+  content_mode: z.enum(['preview', 'full']).default('preview'),
+  preview_chars: z.int().min(1).default(120),
+  fields,
+  follow: z.enum(FOLLOW_MODES).default('active').describe('active hides superseded versions.'),
+  as_of: asOf,
+  offset,
+};
 
 export function filterOf(args: Filters & { project?: string }, call: Call): Where {
   return allOf(visibleTo(args.project ?? call.project), matching(args, call.store.now()));

@@ -15,7 +15,7 @@ import {
 } from '../features/results/records';
 import type { Memory } from '../model/memory';
 import { FOLLOW_MODES } from '../search/follow';
-import { preview } from '../shared/preview';
+import { previewOf } from '../model/lineage';
 import { formatTime } from '../shared/time';
 import { operation } from './operation';
 
@@ -58,13 +58,16 @@ export const list = operation({
     limit: limit.default(20).describe(`At most ${MAX_LIMIT}; -1 for all.`),
     sort_by_importance: z.boolean().default(false),
     trashed: z.boolean().default(false).describe('List the trash.'),
-    ...inputs.view(120),
+    ...inputs.view,
   },
   run(args, call) {
     const scope = inputs.scopeOf(args, call);
     const { snapshot, memories, rest } = listMemories(call.store, scope, args);
     const render = (memory: Memory): ViewedRecord =>
-      fitRecord(call, toView(toRecord(call.store, memory, snapshot), args));
+      fitRecord(
+        call,
+        toView(toRecord(call.store, memory, snapshot), args, previewOf(memory, args.preview_chars)),
+      );
     const { items, paging } = page(call, memories, args.offset, render, rest);
     return { count: items.length, memories: items, ...paging, ...warningOf(viewWarnings(args)) };
   },
@@ -88,7 +91,7 @@ export const listCompact = operation({
     const { snapshot, memories, rest } = listMemories(call.store, scope, args);
     const render = (memory: Memory): Pointer & Flags & { tags: string[]; created_at: string } => ({
       id: memory.number,
-      preview: preview(memory.content, 80, '...'),
+      preview: previewOf(memory, 80, '...'),
       tags: memory.tags,
       created_at: formatTime(memory.createdAt),
       ...flagsOf(snapshot, memory),

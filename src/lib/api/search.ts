@@ -1,43 +1,25 @@
 import { z } from 'zod';
 import type { Follow } from '../search/follow';
 import { DEFAULT_SEMANTIC_WEIGHT } from '../search/rank';
-import { search, type SearchRequest, type SearchResult } from '../search/search';
+import { search, type SearchRequest } from '../search/search';
 import type { Filters } from '../store/queries/filters';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
 import { operation } from './operation';
-import { fitRecord, page, type Paging } from '../features/results/paging';
-import {
-  round,
-  toRecord,
-  toView,
-  viewWarnings,
-  warningOf,
-  type View,
-  type ViewedRecord,
-  type Warned,
-} from '../features/results/records';
+import { toResults, type SearchResults } from '../features/results/hits';
+import type { View } from '../features/results/records';
 
 const count = z.int().min(1).max(1_000).optional();
+const view = { ...inputs.view, preview_chars: z.int().min(1).optional() };
 
-interface SearchArguments extends Filters, View {
+interface SearchArguments extends Filters, Omit<View, 'preview_chars'> {
+  preview_chars?: number;
   query: string;
   project?: string;
   follow: Follow;
   as_of?: string;
   offset: number;
   min_score?: number;
-}
-
-export interface Found {
-  score: number;
-  memory: ViewedRecord;
-}
-
-export interface SearchResults extends Paging, Warned {
-  count: number;
-  /** Bare records instead, when `fields` is given without `score`. */
-  results: Found[];
 }
 
 function answer(
@@ -47,23 +29,9 @@ function answer(
 ): Promise<SearchResults> {
   const { query, follow, min_score: minScore } = args;
   const request = { ...how, ...inputs.scopeOf(args, call), query, follow, minScore };
-  return search(call.store, { ...request, limit: args.offset + how.limit }, (result) =>
-    toResults(result, args, call),
+  return search(call.store, { ...request, offset: args.offset }, (found) =>
+    toResults(call, found, args),
   );
-}
-
-function toResults(
-  { hits, snapshot, warnings }: SearchResult,
-  args: SearchArguments,
-  call: Call,
-): SearchResults {
-  const bare = args.fields?.length && !args.fields.includes('score');
-  const { items, paging } = page(call, hits.slice(args.offset), args.offset, (hit) => {
-    const memory = fitRecord(call, toView(toRecord(call.store, hit.memory, snapshot), args));
-    return bare ? memory : { score: round(hit.score), memory };
-  });
-  const warning = warningOf([...warnings, ...viewWarnings(args)]);
-  return { count: items.length, results: items as Found[], ...paging, ...warning };
 }
 
 export const hybridSearch = operation({
@@ -80,7 +48,7 @@ export const hybridSearch = operation({
     min_score: z.number().default(0),
     rerank: z.boolean().default(false).describe('Slower, and orders the best hits better.'),
     ...inputs.filters,
-    ...inputs.view(300),
+    ...view,
   },
   run: (args, call) =>
     answer(args, call, {
@@ -102,7 +70,7 @@ export const semanticSearch = operation({
     top_k: count,
     min_score: z.number().optional(),
     ...inputs.filters,
-    ...inputs.view(300),
+    ...view,
   },
   run: (args, call) =>
     answer(args, call, { mode: 'semantic', limit: args.limit ?? args.top_k ?? 5 }),

@@ -4,6 +4,7 @@
  */
 import { without, type Span } from '../text/spans';
 import { isHeading } from '../text/statements';
+import { preview } from '../shared/preview';
 
 /** The two halves of a replacement: what the newer memory sees, and what the older one does. */
 export type LineageType = 'supersedes' | 'superseded_by';
@@ -47,11 +48,16 @@ export function locate<T extends Quote>(content: string, quote: T): T | undefine
 export interface Worded {
   content: string;
   outdated: Outdated[];
+  superseded?: boolean;
 }
 
-/** A memory's text with `…` in place of what is outdated. */
-export function liveText({ content, outdated }: Worded): string {
-  return without(content, outdated.map(spanOf));
+/** A memory's text with `…` in place of what is outdated. An earlier version is history as a whole. */
+export function liveText({ content, outdated, superseded }: Worded): string {
+  return superseded ? content : without(content, outdated.map(spanOf));
+}
+
+export function previewOf(memory: Worded, chars: number, ellipsis?: string): string {
+  return preview(liveText(memory), chars, ellipsis);
 }
 
 /** Whether anything but headings, lead-ins and punctuation lies outside the quotes. */

@@ -1,4 +1,4 @@
-/** What a list or search does with superseded versions, and with those that may be. */
+/** What a list or search does with superseded versions. */
 import { CURRENT, LIVE, type Where } from '../store/queries/conditions';
 import type { Memory } from '../model/memory';
 import type { Snapshot } from '../store/state/snapshot';
@@ -34,25 +34,4 @@ export function followChains(
   }
   const followed = [...found.values()];
   return follow === 'latest' ? followed.slice(0, limit) : followed;
-}
-
-/**
- * Puts the fact that may have replaced a hit just before that hit, with its score. Both stay, but
- * the reader meets the newer one first. `scope` keeps out what the caller's filters exclude.
- */
-export function newerFirst(snapshot: Snapshot, hits: Hit[], scope: number[]): Hit[] {
-  const placed = new Map<string, Hit>();
-  const seen = new Set<string>();
-  const place = (hit: Hit): void => {
-    const { uid } = hit.memory;
-    if (seen.has(uid)) return;
-    seen.add(uid);
-    for (const doubt of snapshot.doubtsAgainst(uid)) {
-      const newer = snapshot.byUid(doubt.newer)!;
-      if (scope.includes(newer.textId)) place({ memory: newer, score: hit.score });
-    }
-    placed.set(uid, hit);
-  };
-  hits.forEach(place);
-  return [...placed.values()];
 }

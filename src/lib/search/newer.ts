@@ -5,19 +5,18 @@ import type { Matcher } from './matching';
 import type { Scope } from './scope';
 
 /** Only so many of the best hits bring a successor. */
-const LEADING = 3;
+const LEADING = 2;
 /** A successor may have been outdated in its turn. */
 const MAX_STEPS = 3;
 
 /**
- * A hit that was found for words which are outdated is preceded by the memory that replaced them,
- * with its score. That one answers the query, and may share no word with it.
+ * The first `limit` hits. One that was found for words which are outdated is preceded by the memory
+ * that replaced them, with its score: that one answers the query, and may share no word with it.
  */
 export function withSuccessors(
   snapshot: Snapshot,
   hits: Hit[],
-  scope: Scope,
-  matcher: Matcher,
+  { scope, matcher, limit }: { scope: Scope; matcher: Matcher; limit: number },
 ): Hit[] {
   const placed = new Map<string, Hit>();
   const place = ({ memory, score }: Hit, steps: number): void => {
@@ -30,8 +29,12 @@ export function withSuccessors(
     if (successor && scope.has(successor.textId)) place({ memory: successor, score }, steps - 1);
     if (!placed.has(memory.uid)) placed.set(memory.uid, { memory, score });
   };
-  hits.forEach((hit, index) => place(hit, index < LEADING ? MAX_STEPS : 0));
-  return [...placed.values()];
+  hits.forEach((hit, index) => {
+    // A successor takes no place that one of the leading hits needs.
+    const room = limit - placed.size - (LEADING - index);
+    place(hit, index < LEADING ? Math.min(MAX_STEPS, room) : 0);
+  });
+  return [...placed.values()].slice(0, limit);
 }
 
 /**

@@ -3,12 +3,14 @@ import { pause } from '../shared/pause';
 import { allOf, type Where } from '../store/queries/conditions';
 import type { Snapshot } from '../store/state/snapshot';
 import type { Store } from '../store/store';
-import { eligible, followChains, newerFirst, type Follow, type Hit } from './follow';
+import { eligible, followChains, type Follow, type Hit } from './follow';
 import { rankByMeaning, type Query, type Scored } from './rank';
 import { lexicalPart, recall } from './recall';
 import { rerank } from './rerank';
 import { Scope } from './scope';
 import { correctSpelling } from './spelling';
+import { Matcher } from './matching';
+import { newerFirst, withSuccessors } from './newer';
 
 export interface SearchRequest {
   query: string;
@@ -16,6 +18,8 @@ export interface SearchRequest {
   filter: Where;
   follow: Follow;
   limit: number;
+  /** So many hits are left out before the `limit` that are given. */
+  offset?: number;
   asOf?: number;
   minScore?: number;
   semanticWeight?: number;
@@ -26,6 +30,7 @@ export interface SearchResult {
   hits: Hit[];
   /** The state that the hits come from. Read it before the next await. */
   snapshot: Snapshot;
+  matcher: Matcher;
   warnings: string[];
 }
 
@@ -79,7 +84,8 @@ export async function search<T>(
   request: SearchRequest,
   read: (result: SearchResult) => T,
 ): Promise<T> {
-  const { mode, follow, limit, minScore = -Infinity } = request;
+  const { mode, follow, offset = 0, minScore = -Infinity } = request;
+  const limit = offset + request.limit;
   const look = (): { snapshot: Snapshot; scope: Scope } => {
     const snapshot = store.at(request.asOf);
     const textIds = store.textIds(snapshot, allOf(request.filter, eligible(follow)));
@@ -123,10 +129,19 @@ export async function search<T>(
     }
   }
 
-  let hits = ranked
+  const best = ranked
     .slice(0, depth)
     .filter(({ score }) => score >= minScore)
     .map(({ textId, score }) => ({ memory: snapshot.byText(textId)!, score }));
-  if (follow === 'active' || follow === 'latest') hits = newerFirst(snapshot, hits, scope.textIds);
-  return read({ hits: followChains(snapshot, hits, follow, limit), snapshot, warnings });
+  const matcher = new Matcher(store, query);
+  const followed = followChains(snapshot, best, follow, limit);
+  const hits =
+    follow === 'active' || follow === 'latest'
+      ? newerFirst(
+          snapshot,
+          withSuccessors(snapshot, followed, { scope, matcher, limit }).slice(offset),
+          matcher,
+        )
+      : followed.slice(offset);
+  return read({ hits, snapshot, matcher, warnings });
 }

@@ -46,29 +46,26 @@ describe('a note that changes one statement of another', () => {
       r.call('hybrid_search', { query: 'thumbnails web process' }),
       r.call('list'),
       r.call('list_compact'),
-      r.call('context').then(({ hits }) => hits),
-      r.call('digest', { topic: 'cold bucket' }).then(({ memories }) => memories),
+      r.call('context'),
+      r.call('digest', { topic: 'cold bucket' }),
+      r.call('', {}, { ...as, tool: 'hook_briefing' }),
       r.call('', { prompt: 'Originals cold bucket year' }, { ...as, tool: 'hook_recall' }),
       r.call(
         '',
         { message: 'when do originals go to the cold bucket?' },
         { ...as, tool: 'app_chat_run' },
       ),
-      r.call('export'),
     ]);
-    for (const result of shown.slice(0, -1)) {
+    for (const result of shown) {
       expect(JSON.stringify(result)).toContain('cold bucket');
       expect(JSON.stringify(result)).not.toContain('web process.');
     }
-    expect(shown.at(-1).memories[0].outdated).toEqual(BY_SECOND);
-    const { rejected } = await r.call('digest', { topic: 'cold bucket' });
-    expect(rejected).toMatchObject([
-      { status: 'replaced', id: 1, preview: RENDER, replaced_by: [{ id: 2 }] },
-    ]);
-    const { text } = await r.call('', {}, { ...as, tool: 'hook_briefing' });
-    expect(text.split('\n').filter((line) => line.includes('web process'))).toEqual([
-      expect.stringContaining('replaced by — #2'),
-    ]);
+  });
+
+  test('stays outdated through memory_export and memory_import', async () => {
+    const [r, other] = [await changed(), createReplica()];
+    await other.call('import', { data: (await r.call('export')).memories });
+    expect((await other.call('get', { memory_id: 1 })).memory.outdated).toEqual(BY_SECOND);
   });
 
   test('obeys as_of, an undo and the trash', async () => {

@@ -95,7 +95,7 @@ function weighOne(
   if (barred) return answered('ask', barred);
   if (suspected === 'contradiction') return answered('contradict');
   // That something failed stays true when the code moves on.
-  if (statesRejection({ ...match, content: statement.text }))
+  if (statesRejection({ ...match, content: statement.text, outdated: [] }))
     return suspect('it records a rejection');
   return answered('retire');
 }

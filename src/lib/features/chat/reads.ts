@@ -8,6 +8,7 @@ import { preview } from '../../shared/preview';
 import type { FunctionCall, ReadName } from './functions';
 import { cautionOf, sourceOf } from '../counsel/sources';
 import { findSources } from './sources';
+import { previewOf } from '../../model/lineage';
 
 export interface Reading {
   text: string;
@@ -36,12 +37,12 @@ export async function read(
     case 'get': {
       const { memory, requested_id } = readMemory(call, { ...request.arguments, follow: 'latest' });
       const text = requested_id ? `#${requested_id} now leads to #${memory.id}.` : '';
-      const whole = { text: preview(memory.content!, SHOWN_CHARS) };
+      const whole = { text: previewOf(present.byNumber(memory.id)!, SHOWN_CHARS) };
       return { text, sources: source(memory.id).map((one) => ({ ...one, ...whole })) };
     }
     case 'history': {
       const { memory } = readMemory(call, { ...request.arguments, follow: 'full_history' });
-      const sources = (memory.history ?? [memory]).flatMap(({ id, created_at }) => {
+      const sources = (memory.history ?? [memory]).flatMap(({ id, created_at, outdated }) => {
         const [version] = source(id);
         if (!version) return [];
         const edits = (id === memory.id ? (memory.revisions ?? []) : []).map((revision) => ({
@@ -50,8 +51,14 @@ export async function read(
           note: `${revision.written_at.slice(0, 10)}, edited since`,
         }));
         const since = edits.length === 0 && created_at?.slice(0, 10);
+        const gone = (outdated ?? []).map(({ text, replaced_by }) => ({
+          ...version,
+          text: preview(text, SHOWN_CHARS),
+          note: `replaced by #${replaced_by}`,
+        }));
         return [
           ...edits,
+          ...gone,
           { ...version, note: [since, version.note ?? 'current'].filter(Boolean).join(', ') },
         ];
       });

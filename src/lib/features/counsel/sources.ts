@@ -7,6 +7,7 @@ import { isStopWord } from '../../text/language';
 import { passages } from '../../text/passages';
 import { head } from '../../shared/preview';
 import { queryTerms } from '../../text/terms';
+import { liveText } from '../../model/lineage';
 
 const SOURCE_CHARS = 700;
 
@@ -17,7 +18,8 @@ export const topicsOf = (text: string): string[] =>
     .map((term) => term.replace(/s$/, '').slice(0, 5));
 
 export function sourceOf(memory: Memory, note?: string, question = ''): Source {
-  const { uid, number: id, content } = memory;
+  const { uid, number: id } = memory;
+  const content = liveText(memory);
   if (content.length <= SOURCE_CHARS) return { uid, id, text: content, note };
   const topics = new Set(topicsOf(question));
   const [best] = passages(content, SOURCE_CHARS)

@@ -2,11 +2,13 @@
 import { LIMITS } from '../../shared/limits';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
+import { liveText } from '../../model/lineage';
 import { preview } from '../../shared/preview';
 import { formatTime } from '../../shared/time';
 import type { Call } from '../call';
 import { fits } from '../results/paging';
 import { pointerTo, type Pointer } from '../results/records';
+import type { OpenDoubt } from '../../store/rows';
 
 export interface Rejected extends Pointer {
   /** `replaced` is no longer true. `rejected` is a current memory that rules something out. */
@@ -42,23 +44,26 @@ export function toRejected(present: Snapshot, memory: Memory, chars: number): Re
 /** The unsettled contradictions and possible updates in which these memories take part. */
 export function conflictsOf(present: Snapshot, memories: Memory[], chars: number): Conflict[] {
   const conflicts = new Map<string, Conflict>();
-  const add = (uids: string[], suspected: Conflict['suspected']): void => {
+  const add = (uids: string[], suspected: Conflict['suspected'], doubt?: OpenDoubt): void => {
     const [newer, older] = present
       .byUids(uids)
       .sort((a, b) => b.hlc - a.hlc || b.number - a.number);
     conflicts.set(`${newer!.uid} ${older!.uid}`, {
       memory_id: newer!.number,
-      preview: preview(newer!.content, chars),
+      preview: preview(doubt?.cause?.text ?? liveText(newer!), chars),
       match_id: older!.number,
-      match_preview: preview(older!.content, chars),
+      match_preview: preview(doubt?.statement?.text ?? liveText(older!), chars),
       suspected,
     });
   };
   for (const { uid } of memories.filter(({ superseded }) => !superseded)) {
-    for (const { newer, older, suspected } of present.doubtsAbout(uid))
-      if (suspected !== 'duplicate') add([newer, older], suspected);
-    for (const edge of present.edges(uid))
-      if (edge.type === 'contradicts' && edge.current) add([uid, edge.uid], 'contradiction');
+    const rivals = present.rivalsOf(uid);
+    for (const rival of rivals) add([uid, rival], 'contradiction');
+    for (const doubt of present.doubtsAbout(uid)) {
+      const ends = [doubt.newer, doubt.older];
+      if (ends.some((end) => rivals.includes(end))) add(ends, 'contradiction', doubt);
+      else if (doubt.suspected !== 'duplicate') add(ends, doubt.suspected, doubt);
+    }
   }
   return [...conflicts.values()];
 }

@@ -45,6 +45,8 @@ import {
   type Warned,
 } from '../results/records';
 import type { Pointer } from '../results/records';
+import { liveText } from '../../model/lineage';
+import { Matcher } from '../../search/matching';
 
 export interface ContextHit extends Pointer {
   score: number;
@@ -92,6 +94,7 @@ export async function contextOf(call: Call, scope: Where, args: ContextRequest):
   const brief = Math.min(chars, REMINDER_CHARS);
   const filter = args.include_digest ? allOf(scope, not(IS_SUMMARY)) : scope;
   const query = args.query ? await prepareQuery(store, args.query) : undefined;
+  const matcher = query && new Matcher(store, query);
 
   let hits: FoldedHit[];
   if (follow === 'active' || follow === 'latest') {
@@ -129,6 +132,7 @@ export async function contextOf(call: Call, scope: Where, args: ContextRequest):
   const lists: Lists = {
     hits: hits.map(({ memory, score, duplicates }): ContextHit => ({
       ...pointerTo(memory, chars),
+      ...(matcher && { preview: matcher.excerpt(memory, chars) }),
       score: round(score),
       tags: memory.tags,
       created_at: formatTime(memory.createdAt),
@@ -182,10 +186,11 @@ export function summaryOf(call: Call, project: string | undefined, room: number)
     { order: GLOBAL_LAST, limit: 1 },
   );
   if (!memory) return null;
-  let content = memory.content;
+  const whole = liveText(memory);
+  let content = whole;
   for (let chars = Math.min(room, content.length); ; chars *= 0.9) {
     if (JSON.stringify(content).length <= room && fits(call, [content, content])) break;
-    content = preview(memory.content, Math.floor(chars));
+    content = preview(whole, Math.floor(chars));
   }
   return { id: memory.number, content, created_at: formatTime(memory.createdAt) };
 }

@@ -23,6 +23,7 @@ import {
   type Cautions,
 } from './budget';
 import { round } from '../results/records';
+import { Matcher } from '../../search/matching';
 
 export interface DigestEntry {
   id: number;
@@ -80,6 +81,8 @@ interface Digest extends Lists, Budgeted<Lists> {
   warnings?: string[];
 }
 
+type Excerpt = (memory: Memory) => string;
+
 const SYNTHESIS_CHARS = 1_600;
 const MAX_HOPS = 3;
 const MAX_EDGES = 200;
@@ -95,6 +98,8 @@ export async function digestOf(call: Call, filter: Where, args: DigestRequest): 
   const hops = Math.min(args.include_related_hops, MAX_HOPS);
   const query = await prepareQuery(store, args.topic);
   const { warnings } = query;
+  const matcher = new Matcher(store, query);
+  const excerpt: Excerpt = (memory) => matcher.excerpt(memory, chars);
 
   const found = currentAbout(store, query, filter, k);
   const folded = await foldDuplicates(store, found, () => store.models.judge());
@@ -109,8 +114,8 @@ export async function digestOf(call: Call, filter: Where, args: DigestRequest): 
     const open = allOf(filter, openWork(type));
     const linked = withNumbers(edges.map(({ to }) => to));
     const entries = [
-      ...present.select(allOf(open, linked)).map((memory) => toEntry(memory, chars)),
-      ...about(store, query, open, k).map((hit) => toHitEntry(hit, chars, 'topic_match')),
+      ...present.select(allOf(open, linked)).map((memory) => toEntry(memory, excerpt)),
+      ...about(store, query, open, k).map((hit) => toHitEntry(hit, excerpt, 'topic_match')),
     ];
     return [...new Map(entries.map((entry) => [entry.id, entry])).values()].sort(
       (a, b) => (b.score ?? 0) - (a.score ?? 0),
@@ -119,15 +124,15 @@ export async function digestOf(call: Call, filter: Where, args: DigestRequest): 
 
   const lists: Lists = {
     memories: [
-      ...seeds.map((seed): DigestEntry => ({ ...toEntry(seed, chars), source: 'seed' })),
-      ...hits.map((hit) => toHitEntry(hit, chars, 'active_hit')),
+      ...seeds.map((seed): DigestEntry => ({ ...toEntry(seed, excerpt), source: 'seed' })),
+      ...hits.map((hit) => toHitEntry(hit, excerpt, 'active_hit')),
     ],
     rejected: discardedBy(store, memories).map((memory) => toRejected(present, memory, chars)),
     contradictions: conflictsOf(present, memories, chars),
     todos: openItems('todo'),
     issues: openItems('issue'),
     related_edges: edges,
-    lineage_chains: include_lineage ? chainsOf(present, memories, chars) : [],
+    lineage_chains: include_lineage ? chainsOf(present, memories, excerpt) : [],
   };
   const shares = {
     memories: 3,
@@ -186,7 +191,7 @@ function seedsOf(present: Snapshot, numbers: number[], warnings: string[]): Memo
   return present.byUids([...new Set(heads)]);
 }
 
-function chainsOf(present: Snapshot, memories: Memory[], chars: number): LineageChain[] {
+function chainsOf(present: Snapshot, memories: Memory[], excerpt: Excerpt): LineageChain[] {
   const seen = new Set<string>();
   return memories.flatMap((memory) => {
     if (seen.has(memory.uid) || isDocumentPart(memory)) return [];
@@ -196,18 +201,18 @@ function chainsOf(present: Snapshot, memories: Memory[], chars: number): Lineage
     return {
       ids: family.map(({ number }) => number),
       active_ids: family.filter(({ superseded }) => !superseded).map(({ number }) => number),
-      memories: family.slice(-CHAIN_VERSIONS).map((version) => toEntry(version, chars)),
+      memories: family.slice(-CHAIN_VERSIONS).map((version) => toEntry(version, excerpt)),
     };
   });
 }
 
-function toEntry(memory: Memory, chars: number): DigestEntry {
+function toEntry(memory: Memory, excerpt: Excerpt): DigestEntry {
   const brief = Object.entries(memory.metadata).filter(
     ([, value]) => JSON.stringify(value).length <= METADATA_CHARS,
   );
   return {
     id: memory.number,
-    content_preview: preview(memory.content, chars),
+    content_preview: excerpt(memory),
     tags: memory.tags,
     metadata: brief.length > 0 ? Object.fromEntries(brief.slice(0, 20)) : null,
     created_at: formatTime(memory.createdAt),
@@ -217,8 +222,8 @@ function toEntry(memory: Memory, chars: number): DigestEntry {
 
 function toHitEntry(
   { memory, score, duplicates }: FoldedHit,
-  chars: number,
+  excerpt: Excerpt,
   source: DigestEntry['source'],
 ): DigestEntry {
-  return { ...toEntry(memory, chars), score: round(score), source, duplicates };
+  return { ...toEntry(memory, excerpt), score: round(score), source, duplicates };
 }

@@ -2,7 +2,10 @@
 import { isDocumentPart } from '../../model/documents';
 import { LIMITS } from '../../shared/limits';
 import type { Judge } from '../../model/ports';
-import { newerFirst, type Hit } from '../../search/follow';
+import type { Hit } from '../../search/follow';
+import { Matcher } from '../../search/matching';
+import { newerFirst, withSuccessors } from '../../search/newer';
+import { Scope } from '../../search/scope';
 import { rankHybrid, type Query } from '../../search/rank';
 import { cosine } from '../../store/indexes/vector-index';
 import {
@@ -59,17 +62,22 @@ export function about(store: Store, query: Query, filter: Where, count: number):
 export function currentAbout(store: Store, query: Query, filter: Where, count: number): Hit[] {
   const { present } = store;
   const current = allOf(filter, IS_KNOWLEDGE, CURRENT);
-  const scope = store.textIds(present, current);
+  const scope = Scope.of(store.textIds(present, current));
   const successors = about(store, query, allOf(filter, IS_REPLACED), count).flatMap(
     ({ memory, score }) =>
       present
         .byUids(present.chains.heads(memory.uid))
-        .filter(({ textId }) => scope.includes(textId))
+        .filter(({ textId }) => scope.has(textId))
         .map((successor) => ({ memory: successor, score })),
   );
   const hits = [...about(store, query, current, count), ...successors];
   hits.sort((a, b) => b.score - a.score);
-  return newerFirst(present, hits, scope).slice(0, count);
+  const matcher = new Matcher(store, query);
+  return newerFirst(
+    present,
+    withSuccessors(present, hits, { scope, matcher, limit: count }),
+    matcher,
+  );
 }
 
 /** Folds hits that say the same. Nearness only nominates a pair: without a judge, equal texts fold. */

@@ -2,6 +2,7 @@
 import { either, withField, withWords } from '../../store/queries/conditions';
 import type { Memory } from '../../model/memory';
 import { anyWords, phrase } from '../../store/queries/words';
+import { liveText, type Worded } from '../../model/lineage';
 
 const MARKS = ['rejected', 'rejected-approach', 'abandoned', 'dead-end'];
 
@@ -27,16 +28,13 @@ export const MAY_STATE_REJECTION = either(
   withField('status', 'rejected'),
 );
 
-export function statesRejection({
-  content,
-  tags,
-  metadata,
-}: Pick<Memory, 'content' | 'tags' | 'metadata'>): boolean {
+export function statesRejection(memory: Worded & Pick<Memory, 'tags' | 'metadata'>): boolean {
+  const { tags, metadata } = memory;
   if (metadata.type === 'todo' || metadata.type === 'issue') return false;
   return (
     metadata.status === 'rejected' ||
     tags.some((tag) => MARKS.includes(tag)) ||
-    WORDING.test(content)
+    WORDING.test(liveText(memory))
   );
 }
 

@@ -72,7 +72,10 @@ export function readMemory(call: Call, args: ReadRequest): Read {
     store,
     args.include_images ? withImages(call, memory) : withoutImages(memory),
   );
-  if (args.revision !== undefined) whole.content = revisionOf(store, memory, args.revision).content;
+  if (args.revision !== undefined) {
+    whole.content = revisionOf(store, memory, args.revision).content;
+    whole.outdated = whole.outdated?.filter(({ text }) => whole.content.includes(text));
+  }
   const detail: Detail = toView(whole, view);
   if (!args.fields?.length) {
     detail.related = relatedTo(store, memory);

@@ -8,7 +8,7 @@ import {
 import { hierarchyPath } from '../../model/metadata';
 import type { Memory } from '../../model/memory';
 import { BY_SECTION } from '../../store/queries/orders';
-import { preview } from '../../shared/preview';
+import { previewOf } from '../../model/lineage';
 import type { Call } from '../call';
 import { fitRecord, pageWhole, type Paging } from '../results/paging';
 import { toRecord, type MemoryRecord } from '../results/records';
@@ -44,7 +44,7 @@ export function hierarchyOf(
   const memories = store.present.select(filter, { order: BY_SECTION, limit });
   const toLeaf = (memory: Memory): Leaf =>
     compact
-      ? { id: memory.number, preview: preview(memory.content, 80, '...'), tags: memory.tags }
+      ? { id: memory.number, preview: previewOf(memory, 80, '...'), tags: memory.tags }
       : fitRecord(call, { ...toRecord(store, memory), hierarchy_path: pathOf(memory) });
   const toNode = ({ name, path, own, all, children }: Branch<Memory>): HierarchyNode => ({
     name,

@@ -4,6 +4,7 @@ import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { preview } from '../../shared/preview';
 import { formatTime } from '../../shared/time';
+import { liveText } from '../../model/lineage';
 
 export interface Notes {
   /** Empty when there is nothing to say. */
@@ -29,7 +30,7 @@ export function quote(text: string, chars: number): string {
   return preview(line.trim(), chars).replace(TAG_START, '‹');
 }
 
-export function noteOf(memory: Memory, chars: number, text = memory.content): string {
+export function noteOf(memory: Memory, chars: number, text = liveText(memory)): string {
   return `#${memory.number} (${formatTime(memory.createdAt).slice(0, 10)}) ${quote(text, chars)}`;
 }
 

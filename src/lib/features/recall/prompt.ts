@@ -1,14 +1,12 @@
 import type { Call } from '../call';
 import { framed, marksOf, noteOf, type Notes } from './notes';
 import { MAX_RECALLED, relevantTexts } from './relevance';
-import { followChains, newerFirst } from '../../search/follow';
-import type { Query } from '../../search/rank';
-import { bestPassage } from '../../search/rerank';
+import { followChains } from '../../search/follow';
+import { Matcher } from '../../search/matching';
+import { newerFirst, withSuccessors } from '../../search/newer';
 import { Scope } from '../../search/scope';
 import { prepareCorrected } from '../../search/search';
 import { allOf, LIVE, NO_SECTION, visibleTo } from '../../store/queries/conditions';
-import type { Memory } from '../../model/memory';
-import type { Store } from '../../store/store';
 
 const NOTE_CHARS = 600;
 
@@ -27,23 +25,20 @@ export async function recallFor(
     memory: present.byText(textId)!,
     score: 1,
   }));
+  const matcher = new Matcher(store, query);
+  const latest = followChains(present, hits, 'latest', MAX_RECALLED);
+  const best = withSuccessors(present, latest, { scope, matcher, limit: MAX_RECALLED });
   // What was shown keeps its place among the five, so that weaker matches do not move up.
-  const memories = newerFirst(present, followChains(present, hits, 'latest', MAX_RECALLED), textIds)
-    .slice(0, MAX_RECALLED)
+  const memories = newerFirst(present, best, matcher)
     .map(({ memory }) => memory)
     .filter(({ number, textId }) => scope.has(textId) && !shown.includes(number));
-  const lines = memories.map((memory) => `- ${describe(store, query, memory)}`);
+  const lines = memories.map(
+    (memory) =>
+      `- ${noteOf(memory, Infinity, matcher.excerpt(memory, NOTE_CHARS))}${marksOf(present, memory)}`,
+  );
   const title = 'From the long-term memory of this project, because it may bear on the prompt.';
   return {
     text: lines.length > 0 ? framed('memora-recall', title, lines) : '',
     ids: memories.map(({ number }) => number),
   };
-}
-
-function describe(store: Store, query: Query, memory: Memory): string {
-  const text =
-    memory.content.length > NOTE_CHARS
-      ? `… ${bestPassage(store, query, memory.textId)} …`
-      : undefined;
-  return noteOf(memory, NOTE_CHARS, text) + marksOf(store.present, memory);
 }

@@ -4,8 +4,8 @@ import { neighbours } from '../../search/neighbours';
 import { HALF_LIFE_DAYS, isCurrentMemory, type Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
-import { preview } from '../../shared/preview';
 import { DAY_MS, formatTime } from '../../shared/time';
+import { previewOf } from '../../model/lineage';
 
 export const RECORD_FIELDS = [
   'id',
@@ -34,8 +34,6 @@ export interface Ref {
 
 /** What a reader must know before trusting a memory. These keys survive any `fields`. */
 export interface Flags {
-  /** The parts of `content` that no longer hold. */
-  outdated?: { text: string; replaced_by: number }[];
   superseded_by?: number[];
   contradicted_by?: Pointer[];
   possibly_replaced_by?: Pointer[];
@@ -48,6 +46,8 @@ export interface Flags {
 export interface MemoryRecord extends Flags {
   id: number;
   content: string;
+  /** The parts of `content` that no longer hold. It goes wherever that does. */
+  outdated?: { text: string; replaced_by: number }[];
   metadata: Metadata | null;
   tags: string[];
   created_at: string;
@@ -78,7 +78,7 @@ export function importanceScore(memory: Memory, now: number): number {
 }
 
 export function pointerTo(memory: Memory, chars = 120): Pointer {
-  return { id: memory.number, preview: preview(memory.content, chars) };
+  return { id: memory.number, preview: previewOf(memory, chars) };
 }
 
 /** The present number of the memory that each `#42` in the text meant, by its digits. */
@@ -91,7 +91,7 @@ export function mentionsOf(snapshot: Snapshot, { mentions }: Memory): Record<str
   );
 }
 
-export function outdatedOf(snapshot: Snapshot, { outdated }: Memory): Flags['outdated'] {
+export function outdatedOf(snapshot: Snapshot, { outdated }: Memory): MemoryRecord['outdated'] {
   if (outdated.length === 0) return undefined;
   return outdated.map(({ text, by }) => ({ text, replaced_by: snapshot.byUid(by)!.number }));
 }
@@ -99,7 +99,6 @@ export function outdatedOf(snapshot: Snapshot, { outdated }: Memory): Flags['out
 export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
   const flags: Flags = {};
   if (snapshot.mayLoseNumber(memory)) flags.provisional = true;
-  if (memory.outdated.length > 0) flags.outdated = outdatedOf(snapshot, memory);
   if (memory.trashedAt !== null) flags.trashed_at = formatTime(memory.trashedAt);
   if (memory.superseded) {
     flags.superseded_by = snapshot
@@ -109,10 +108,7 @@ export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
   if (!isCurrentMemory(memory)) return flags;
   if (memory.unjudged !== null) flags.unjudged = true;
 
-  const rivals = snapshot
-    .edges(memory.uid)
-    .filter(({ type, current }) => type === 'contradicts' && current)
-    .map(({ uid }) => uid);
+  const rivals = snapshot.rivalsOf(memory.uid);
   const successors = snapshot
     .doubtsAbout(memory.uid)
     .filter(
@@ -131,6 +127,7 @@ export function toRecord(store: Store, memory: Memory, snapshot = store.present)
   return {
     id: memory.number,
     content: memory.content,
+    outdated: outdatedOf(snapshot, memory),
     metadata: Object.keys(memory.metadata).length > 0 ? memory.metadata : null,
     tags: memory.tags,
     created_at: formatTime(memory.createdAt),
@@ -160,17 +157,18 @@ export function relatedTo(store: Store, memory: Memory): Ref[] {
   return [...links, ...near];
 }
 
+/** `excerpt` is the preview. It leaves out what is outdated, so that is not listed beside it. */
 export function toView(
   record: MemoryRecord,
-  { content_mode, preview_chars, fields }: View,
+  { content_mode, fields }: Omit<View, 'preview_chars'>,
+  excerpt = '',
 ): ViewedRecord {
-  const { id, content, ...rest } = record;
-  const text =
-    content_mode === 'full' ? { content } : { content_preview: preview(content, preview_chars) };
+  const { id, content, outdated, ...rest } = record;
+  const text = content_mode === 'full' ? { content, outdated } : { content_preview: excerpt };
   const viewed = { id, ...text, ...rest };
   if (!fields?.length) return viewed;
 
-  const optional = new Set<string>([...RECORD_FIELDS, 'agent']);
+  const optional = new Set<string>([...RECORD_FIELDS, 'agent', 'outdated']);
   const wantsText = fields.includes('content') || fields.includes('content_preview');
   const kept = Object.entries(viewed).filter(
     ([key]) => !optional.has(key) || fields.includes(key) || (wantsText && key in text),
@@ -179,7 +177,7 @@ export function toView(
 }
 
 /** Says so when `fields` names the text in the form that `content_mode` leaves out. */
-export function viewWarnings({ content_mode, fields }: View): string[] {
+export function viewWarnings({ content_mode, fields }: Omit<View, 'preview_chars'>): string[] {
   const [absent, given] =
     content_mode === 'full' ? ['content_preview', 'content'] : ['content', 'content_preview'];
   return fields?.includes(absent)

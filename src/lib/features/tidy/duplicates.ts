@@ -3,7 +3,7 @@ import { invalid } from '../../shared/errors';
 import { equalLikeness, judgeLikeness, type Likeness } from './likeness';
 import { visibleTo } from '../../store/queries/conditions';
 import type { Memory } from '../../model/memory';
-import { preview } from '../../shared/preview';
+import { previewOf } from '../../model/lineage';
 import type { Call } from '../call';
 import { page, type Paging } from '../results/paging';
 import { round, warningOf, type Warned } from '../results/records';
@@ -96,8 +96,8 @@ export async function duplicatesIn(call: Call, args: DuplicateRequest): Promise<
   };
 }
 
-function sideOf({ number, content, tags }: Memory): Side {
-  return { id: number, preview: preview(content, 150, '...'), tags };
+function sideOf(memory: Memory): Side {
+  return { id: memory.number, preview: previewOf(memory, 150, '...'), tags: memory.tags };
 }
 
 function verdictOf({ fold, ...likeness }: Likeness): Partial<DuplicatePair> {

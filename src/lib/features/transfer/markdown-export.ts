@@ -7,6 +7,7 @@ import { formatTime } from '../../shared/time';
 import { nextMemories, PART_CHARS, START, type Cursor, type ExportPart } from './export';
 import type { Piece } from '../../shared/transfer';
 import { isRecord } from '../../shared/json';
+import { outdatedOf } from '../results/records';
 
 /** Shown in other ways, or of no use to a reader. */
 const UNSHOWN = new Set(['images', 'hierarchy', 'confidence']);
@@ -53,6 +54,9 @@ function piecesOf(store: Store, memory: Memory): Piece[] {
     });
   const details = [
     memory.tags.length > 0 && `tags: ${memory.tags.join(', ')}`,
+    ...(outdatedOf(store.present, memory) ?? []).map(
+      ({ text, replaced_by }) => `outdated by #${replaced_by}: ${text}`,
+    ),
     ...store.present
       .edges(memory.uid)
       .map((edge) => `${edge.type.replace('_', ' ')} #${edge.number}`),

@@ -5,6 +5,7 @@ import type { Transaction } from '../../store/log/transaction';
 import { withUid } from '../../store/queries/conditions';
 import type { Store } from '../../store/store';
 import type { Job, Step } from './job';
+import type { Outdated } from '../../model/lineage';
 
 export interface IncomingRecord {
   /** Made from what the record says, so that importing it again finds it. */
@@ -21,6 +22,7 @@ export interface IncomingRecord {
   mentions: Mentions;
   /** The edges that start here, by their target. */
   links: Map<string, string>;
+  outdated?: Outdated[];
   attachments: Attachment[];
 }
 
@@ -102,5 +104,7 @@ function write(
     const back = held.get(target)?.links.get(uid);
     if (back) tx.setLink(target, uid, back);
   }
+  for (const { by, ...quote } of record.outdated ?? [])
+    if (!log.isPurged(by)) tx.mark(uid, by, quote, 'outdated');
   if (record.trashed !== undefined) tx.trash(uid, record.trashed);
 }

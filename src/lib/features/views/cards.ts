@@ -8,6 +8,7 @@ import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { preview } from '../../shared/preview';
 import { flagsOf, mentionsOf, type Flags } from '../results/records';
+import { liveText } from '../../model/lineage';
 
 export interface Card extends Flags {
   id: number;
@@ -26,18 +27,23 @@ export interface Card extends Flags {
 }
 
 /** A document has a view of its own for its text. */
-function textOf({ content, metadata }: Memory, kind: Kind): string {
+function textOf({ metadata }: Memory, kind: Kind, content: string): string {
   if (kind === 'document') return String(metadata.document_title ?? metadata.document_key);
   return kind === 'fragment' ? bodyOf(content) : content;
 }
 
-export function toCard(snapshot: Snapshot, memory: Memory, chars = 400): Card {
+export function toCard(
+  snapshot: Snapshot,
+  memory: Memory,
+  chars = 400,
+  text = liveText(memory),
+): Card {
   const { metadata } = memory;
   const kind = KIND_BY_TYPE.get(metadata.type) ?? 'note';
   return {
     id: memory.number,
     kind,
-    text: preview(textOf(memory, kind), chars),
+    text: preview(textOf(memory, kind, text), chars),
     tags: memory.tags,
     project: memory.project,
     createdAt: memory.createdAt,

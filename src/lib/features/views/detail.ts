@@ -6,6 +6,7 @@ import { imagesOf, srcOf } from '../images/image';
 import { mentionsOf, relatedTo } from '../results/records';
 import { toCard, type Card } from './cards';
 import { isRecord } from '../../shared/json';
+import type { Quote } from '../../model/lineage';
 
 /** One text of a chain: a memory as it stands, or as it stood before an edit. */
 export interface Version {
@@ -18,6 +19,8 @@ export interface Version {
 }
 
 export interface MemoryDetail extends Card {
+  /** The parts of `text` that no longer hold, each with the number of what replaced it. */
+  outdated: (Quote & { by: number })[];
   metadata: Metadata;
   images: { src: string; caption?: string }[];
   updatedAt: number | null;
@@ -63,7 +66,12 @@ export function detailOf(store: Store, memory_id: number): MemoryDetail {
   const related = relatedTo(store, memory);
   const links = related.filter(({ score }) => score === 1);
   return {
-    ...toCard(present, memory, Infinity),
+    ...toCard(present, memory, Infinity, memory.content),
+    outdated: memory.outdated.map(({ text, start, by }) => ({
+      text,
+      start,
+      by: present.numberOf(by)!,
+    })),
     metadata,
     images: imagesOf(memory).map((image) => ({
       src: srcOf(image),

@@ -4,12 +4,16 @@ import { search } from '../../search/search';
 import { allOf, CLOSED, CURRENT, NO_FRAGMENT, not, TRASHED } from '../../store/queries/conditions';
 import { LAST_TRASHED, LAST_UPDATED, MOST_URGENT, NEWEST_FIRST } from '../../store/queries/orders';
 import { inScope, toCard, type Card } from './cards';
+import { isDocumentPart } from '../../model/documents';
 
 export interface Listed {
   cards: Card[];
   more: boolean;
   warning?: string;
 }
+
+/** About what a row shows. */
+const EXCERPT_CHARS = 200;
 
 const SHELVES = {
   current: { holds: CURRENT, order: NEWEST_FIRST },
@@ -28,8 +32,15 @@ export function cardsOf(
   const filter = allOf(inScope(args), holds);
   if (query !== undefined) {
     const request = { query, filter, mode: 'hybrid', follow: 'active', limit } as const;
-    return search(store, request, ({ hits, snapshot, warnings }) => ({
-      cards: hits.map(({ memory }) => toCard(snapshot, memory)),
+    return search(store, request, ({ hits, snapshot, matcher, warnings }) => ({
+      cards: hits.map(({ memory }) =>
+        toCard(
+          snapshot,
+          memory,
+          undefined,
+          isDocumentPart(memory) ? undefined : matcher.excerpt(memory, EXCERPT_CHARS),
+        ),
+      ),
       more: hits.length === limit,
       warning: warnings.join(' ') || undefined,
     }));

@@ -7,6 +7,7 @@ import type { Write } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { preview } from '../../shared/preview';
 import { linkBetween, type LinkArguments } from './relink';
+import { standingOf } from '../absorb/enact';
 
 type Edit = { content?: string; tags?: string[]; metadata?: Metadata };
 
@@ -22,6 +23,8 @@ export interface Details {
   text?: string;
   /** The text that an edit replaced. */
   before?: string;
+  /** The statements that it outdated, while they are. */
+  outdated?: string[];
   /** How many more memories the same write created. */
   others?: number;
   reason?: string;
@@ -32,6 +35,7 @@ export interface Details {
 }
 
 export const TEXT_CHARS = 400;
+const MAX_QUOTES = 5;
 const REASON_CHARS = 160;
 
 const offer = (stands: boolean, undo: Undo): Details => (stands ? { undo } : {});
@@ -46,11 +50,15 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
     fold(memory ? history.entries(memory.uid).filter((entry) => entry.hlc <= until) : []);
 
   if (payload.kind === 'decision') {
-    const { id, reason, confidence, judge, skipped } = payload.decision;
+    const { id, reason, confidence, judge, skipped, marked = [] } = payload.decision;
     const undone = store.decisions.isUndone(id);
     const text = skipped?.content ?? textOf(stateAt(hlc).memory);
     const undo = offer(!undone, { tool: 'memory_review', args: { undo: id } });
-    return { text, reason, confidence, judge, undone, ...undo };
+    const outdated = marked
+      .filter((mark) => standingOf(present, mark.uid, mark.by, mark) === 'outdated')
+      .slice(0, MAX_QUOTES)
+      .map((mark) => preview(mark.text, TEXT_CHARS));
+    return { text, reason, confidence, judge, undone, outdated, ...undo };
   }
   if (!memory || payload.kind === 'undo') return {};
   const args = { memory_id: memory.number };

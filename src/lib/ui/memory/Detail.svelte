@@ -35,7 +35,7 @@
       {#if editing}
         <Editor text={memory.text} tags={memory.tags} {save} oncancel={() => (editing = false)} />
       {:else}
-        <Markdown text={memory.text} mentions={memory.mentions} />
+        <Markdown text={memory.text} mentions={memory.mentions} outdated={memory.outdated} />
         {#if memory.document}
           <p>
             <a class="link" href="/documents/{memory.id}">Open the document {memory.document}</a>

@@ -28,6 +28,8 @@
       text="This is an earlier version. Agents get {numbers(memory.superseded_by)} instead."
     />
   </p>
+{:else if memory.outdated.length > 0}
+  <p class="callout">What is struck through is outdated. Agents get the rest.</p>
 {/if}
 {#each disputes as { id, preview, how, tone } (id)}
   <p class="callout row {tone}">

@@ -10,6 +10,8 @@ export interface Item {
   older: number;
   newer: number;
   preview: string;
+  /** The words of the older memory that are in question, where the rest is not. */
+  statement?: string;
   reason: string;
   /** How sure its source is, in words. */
   measure: string;
@@ -30,6 +32,7 @@ export function fromDoubt(item: ReviewItem): Item {
     older: item.match_id,
     newer: item.memory_id,
     preview: item.preview,
+    statement: item.statement && item.match_preview,
     reason: item.reason,
     measure: `${percent(item.confidence)} sure`,
     suggested: kind === 'contradiction' ? undefined : kind,

@@ -4,12 +4,19 @@
   import type { Mentions } from './inline';
   import { renderMarkdown } from './markdown';
   import './prose.css';
+  import { strike, type Struck } from './strike';
 
-  let { text, mentions = {} }: { text: string; mentions?: Mentions } = $props();
+  interface Props {
+    text: string;
+    mentions?: Mentions;
+    outdated?: Struck;
+  }
+  let { text, mentions = {}, outdated = [] }: Props = $props();
 
   // Each refresh of a memory brings new objects, which must not draw it again.
   const source = $derived(text);
   const mentionsJson = $derived(JSON.stringify(mentions));
+  const outdatedJson = $derived(JSON.stringify(outdated));
 
   async function decorate(code: Element, dark: boolean): Promise<void> {
     const language = code.className.replace('language-', '');
@@ -27,7 +34,8 @@
 
   function render(target: HTMLElement): void {
     target.replaceChildren(renderMarkdown(source, JSON.parse(mentionsJson)));
-    for (const code of target.querySelectorAll('pre > code[class]'))
+    strike(target, source, JSON.parse(outdatedJson), (part) => renderMarkdown(part, {}));
+    for (const code of target.querySelectorAll('pre > code[class]:not(:has(del))'))
       void decorate(code, theme.dark);
   }
 </script>

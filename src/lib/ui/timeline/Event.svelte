@@ -57,6 +57,9 @@
         {firstLine(target.text)}
       </p>
     {/each}
+    {#each event.outdated ?? [] as text, place (place)}
+      <p class="muted small ellipsis">outdates <del>{firstLine(text)}</del></p>
+    {/each}
     <p class="muted notes">{notes.join(' · ')}</p>
   </div>
   <span class="end">

@@ -113,6 +113,11 @@
         </div>
         <h2>{question}</h2>
         <Pair older={item.older} newer={item.newer} />
+        {#if item.statement}
+          <p class="callout">
+            Only these words of #{item.older} are in question: “{item.statement}”
+          </p>
+        {/if}
         {#if item.reason}<p class="muted small">Why it asks: {item.reason}</p>{/if}
         <div class="card verdicts">
           {#each VERDICTS as verdict, place (verdict.verdict)}

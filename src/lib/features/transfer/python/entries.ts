@@ -15,6 +15,7 @@ import type { Job } from '../job';
 import type { IncomingRecord } from '../records';
 import { takeImages } from './images';
 import { linkRecords, type Ref } from './links';
+import { locate } from '../../../model/lineage';
 
 export interface PlacedEntry {
   position: string;
@@ -56,6 +57,7 @@ const ENTRY = z.object({
     .optional(),
   project: z.unknown().optional(),
   tags: z.unknown().optional(),
+  outdated: z.array(z.object({ text: z.string().min(1), replaced_by: z.int() })).default([]),
   related: z.unknown().optional(),
   created_at: z.unknown().optional(),
   updated_at: z.unknown().optional(),
@@ -98,6 +100,7 @@ export async function readEntries(
   { forceProject = false, identify }: EntryOptions = {},
 ): Promise<IncomingRecord[]> {
   const refs = new Map<IncomingRecord, Ref[]>();
+  const gone = new Map<IncomingRecord, Read['outdated']>();
   const byNumber = new Map<number, IncomingRecord>();
   for (const { position, entry } of entries) {
     try {
@@ -108,6 +111,7 @@ export async function readEntries(
       const { record } = read;
       if (identify) record.uid = identify(record, position);
       refs.set(record, read.refs);
+      gone.set(record, read.outdated);
       if (record.number && !byNumber.has(record.number)) byNumber.set(record.number, record);
     } catch (error) {
       job.reject(file, position, error);
@@ -121,8 +125,21 @@ export async function readEntries(
       if (uid) record.mentions[digits] = uid;
     }
   }
+  for (const [record, outdated] of gone) {
+    record.outdated = outdated.flatMap(({ text, replaced_by }) => {
+      const by = byNumber.get(replaced_by)?.uid;
+      const quote = locate(record.draft.content, { text, start: 0 });
+      return by && quote ? [{ ...quote, by }] : [];
+    });
+  }
   linkRecords(refs, byNumber);
   return [...refs.keys()];
+}
+
+interface Read {
+  record: IncomingRecord;
+  refs: Ref[];
+  outdated: z.output<typeof ENTRY>['outdated'];
 }
 
 function readEntry(
@@ -131,7 +148,7 @@ function readEntry(
   fallback: string,
   forceProject: boolean,
   notes: string[],
-): { record: IncomingRecord; refs: Ref[] } | undefined {
+): Read | undefined {
   const entry = checked(ENTRY, given);
   if (entry.metadata?.import_attempt) {
     notes.push('was left out: it is from an import that the Python Memora never finished.');
@@ -188,5 +205,9 @@ function readEntry(
     links: new Map(),
     attachments,
   };
-  return { record, refs: (related.data ?? []).flatMap((ref) => REF.safeParse(ref).data ?? []) };
+  return {
+    record,
+    outdated: entry.outdated,
+    refs: (related.data ?? []).flatMap((ref) => REF.safeParse(ref).data ?? []),
+  };
 }

@@ -21,7 +21,7 @@ import { Job, type Step } from '../job';
 import { readEntries } from './entries';
 import { recordSteps, type IncomingRecord } from '../records';
 import { fitRecord, page, type Paging } from '../../results/paging';
-import { warningOf, type Warned } from '../../results/records';
+import { outdatedOf, warningOf, type Warned } from '../../results/records';
 import { isRecord } from '../../../shared/json';
 
 interface Imported extends Pick<Written, 'warnings'>, Warned {
@@ -54,13 +54,15 @@ export function exportRecords(
     limit: call.paged ? RECORDS_PER_PAGE : -1,
     offset,
   });
-  const render = ({ uid, number, content, metadata, tags, ...memory }: Memory): object => {
+  const render = (memory: Memory): object => {
+    const { uid, number, content, metadata, tags } = memory;
     const related = present
       .edges(uid)
       .map(({ number, type }) => ({ id: number, score: 1, edge_type: type }));
     return fitRecord(call, {
       id: number,
       content,
+      outdated: outdatedOf(present, memory),
       metadata: Object.keys(metadata).length > 0 ? metadata : null,
       tags,
       system_tags: metadata.type ? tags.filter((tag) => TYPED_TAG.test(tag)) : [],
