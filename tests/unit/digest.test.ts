@@ -150,5 +150,5 @@ test.each([
   ['A rejected promise ends the worker', false],
   ['Alte Tokens werden abgelehnt', false],
 ])('“%s” states a rejection: %s', (content, expected) => {
-  expect(statesRejection({ content, tags: [], metadata: {} } as any)).toBe(expected);
+  expect(statesRejection({ content, outdated: [], tags: [], metadata: {} } as any)).toBe(expected);
 });

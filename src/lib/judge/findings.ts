@@ -26,9 +26,8 @@ export function findingsOf(fact: string, comparison: Comparison): Finding[] {
   const found = comparison.readings
     .flatMap((reading) => findingOf(fact, comparison, reading) ?? [])
     .sort((a, b) => b.conflict - a.conflict);
-  return [...new Map(found.toReversed().map((f) => [f.statement.start, f])).values()].sort(
-    (a, b) => b.conflict - a.conflict,
-  );
+  const seen = new Set<number>();
+  return found.filter(({ statement: { start } }) => !seen.has(start) && seen.add(start));
 }
 
 function findingOf(

@@ -52,9 +52,9 @@ export function withoutSource(fact: string, { content, agent }: Match): string {
   const [before, ...after] = fact.split(content.replace(/\.$/, ''));
   if (after.length !== 1) return fact;
   const frame = `${before} ${after[0]}`
-    .replace(/#\d+|\d{4}-\d\d-\d\d|\w+ \w+ ago\b|\b(?:Memora|Claude(?: Code)?|Codex)\b/gi, '')
-    .replaceAll(agent ?? '', '');
-  return `${content} ${frame}`;
+    .replaceAll(agent ?? '', '')
+    .replace(/#\d+|\d{4}-\d\d-\d\d|\w+ \w+ ago\b|\b(?:Memora|Claude(?:.Code)?|Codex)\b/gi, '');
+  return `${content}\n${frame}`;
 }
 
 export function againstSkipping(stored: string, fact: string): string | null {

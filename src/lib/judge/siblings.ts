@@ -38,7 +38,9 @@ function namedSubject(statement: string): string[] {
   const opening = words.slice(start, start + SUBJECT_WORDS);
   const end = opening.findIndex((word) => IDENTIFIER.test(word));
   const subject = opening.slice(0, end + 1);
-  return subject.some((word) => isStopWord(word)) ? [] : subject;
+  return subject.some((word) => word !== word.toUpperCase() && isStopWord(word.toLowerCase()))
+    ? []
+    : subject;
 }
 
 /**

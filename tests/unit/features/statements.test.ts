@@ -52,7 +52,10 @@ describe('a note that changes one statement of another', () => {
       r.call('', { prompt: 'Originals cold bucket year' }, { ...as, tool: 'hook_recall' }),
       r.call(
         '',
-        { message: 'when do originals go to the cold bucket?' },
+        {
+          message: 'find',
+          call: { function: 'search', arguments: { query: 'originals cold bucket' } },
+        },
         { ...as, tool: 'app_chat_run' },
       ),
     ]);
