@@ -122,7 +122,7 @@ function describeDecision(decision: Decision, project: string): string {
   return `Added #${memory_id} to ${project}.${relation ? ` It ${relation} #${other}.` : ''}`;
 }
 
-function settling({ suspects, memory_id, match_id }: DecisionReport): string[] {
+function settling({ suspects, memory_id, match_id }: Decision): string[] {
   if (!suspects) return [];
   const args = {
     memory_id: memory_id ?? match_id,

@@ -71,7 +71,7 @@ class Examples:
 
     def epoch(self, rng: random.Random) -> list[Example]:
         mix = self.mix
-        drawn = [e for e in self.one_liners.epoch(rng) if rng.random() < mix.one_liners]
+        drawn = self.one_liners.epoch(rng, mix.one_liners)
         drawn += [e for share, e in self.people if rng.random() < share * mix.people]
         drawn += [_varied(e, rng) for share, e in self.notes if rng.random() < share * mix.notes]
         rng.shuffle(drawn)

@@ -10,7 +10,7 @@ from .example import HOLDS, TAGS, Example, Text, Votes, plain
 from .labels import blind_labels, parts
 from .marking import TAG, cut
 from .mining import neighbours
-from .variation import SEVERAL_STATEMENTS, announce, misquote, proper_names, rename, restyle
+from .variation import SEVERAL_STATEMENTS, announce, echo, misquote, proper_names, rename, restyle
 
 KEEP_BOTH = "rn"
 UNCHECKED_SHARE_BY_RANK = (0.2, 0.1, 0.05, 0.03, 0.03)
@@ -88,11 +88,13 @@ class OneLiners:
             self.stored_by_lang[voted.lang].append(voted.stored)
         self.names = proper_names(self.stored_by_lang["en"])
 
-    def epoch(self, rng: random.Random) -> list[Example]:
+    def epoch(self, rng: random.Random, share_of_all: float) -> list[Example]:
         drawn = self.labelled + [voted for share, voted in self.sampled if rng.random() < share]
         for voted in self.labelled:
             drawn += [found for share, found in self._derived(voted, rng) if rng.random() < share]
-        return [self._widened(self._varied(voted, rng).example(), rng) for voted in drawn]
+        # A change to one of two claims is rare among them, and is never left out.
+        kept = [voted for voted in drawn if voted.part or rng.random() < share_of_all]
+        return [self._widened(self._varied(voted, rng).example(), rng) for voted in kept]
 
     def _varied(self, voted: Voted, rng: random.Random) -> Voted:
         if voted.part:
@@ -131,7 +133,10 @@ class OneLiners:
         def derive(stored: str, fact: str, allowed: str) -> Voted:
             return Voted(stored, fact, voted.lang, (allowed, allowed))
 
-        yield 0.01, derive(stored, stored, "d")
+        yield 0.005, derive(stored, stored, "d")
+        yield 0.02, derive(stored, echo(stored, rng), "d")
+        if label in "ucr":
+            yield 0.015, derive(stored, echo(fact, rng), "uc" if label in "uc" else label)
         if other != stored:
             yield 0.04, derive(other, fact, "n")
         if not SEVERAL_STATEMENTS.search(stored):

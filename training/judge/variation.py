@@ -11,6 +11,14 @@ CHANGE_MARKS = {
     "en": ["{} now.", "{} from now on.", "{} as of today.", "{} these days.", "Changed: {}."],
     "de": ["Neu: {}.", "Ab sofort gilt: {}.", "Geändert: {}.", "{} (seit heute)."],
 }
+ECHO_STARTS = [
+    *("", "Recalled: ", "Recalled from memory #{n}: ", "From memory: ", "Memory #{n} says: "),
+    *("#{n} ({date}) ", "- #{n} ", "According to note #{n}: ", "As stored earlier: ", "[#{n}] "),
+]
+ECHO_ENDS = [
+    *("", "", " (saved by {agent}, {days} days ago)", " [from memory, {date}]", " (memory #{n})"),
+    *(" (noted {days} weeks ago)", " Source: Memora #{n}, by {agent}.", " (recalled)"),
+]
 
 
 def _swap(pattern: re.Pattern[str], old: str, new: str, text: str) -> str:
@@ -83,8 +91,12 @@ def announce(fact: str, lang: str, rng: random.Random) -> str | None:
     return rng.choice(CHANGE_MARKS[lang]).format(fact.rstrip("."))
 
 
-def join(first: str, second: str, rng: random.Random) -> str:
-    """One note of two statements, in either order."""
-    parts = [text if text[-1] in ".!?。" else f"{text}." for text in (first, second)]
-    rng.shuffle(parts)
-    return " ".join(parts)
+def echo(text: str, rng: random.Random) -> str:
+    """The text as an agent might write it down again after reading it in its memory."""
+    values = {
+        "n": rng.randint(1, 400),
+        "days": rng.randint(2, 30),
+        "date": f"202{rng.randint(4, 7)}-0{rng.randint(1, 9)}-{rng.randint(10, 28)}",
+        "agent": rng.choice(["claude-code", "codex", "cursor", "cli"]),
+    }
+    return rng.choice(ECHO_STARTS).format(**values) + text + rng.choice(ECHO_ENDS).format(**values)

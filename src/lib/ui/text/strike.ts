@@ -5,6 +5,7 @@ export type Struck = MemoryDetail['outdated'];
 
 /** Rendering keeps the letters and digits of a text, and their order. */
 const LETTER = /[\p{L}\p{N}]/gu;
+const CLOSING = /^[^\p{L}\p{N}\s]*/u;
 const lettersOf = (text: string): string => text.match(LETTER)?.join('') ?? '';
 
 function textsIn(root: Node): Text[] {
@@ -36,8 +37,8 @@ export function strike(
     if (from === undefined || !wanted) continue;
 
     const [first, last] = [places[from]!, places[from + wanted.length - 1]!];
-    const closing = /^[^\p{L}\p{N}\s]*/u.exec(last.node.data.slice(last.at + 1))![0];
     const texts = textsIn(root);
+    const closing = CLOSING.exec(last.node.data.slice(last.at + 1))![0];
     let struck!: HTMLElement;
     for (const node of texts.slice(texts.indexOf(first.node), texts.indexOf(last.node) + 1)) {
       if (!node.data.trim()) continue;
