@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MemoraError, messageOf } from '../../src/lib/shared/errors';
 import { JUDGE, specOf } from '../../src/lib/shared/catalog';
 import { findBrowser, whyNoBrowser } from '../browser/find';
@@ -9,8 +10,10 @@ import { ensureHub, findHub, stopHub } from '../connect';
 import { damagedFiles } from '../hub/downloads';
 import { salvageDue, setAside, unreadableFile } from '../journal/salvage';
 import { journalDir, verifyJournal } from '../journal/segments';
-import { describeDownload } from './lifecycle';
 import { resultOf } from '../../src/lib/shared/calls';
+import { describeDownload, describeRebuild } from './lifecycle';
+
+const PROGRESS_MS = 3_000;
 
 /** Gives what it found, or throws what is wrong and how to mend it. */
 type Check = (config: Config, repair: boolean) => string | Promise<string>;
@@ -60,19 +63,20 @@ const CHECKS: Record<string, Check> = {
   },
 
   async 'Round trip'(config) {
-    const started = Date.now();
-    const { status, remediation } = await withHub(config, async (client) =>
-      resultOf<{ status: string; remediation: string }>(
-        await client.call({
-          tool: 'memory_verify_integrity',
-          args: {},
-          project: '*',
-          caller: 'script',
-        }),
-      ),
-    );
-    if (status !== 'ok') throw new Error(`The browser’s database is damaged. ${remediation}`);
-    return `the engine answered in ${Date.now() - started} ms, and its database is sound`;
+    for (;;) {
+      const started = Date.now();
+      const outcome = await withHub(config, (client) =>
+        client.call({ tool: 'memory_verify_integrity', args: {}, project: '*', caller: 'script' }),
+      );
+      if ('failure' in outcome && outcome.failure.error === 'rebuilding') {
+        console.log(`wait  Round trip: ${describeRebuild(Number(outcome.failure.percent))}`);
+        await sleep(PROGRESS_MS);
+        continue;
+      }
+      const { status, remediation } = resultOf<{ status: string; remediation: string }>(outcome);
+      if (status !== 'ok') throw new Error(`The browser’s database is damaged. ${remediation}`);
+      return `the engine answered in ${Date.now() - started} ms, and its database is sound`;
+    }
   },
 
   async Models(config, repair) {

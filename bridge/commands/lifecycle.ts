@@ -36,7 +36,7 @@ export async function status(json: boolean): Promise<void> {
   const report = { hub: null, engine: null, problem, ...running, sync, home: config.home };
   if (json) return console.log(JSON.stringify(report));
 
-  const { hub, engine } = report;
+  const { hub } = report;
   const lines = [
     [
       'Hub',
@@ -44,14 +44,7 @@ export async function status(json: boolean): Promise<void> {
         ? `${hub.url} (process ${hub.pid}, version ${hub.version})`
         : 'not running; it starts when it is needed',
     ],
-    [
-      'Engine',
-      engine
-        ? engine.kind === 'tab'
-          ? 'an open tab'
-          : `headless (process ${engine.pid})`
-        : 'none; one starts with the next call',
-    ],
+    ['Engine', describeEngine(running)],
     [
       'Agents',
       running?.agents.map(({ name, project }) => `${name} in ${project}`).join(', ') || 'none',
@@ -64,6 +57,17 @@ export async function status(json: boolean): Promise<void> {
     ...(report.problem ? [['Problem', report.problem.message]] : []),
   ];
   for (const [label, value] of lines) console.log(`${label!.padEnd(8)} ${value}`);
+}
+
+function describeEngine({ engine, rebuilding }: Partial<HubStatus> = {}): string {
+  if (engine) return engine.kind === 'tab' ? 'an open tab' : `headless (process ${engine.pid})`;
+  return rebuilding === undefined
+    ? 'none; one starts with the next call'
+    : describeRebuild(rebuilding);
+}
+
+export function describeRebuild(percent: number): string {
+  return `indexing the memories anew after an upgrade, ${percent}% done`;
 }
 
 export function describeDownload(id: string, { state, received, problem }: Download): string {

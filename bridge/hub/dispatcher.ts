@@ -9,6 +9,8 @@ export interface EnginePeer {
   ready: boolean;
   /** Ticks since it was last heard, counted only while calls wait. */
   silence: number;
+  /** Set while it rebuilds its tables after an upgrade. */
+  rebuild?: { percent: number; startedAt: number };
 }
 
 export interface DispatcherPorts {
@@ -32,6 +34,8 @@ const QUIET_TICKS = 3;
 const TAB_FROZEN_TICKS = 7;
 const HEADLESS_HUNG_TICKS = 60;
 const MAX_ATTEMPTS = 25;
+/** Calls wait for a rebuild as short as this. A longer one has them answered with its progress. */
+const SHORT_REBUILD_MS = 3_000;
 
 /**
  * Picks the one engine that serves, and gets each call exactly one answer. Every election starts an
@@ -59,6 +63,14 @@ export class Dispatcher {
   /** Whether a tab is there and answers, even if it is still catching up. */
   get hasTab(): boolean {
     return [...this.engines].some((engine) => engine.kind === 'tab' && isResponsive(engine));
+  }
+
+  /** The rebuild that is furthest on, if calls have to wait for one. */
+  get rebuild(): EnginePeer['rebuild'] {
+    if (this.#elected) return undefined;
+    return [...this.engines]
+      .flatMap((engine) => (isResponsive(engine) && engine.rebuild) || [])
+      .sort((a, b) => b.percent - a.percent)[0];
   }
 
   /** The epoch under which this engine may write, if it is serving. */
@@ -169,6 +181,13 @@ export class Dispatcher {
     // Starting a browser takes longer than finding out that the tab is really frozen.
     if ((this.#elected?.engine.silence ?? 0) >= QUIET_TICKS) this.ports.needEngine();
     this.elect();
+    const { rebuild } = this;
+    if (!rebuild || performance.now() - rebuild.startedAt < SHORT_REBUILD_MS) return;
+    this.failAll({
+      error: 'rebuilding',
+      message: `Memora was upgraded and is indexing the memories anew: ${rebuild.percent}% done. Nothing is lost. Make this call again shortly; \`memora status\` shows the progress.`,
+      percent: rebuild.percent,
+    });
   }
 }
 

@@ -43,8 +43,13 @@ export class EngineSession {
           engine.send({ type: 'vectors', records: engine === peer ? [] : records, cursor });
         return;
       }
+      case 'rebuilding':
+        peer.rebuild = { startedAt: performance.now(), ...peer.rebuild, percent: message.percent };
+        // The hub stays until it is done.
+        return hub.touch();
       case 'ready':
         peer.ready = true;
+        peer.rebuild = undefined;
         if (peer.kind === 'headless') hub.finishRefill();
         return dispatcher.elect();
       case 'accept':

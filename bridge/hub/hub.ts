@@ -172,6 +172,7 @@ export class Hub {
       },
       engine: kind ? { kind, pid: kind === 'headless' ? pid : undefined } : null,
       headless: pid === undefined ? null : { pid },
+      rebuilding: this.dispatcher.rebuild?.percent,
       agents: [...this.clients].flatMap(({ agent }) => agent ?? []),
       models: this.downloads.states,
       settings: this.#settings,

@@ -122,8 +122,7 @@ describe('beside a device on the release', () => {
     }
   });
 
-  // The derived tables are not yet rebuilt from the log on an upgrade.
-  test.fails('an upgrade applies what the release kept unread', async () => {
+  test('an upgrade applies what the release kept unread', async () => {
     await expectNewsApplied(
       new Device(current, 'reader', { database: databaseOf('behind.db.gz') }),
     );

@@ -44,6 +44,8 @@ export class Memora {
     this.#running += 1;
     try {
       const operation = findOperation(request);
+      const { rebuild } = this.store.log;
+      if (rebuild.percent !== null) await rebuild.finish();
       const applied = this.store.log.applied(request.id);
       if (applied) {
         return {

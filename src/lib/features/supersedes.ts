@@ -22,7 +22,7 @@ export function checkSupersedes(
         `Absorb the newer fact with project "${older.project}", or keep both as related.`,
     );
   }
-  if (snapshot.chains.successors(newer.uid).includes(older.uid)) {
+  if (snapshot.chains.leadsTo(newer.uid, older.uid)) {
     throw invalid(
       argument,
       `#${older.number} already supersedes #${newer.number}. First undo that decision with memory_review, or call ${howToCall('unlink', `{"from_id":${older.number},"to_id":${newer.number}}`)}.`,

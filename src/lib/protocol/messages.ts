@@ -1,7 +1,7 @@
 /**
  * What travels over `/ws` after the handshake, as one JSON object for each message.
  *
- * An engine joins:  join → batches…, vectors…, synced ← append…, ready →
+ * An engine joins:  join → batches…, vectors…, synced ← append…, rebuilding…, ready →
  * It is elected:    ← offer, accept →, ← serve
  * It answers:       ← call, append →, result →
  * It syncs:         ← sync, ask →, ← answer, append →, report →
@@ -45,6 +45,8 @@ export interface HubStatus {
   engine: { kind: EngineKind; pid?: number } | null;
   /** The headless browser's main process, whether or not it is serving. */
   headless: { pid: number } | null;
+  /** How many percent of its rebuild after an upgrade are done, while no engine can serve. */
+  rebuilding?: number;
   agents: { name: string; project: string }[];
   models: Record<string, Download>;
   settings: Settings;
@@ -73,6 +75,7 @@ export type FromEngine =
     }
   | { type: 'append'; batches: Batch[] }
   | { type: 'vectors'; records: VectorRecord[] }
+  | { type: 'rebuilding'; percent: number }
   | { type: 'ready' }
   | { type: 'accept'; epoch: string }
   | { type: 'result'; epoch: string; id: string; outcome: Outcome }

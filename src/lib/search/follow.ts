@@ -27,6 +27,7 @@ export function followChains(
   const found = new Map<string, Hit>();
   let groups = 0;
   for (const { memory, score } of hits) {
+    if (found.has(memory.uid)) continue;
     const uids = follow === 'latest' ? chains.heads(memory.uid) : chains.family(memory.uid);
     const fresh = snapshot.byUids(uids.filter((uid) => !found.has(uid)));
     if (fresh.length > 0 && ++groups > limit) break;

@@ -27,7 +27,9 @@ class App {
   });
 
   /** Until then the store would only look empty. */
-  readonly usable = $derived(this.state.phase === 'ready' && this.state.filled);
+  readonly usable = $derived(
+    this.state.phase === 'ready' && this.state.filled && this.state.rebuilding === null,
+  );
 
   /** Makes a call for a click or a key. A failure is shown, and gives undefined. */
   async attempt<Name extends OperationName>(

@@ -132,12 +132,13 @@ export function unfolded(present: Snapshot, hits: FoldedHit[]): Memory[] {
 
 /** What these memories say was discarded, and what they replaced, the latest version first. */
 export function discardedBy({ present, decisions }: Store, memories: Memory[]): Memory[] {
-  const found = memories
-    .filter((memory) => !isDocumentPart(memory))
-    .flatMap((memory) => [
+  const notes = memories.filter((memory) => !isDocumentPart(memory));
+  const earlier = present.chains.predecessors(notes.map(({ uid }) => uid));
+  const found = notes
+    .flatMap((memory, index) => [
       ...(memory.superseded || statesRejection(memory) ? [memory] : []),
       ...present
-        .byUids(present.chains.predecessors(memory.uid))
+        .byUids(earlier[index]!)
         .sort((a, b) => b.createdAt - a.createdAt || b.number - a.number),
     ])
     .filter((memory) => isLiveMemory(memory) && !decisions.wasMerged(memory.uid));

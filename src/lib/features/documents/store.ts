@@ -92,8 +92,7 @@ export async function storeDocument(
       if (!early) writer.writeFragments(tx, own, 0);
       // A version in the trash too, or restoring it would make two of them current.
       for (const { uid } of earlier) {
-        if (store.present.chains.successors(uid).length === 0)
-          tx.connect(own.root, uid, 'supersedes');
+        if (store.present.chains.newer(uid).length === 0) tx.connect(own.root, uid, 'supersedes');
       }
 
       const secrets = [...new Set([...cut.secrets, ...tx.redactor.kinds])];

@@ -53,10 +53,10 @@ export function trashAll(
     else missing.push(id);
   }
   for (const memory of found.values()) assertNotDocumentPart(memory, 'delete');
-  const earlier = [...found.keys()].flatMap((uid) => present.chains.predecessors(uid));
-  const hidden = present.byUids([...new Set(earlier)]).filter(({ superseded }) => superseded);
+  const earlier = present.chains.predecessors([...found.keys()]).flat();
+  const hidden = present.byUids(earlier).filter(({ superseded }) => superseded);
   return call.write((tx) => {
-    for (const uid of found.keys()) tx.trash(uid, reason);
+    tx.together(() => found.forEach(({ uid }) => tx.trash(uid, reason)));
     const revived = present.byUids(hidden.map(({ uid }) => uid)).filter(isCurrentMemory);
     return {
       deleted: found.size,
@@ -100,9 +100,9 @@ export function purgeMemory(
   return call.write((tx) => {
     // The versions on either side of it must stay one chain.
     for (const uid of chained) {
-      const next = present.chains.beside(uid);
-      for (const newer of next.newer) {
-        for (const older of next.older) if (newer !== older) tx.connect(newer, older, 'supersedes');
+      const before = present.chains.older(uid);
+      for (const newer of present.chains.newer(uid)) {
+        for (const older of before) if (newer !== older) tx.connect(newer, older, 'supersedes');
       }
     }
     const versions = present.byUids(parts.roots).map(({ metadata }) => metadata.document_version);

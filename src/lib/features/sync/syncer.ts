@@ -60,6 +60,7 @@ export class Syncer {
 
   /** `known` is the cloud's vector, if it was just seen. That saves asking, unless there is news to send. */
   async round(known?: VersionVector): Promise<Moved> {
+    await this.memora.store.log.rebuild.finish();
     const { agreed } = this.#progress;
     const moved = (this.#moved = { sent: 0, received: 0 });
     let judged = false;

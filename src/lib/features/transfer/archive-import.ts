@@ -86,13 +86,15 @@ function replayStep(
     }
     if (job.dryRun) return;
 
-    call.replay(envelope, (tx) => {
-      for (const { uids, payload } of kept) {
-        if (payload.kind === 'create')
-          payload.number = numberFor(log.numbers, payload.number, highest);
-        tx.replay(uids, payload);
-      }
-    });
+    call.replay(envelope, (tx) =>
+      tx.together(() => {
+        for (const { uids, payload } of kept) {
+          if (payload.kind === 'create')
+            payload.number = numberFor(log.numbers, payload.number, highest);
+          tx.replay(uids, payload);
+        }
+      }),
+    );
   };
   return { size: 1, run };
 }

@@ -64,6 +64,7 @@ export class Engine {
       ? new DeviceSync(memora, () => this.#changed())
       : (this.#replica.sync = new HubSync(memora));
     memora.store.log.onCommit(() => this.#changed());
+    void this.#rebuild();
     this.#changed();
   }
 
@@ -127,13 +128,27 @@ export class Engine {
 
   #join(): void {
     this.#replica.connect((message) => this.events.toHub(JSON.stringify(message)));
+    void this.#rebuild();
+    this.#changed();
+  }
+
+  /** Brings the derived tables up to date after an upgrade. One that failed goes on at the next join. */
+  async #rebuild(): Promise<void> {
+    const { rebuild } = this.memora.store.log;
+    if (rebuild.percent === null) return;
+    try {
+      await rebuild.finish();
+      this.#replica.offerService();
+    } catch (error) {
+      this.#replica.giveUp(storeFailure(error));
+    }
     this.#changed();
   }
 
   /** The cause, such as a full disk or a damaged journal, may be mended while the tab stays open. */
   #left(): void {
     clearTimeout(this.#rejoinTimer);
-    this.#rejoinTimer = setTimeout(() => this.#join(), REJOIN_MS);
+    if (!this.options.standalone) this.#rejoinTimer = setTimeout(() => this.#join(), REJOIN_MS);
     this.#changed();
   }
 
@@ -157,7 +172,8 @@ export class Engine {
       this.#reportIsDue = false;
       const { role } = this.#replica;
       // On standby, the serving engine's vectors arrive by themselves.
-      if (role === 'serving' || role === 'alone') {
+      const works = role === 'serving' || role === 'alone';
+      if (works && this.memora.store.log.rebuild.percent === null) {
         this.memora.catchUp(() => this.#changed()).catch((error: unknown) => console.warn(error));
         this.#idleWork.start();
       }
@@ -171,6 +187,7 @@ export class Engine {
       role: this.#replica.role,
       rejection: this.#replica.rejection,
       filled: this.options.standalone || store.log.hasJoined,
+      rebuilding: store.log.rebuild.percent,
       standalone: this.options.standalone,
       embedder: this.models.chosenEmbedder,
       generation: store.log.generation,

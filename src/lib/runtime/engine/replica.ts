@@ -33,6 +33,7 @@ export class Replica {
     log.onCommit(({ written, merged = [] }) => {
       for (const batches of inChunks(written ? [written] : merged, batchSize))
         this.#sendIfSynced({ type: 'append', batches });
+      this.#reportRebuild();
     });
     embeddings.onVectors = (records) => this.#sendVectors(records);
   }
@@ -50,6 +51,7 @@ export class Replica {
       vector: log.journalledVector(),
       cursor: embeddings.journalCursor,
     });
+    this.#reportRebuild();
   }
 
   disconnect(): void {
@@ -57,6 +59,11 @@ export class Replica {
     this.role = 'alone';
     this.#stepDown();
     this.sync?.disconnect();
+  }
+
+  /** Tells the hub that this engine can serve, once it has both caught up and rebuilt its tables. */
+  offerService(): void {
+    if (this.memora.store.log.rebuild.percent === null) this.#sendIfSynced({ type: 'ready' });
   }
 
   /** Stops serving, and tells the hub why, so that another engine takes the open calls. */
@@ -85,7 +92,7 @@ export class Replica {
         this.role = 'standby';
         this.#upload(message.vector);
         if (message.wantVectors) this.#sendVectors(embeddings.records());
-        this.#send({ type: 'ready' });
+        this.offerService();
         break;
       case 'ack':
         log.acknowledge(message.receipts);
@@ -126,6 +133,11 @@ export class Replica {
     const full = 'failure' in outcome && outcome.failure.error === 'storage_full';
     if (full && this.identity.kind === 'tab') this.giveUp(outcome.failure);
     else this.#send?.({ type: 'result', epoch, id, outcome });
+  }
+
+  #reportRebuild(): void {
+    const { percent } = this.memora.store.log.rebuild;
+    if (percent !== null) this.#send?.({ type: 'rebuilding', percent });
   }
 
   #leave(failure: Failure): void {

@@ -9,6 +9,8 @@ export interface WorkerState {
   role: 'alone' | 'syncing' | 'standby' | 'serving';
   /** False until this browser has once caught up. Until then its store would only look empty. */
   filled: boolean;
+  /** How many percent of the rebuild after an upgrade are done. Calls wait until it is null. */
+  rebuilding: number | null;
   /** Grows whenever the memories may have changed. */
   generation: number;
   models: ModelStatus[];
@@ -42,6 +44,7 @@ export const INITIAL_STATE: EngineState = {
   link: 'connecting',
   role: 'alone',
   filled: false,
+  rebuilding: null,
   generation: 0,
   models: [],
   embedder: '',

@@ -8,8 +8,14 @@ const CACHED_STATEMENTS = 300;
 /** A synchronous SQLite connection with cached statements. Values are always bound. */
 export class Database {
   readonly #statements = new Map<string, PreparedStatement>();
+  #rollbacks = 0;
 
   constructor(private readonly handle: Handle) {}
+
+  /** Changes whenever a row does, also inside a transaction. */
+  get revision(): number {
+    return this.handle.changes(true) + this.#rollbacks;
+  }
 
   /** Runs a script of statements that take no values. */
   exec(sql: string): void {
@@ -66,6 +72,7 @@ export class Database {
       this.run('COMMIT');
       return result;
     } catch (error) {
+      this.#rollbacks += 1;
       try {
         this.run('ROLLBACK');
       } catch {

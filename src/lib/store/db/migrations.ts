@@ -1,7 +1,10 @@
 import { MemoraError } from '../../shared/errors';
 import type { Database } from './database';
 
-/** Forward only. A released entry is never edited: add another. */
+/**
+ * Forward only. A released entry is never edited: add another. They only shape the tables; what is
+ * derived is filled by raising the version in `state/rebuild.ts`.
+ */
 const MIGRATIONS: string[] = [
   `
   -- Local to this replica.
@@ -119,8 +122,6 @@ const MIGRATIONS: string[] = [
     source TEXT, target TEXT, type TEXT NOT NULL, derived INTEGER NOT NULL, PRIMARY KEY (source, target)
   ) WITHOUT ROWID;
   CREATE INDEX lineage_target ON lineage (target);
-  INSERT INTO lineage SELECT source, target, type, 0 FROM links WHERE type IN ('supersedes', 'superseded_by');
-  DELETE FROM links WHERE type IN ('supersedes', 'superseded_by');
   CREATE VIEW edges AS
     SELECT source, target, type FROM links UNION ALL SELECT source, target, type FROM lineage;
 

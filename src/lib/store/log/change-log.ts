@@ -2,6 +2,7 @@ import { Conversations } from '../conversations';
 import type { Database } from '../db/database';
 import type { Ports } from '../ports';
 import { Projection } from '../state/projection';
+import { Rebuild } from '../state/rebuild';
 import { reindexWords } from '../state/texts';
 import { erase, FORMAT_VERSION, REPLY_LIFETIME_MS } from '../../shared/batch';
 import type { Batch, VersionVector } from '../../shared/batch';
@@ -35,6 +36,7 @@ const LAST_HLC = Date.UTC(2200, 0) * 1000;
 /** The one write path. Local and received changes are appended and applied by the same code. */
 export class ChangeLog {
   readonly numbers: Numbers;
+  readonly rebuild: Rebuild;
   /** Grows with every change, so that readers can cache. */
   generation = 0;
 
@@ -51,6 +53,13 @@ export class ChangeLog {
     this.#projection = new Projection(ports.db, this.numbers);
     this.#hlc = this.#db.value<number>('SELECT max(hlc) FROM batches') ?? 0;
     if (!this.#db.meta('replica')) this.#db.setMeta('replica', ports.randomId());
+    this.rebuild = new Rebuild(ports.db, (uids, also) => {
+      const step = (): void => {
+        this.#projection.refresh(uids);
+        also();
+      };
+      this.#commit({}, step, true);
+    });
     this.#scrubIfDue();
   }
 
@@ -122,11 +131,12 @@ export class ChangeLog {
               batch.changes.push(change);
               this.#table.addChange(id, change);
             }
-            this.#projection.refresh(changes[0].uids[0]!);
+            this.#projection.refresh([changes[0].uids[0]!]);
             // The result is built from these rows, so their numbers must be final by then.
             if (lease !== undefined) claim();
             this.generation += 1;
           },
+          together: (changes) => this.#projection.together(changes),
           purge: (uid) => {
             (batch.purges ??= []).push(uid);
             this.#purge(uid);
@@ -175,7 +185,7 @@ export class ChangeLog {
         }
         this.#insert(batch, true, stale);
       }
-      for (const uid of stale) this.#projection.refresh(uid);
+      this.#projection.refresh(stale);
       return renamed;
     });
   }
@@ -190,7 +200,7 @@ export class ChangeLog {
       if (batches.some(({ replica, local }) => replica === own || local?.fork))
         this.#db.setMeta('replica', this.ports.randomId());
       for (const batch of batches) merged.push(this.#insert(batch, false, stale));
-      for (const uid of stale) this.#projection.refresh(uid);
+      this.#projection.refresh(stale);
     });
   }
 
@@ -218,13 +228,13 @@ export class ChangeLog {
     return this.#db.has('SELECT 1 FROM purged WHERE uid = ?', uid);
   }
 
-  /** A `leased` write is answered only once the hub has flushed it to the journal. */
-  #commit<T>(batches: Omit<Commit, 'erased'>, body: () => T, leased = false): T {
+  /** `unflushed` is for what can be made again, or is answered only once the journal has it. */
+  #commit<T>(batches: Omit<Commit, 'erased'>, body: () => T, unflushed = false): T {
     const removedBefore = this.#projection.removedTexts;
     let result: T;
     try {
       const commit = (): T => this.#db.transaction(body);
-      result = leased ? this.#db.unflushed(commit) : commit();
+      result = unflushed ? this.#db.unflushed(commit) : commit();
     } finally {
       this.generation += 1;
     }
@@ -265,9 +275,7 @@ export class ChangeLog {
   }
 
   #refresh(batch: Batch): void {
-    for (const uid of new Set(batch.changes.map(({ uids }) => uids[0]))) {
-      if (uid !== undefined) this.#projection.refresh(uid);
-    }
+    this.#projection.refresh(new Set(batch.changes.flatMap(({ uids }) => uids.slice(0, 1))));
   }
 
   /** Whatever the journal sends precedes, in its order, what it has not yet taken from here. */
@@ -300,7 +308,7 @@ export class ChangeLog {
        RETURNING uids ->> 0`,
       uid,
     );
-    for (const other of new Set(touched)) this.#projection.refresh(other);
+    this.#projection.refresh(new Set(touched));
     new Conversations(this.#db).erasePurged();
     return touched.length > 0;
   }

@@ -23,6 +23,7 @@ import type { Attachment, Payload, Relation, SetField, Slot } from '../../model/
 interface Sink {
   /** The changes are about one memory, which is folded once after them all. */
   append(...changes: Change[]): void;
+  together(changes: () => void): void;
   purge(uid: string): void;
 }
 
@@ -60,6 +61,11 @@ export class Transaction {
   /** Derived from the request id, so that a retried call names the same memories. */
   newUid(): string {
     return digest(`${this.batch.request}\n${this.#uids++}`);
+  }
+
+  /** For many changes, which may be to one chain. Until they end, `superseded` is not up to date. */
+  together(changes: () => void): void {
+    this.sink.together(changes);
   }
 
   create(draft: Draft, { uid = this.newUid(), number, ...options }: CreateOptions = {}): string {

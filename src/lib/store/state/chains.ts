@@ -1,102 +1,129 @@
+import { Chain, type ChainVersion } from '../../model/chains';
 import type { Database } from '../db/database';
-import { isCurrent, isLive, type Tables } from './tables';
+import { IN_LIST } from '../db/sql';
+import { isLive, type Tables } from './tables';
 
-/** Version chains, which are the `superseded_by` edges. They can fork, join and, after a merge, loop. */
+/** A chain, with what has been worked out about it. */
+interface Known {
+  chain: Chain;
+  heads?: Map<string, string[]>;
+  family?: string[];
+}
+
+/**
+ * Version chains, which are the `superseded_by` edges. A chain is read whole in one query and kept
+ * until the next write, so asking about each of its versions costs no more than one walk.
+ */
 export class Chains {
+  readonly #known = new Map<string, Known>();
+  #revision = -1;
+
   constructor(
     private readonly db: Database,
     private readonly tables: Tables,
   ) {}
 
-  successors(uid: string): string[] {
-    return this.#walk(uid, 'source', 'target');
+  /** Whether `later` replaces `uid`, directly or not. */
+  leadsTo(uid: string, later: string): boolean {
+    return this.db.has(
+      `WITH RECURSIVE reached (uid) AS (SELECT ? UNION ${this.#step('source', 'target')})
+       SELECT 1 FROM reached WHERE uid = ?`,
+      uid,
+      later,
+    );
   }
 
-  predecessors(uid: string): string[] {
-    return this.#walk(uid, 'target', 'source');
+  /** For each memory, those of its earlier versions that were not met before. */
+  predecessors(uids: string[]): string[][] {
+    const seen = new Set<string>();
+    return uids.map((uid) => this.#of(uid).chain.upTo(uid, seen).slice(1));
   }
 
   /** The current versions that `uid` leads to, newest first. A current memory leads to itself. */
-  heads(uid: string): string[] {
-    return this.#inOrder([uid, ...this.successors(uid)], isCurrent('m')).reverse();
-  }
-
-  /** The versions that replace `uid` directly, and those that it replaces. */
-  beside(uid: string): { newer: string[]; older: string[] } {
-    const next = (from: string, to: string): string[] =>
-      this.db.column<string>(
-        `SELECT ${to} FROM ${this.tables.lineage} WHERE ${from} = ? AND type = 'superseded_by'`,
-        uid,
-      );
-    return { newer: next('source', 'target'), older: next('target', 'source') };
+  heads(uid: string): readonly string[] {
+    const known = this.#of(uid);
+    return (known.heads ??= known.chain.headsByVersion()).get(uid) ?? [];
   }
 
   /** Every live version that is connected to `uid`, each after those that it superseded. */
-  family(uid: string): string[] {
-    const members = new Map([[uid, this.beside(uid)]]);
-    for (const { newer, older } of members.values()) {
-      for (const other of [...newer, ...older])
-        if (!members.has(other)) members.set(other, this.beside(other));
-    }
-    // A version is placed once all before it are. Those of a loop never are, and come last.
-    const waiting = new Map([...members].map(([member, { older }]) => [member, older.length]));
-    const depths = new Map([...waiting].filter(([, count]) => count === 0));
-    for (const [member, depth] of depths) {
-      for (const next of members.get(member)!.newer) {
-        waiting.set(next, waiting.get(next)! - 1);
-        if (waiting.get(next) === 0) depths.set(next, depth + 1);
-      }
-    }
-    const depthOf = (member: string): number => depths.get(member) ?? members.size;
-    return this.#inOrder([...members.keys()], isLive('m')).sort((a, b) => depthOf(a) - depthOf(b));
+  family(uid: string): readonly string[] {
+    const known = this.#of(uid);
+    return (known.family ??= known.chain.inOrder());
   }
 
-  /** Recomputes `superseded` for a changed memory and for the versions before it. Gives those that changed. */
-  markFrom(uid: string): string[] {
+  /** The versions that replace `uid` directly. */
+  newer(uid: string): string[] {
+    return this.#beside(uid, 'source', 'target');
+  }
+
+  /** The versions that `uid` replaces directly. */
+  older(uid: string): string[] {
+    return this.#beside(uid, 'target', 'source');
+  }
+
+  /**
+   * Recomputes `superseded` around the memories that changed and their former successors, and gives
+   * those whose flag flipped. It looks back only as far as the first live version, since all before
+   * that one stay superseded by it, unless a loop leads round to them.
+   */
+  mark(changed: string[]): string[] {
     const { memories, lineage } = this.tables;
-    // Nearly always, a version's own successor is live and later, and that settles it, even in
-    // a loop. Only the other members need their whole chain walked.
-    const doubtful = this.db.column<string>(
-      `SELECT m.uid FROM json_each(?) member JOIN ${memories} m ON m.uid = member.value
-       WHERE NOT (m.superseded AND EXISTS (
-         SELECT 1 FROM ${lineage} l JOIN ${memories} next ON next.uid = l.target
-         WHERE l.source = m.uid AND l.type = 'superseded_by' AND ${isLive('next')} AND next.hlc > m.hlc))`,
-      JSON.stringify([uid, ...this.predecessors(uid)]),
+    const chain = this.#read(
+      `near (uid, goes_on) AS (
+         SELECT value, 1 FROM json_each(?) UNION
+         SELECT m.uid, NOT ${isLive('m')} FROM near
+         CROSS JOIN ${lineage} l ON l.target = near.uid AND l.type = 'superseded_by'
+         CROSS JOIN ${memories} m ON m.uid = l.source WHERE goes_on),
+       reached (uid) AS (SELECT uid FROM near UNION ${this.#step('source', 'target')})`,
+      JSON.stringify(changed),
     );
-    return doubtful.flatMap((member) =>
-      this.db.column<string>(
-        `UPDATE ${memories} SET superseded = ?1 WHERE uid = ?2 AND superseded <> ?1 RETURNING uid`,
-        Number(this.#isSuperseded(member)),
-        member,
+    return this.db.column(
+      `UPDATE ${memories} SET superseded = NOT superseded
+       WHERE uid ${IN_LIST} AND superseded <> (uid ${IN_LIST}) RETURNING uid`,
+      JSON.stringify(chain.versions.map(({ uid }) => uid)),
+      JSON.stringify([...chain.superseded()]),
+    );
+  }
+
+  #of(uid: string): Known {
+    const { revision } = this.db;
+    if (this.#revision !== revision) this.#known.clear();
+    this.#revision = revision;
+    let known = this.#known.get(uid);
+    if (!known) {
+      const chain = this.#read(
+        `reached (uid) AS (
+           SELECT ? UNION ${this.#step('source', 'target')} UNION ${this.#step('target', 'source')})`,
+        uid,
+      );
+      known = { chain };
+      for (const version of chain.versions) this.#known.set(version.uid, known);
+    }
+    return known;
+  }
+
+  /** The chain of the uids in `reached`, which `walk` defines. */
+  #read(walk: string, start: string): Chain {
+    const { memories, lineage } = this.tables;
+    return new Chain(
+      this.db.json<ChainVersion[]>(
+        `WITH RECURSIVE ${walk}
+         SELECT json_group_array(json_object('uid', m.uid, 'live', json(iif(${isLive('m')}, 'true', 'false')),
+           'newer', json((SELECT json_group_array(target) FROM ${lineage} WHERE source = m.uid AND type = 'superseded_by'))
+         ) ORDER BY m.hlc, m.uid) FROM reached CROSS JOIN ${memories} m ON m.uid = reached.uid`,
+        start,
       ),
     );
   }
 
-  /** A trashed version supersedes nothing, and in a loop the newest stands. */
-  #isSuperseded(uid: string): boolean {
-    const later = this.successors(uid);
-    if (later.length === 0) return false;
-    const earlier = new Set(this.predecessors(uid));
-    const live = this.#inOrder([uid, ...later], isLive('m'));
-    const place = live.indexOf(uid);
-    return live.some((other, index) => other !== uid && (!earlier.has(other) || index > place));
+  #step(from: string, to: string): string {
+    return `SELECT l.${to} FROM reached CROSS JOIN ${this.tables.lineage} l
+      ON l.${from} = reached.uid AND l.type = 'superseded_by'`;
   }
 
-  #inOrder(uids: string[], condition: string): string[] {
-    return this.db.column<string>(
-      `SELECT uid FROM ${this.tables.memories} m
-       WHERE uid IN (SELECT value FROM json_each(?)) AND ${condition} ORDER BY hlc, uid`,
-      JSON.stringify(uids),
-    );
-  }
-
-  #walk(uid: string, from: string, to: string): string[] {
-    return this.db.column<string>(
-      `WITH RECURSIVE reached (uid) AS (
-         SELECT ?1 UNION
-         SELECT l.${to} FROM reached JOIN ${this.tables.lineage} l
-           ON l.${from} = reached.uid AND l.type = 'superseded_by')
-       SELECT uid FROM reached WHERE uid <> ?1`,
+  #beside(uid: string, from: string, to: string): string[] {
+    return this.db.column(
+      `SELECT ${to} FROM ${this.tables.lineage} WHERE ${from} = ? AND type = 'superseded_by'`,
       uid,
     );
   }

@@ -64,12 +64,11 @@ export function pastTables(db: Database, time: number): Tables {
     }
 
     for (const uid of outdatedBy(db, PAST)) deriveOutdated(db, PAST, uid);
-    const chains = new Chains(db, PAST);
     const chained = db.column<string>(
       `SELECT uid FROM past_memories
        WHERE (superseded AND part_of IS NULL) OR uid IN (SELECT source FROM past_lineage WHERE type = 'superseded_by')`,
     );
-    for (const uid of chained) chains.markFrom(uid);
+    new Chains(db, PAST).mark(chained);
     followRoots(db, PAST);
     return PAST;
   });

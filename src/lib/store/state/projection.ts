@@ -14,12 +14,38 @@ export class Projection {
   /** Counts the texts that were ever taken out of the indexes. */
   removedTexts = 0;
 
+  readonly #chains: Chains;
+  /** The memories whose chains and documents wait for the end of `together`. */
+  #unmarked: Set<string> | undefined;
+
   constructor(
     private readonly db: Database,
     private readonly numbers: Numbers,
-  ) {}
+  ) {
+    this.#chains = new Chains(db, PRESENT);
+  }
 
-  refresh(uid: string): void {
+  refresh(uids: Iterable<string>): void {
+    this.together(() => {
+      for (const uid of uids) this.#refold(uid, this.#unmarked!);
+    });
+  }
+
+  /** Works out what is superseded once, after `body`. So many changes to a chain cost one walk. */
+  together(body: () => void): void {
+    if (this.#unmarked) return body();
+    const unmarked = (this.#unmarked = new Set<string>());
+    try {
+      body();
+    } finally {
+      this.#unmarked = undefined;
+    }
+    if (unmarked.size === 0) return;
+    const flipped = this.#chains.mark([...unmarked]);
+    for (const uid of new Set([...unmarked, ...flipped])) followRoots(this.db, PRESENT, uid);
+  }
+
+  #refold(uid: string, unmarked: Set<string>): void {
     const { db } = this;
     const state = fold(entriesOf(db, uid));
     const { textId, removed } = syncTexts(db, uid, state.memory);
@@ -32,13 +58,15 @@ export class Projection {
     const { number, provisional } =
       held ?? this.numbers.assign(uid, state.memory?.preferredNumber ?? 0);
     const place = { number, provisional: Number(provisional), textId };
-    (held ? writeRows : insertRows)(db, PRESENT, uid, state, place);
     const marked = [...(state.marks.size > 0 ? [uid] : []), ...outdatedBy(db, PRESENT, uid)];
+    // An edge that goes may have closed a loop.
+    const successors = [...(held ? [uid] : []), ...marked].flatMap((one) =>
+      this.#chains.newer(one),
+    );
+    (held ? writeRows : insertRows)(db, PRESENT, uid, state, place);
     for (const older of marked) deriveOutdated(db, PRESENT, older);
-    for (const tied of new Set(this.#isTied(uid, state) ? [uid, ...marked] : marked)) {
-      const flipped = new Chains(db, PRESENT).markFrom(tied);
-      for (const member of new Set([tied, ...flipped])) followRoots(db, PRESENT, member);
-    }
+    for (const tied of [...marked, ...successors]) unmarked.add(tied);
+    if (this.#isTied(uid, state)) unmarked.add(uid);
 
     db.run('DELETE FROM decisions WHERE uid = ?', uid);
     for (const { decision, hlc, at, undone } of state.decisions.values()) {
@@ -114,11 +142,13 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
     JSON.stringify(memory.mentions),
     partOf(state),
   );
-  for (const [target, type] of links) {
-    db.run(`INSERT INTO ${tables.links} VALUES (?, ?, ?)`, uid, target, type);
-  }
-  for (const [target, type] of lineage) {
-    db.run(`INSERT INTO ${tables.lineage} VALUES (?, ?, ?, 0)`, uid, target, type);
+  for (const [table, edges, rest] of [
+    [tables.links, links, ''],
+    [tables.lineage, lineage, ', 0'],
+  ] as const) {
+    if (edges.size === 0) continue;
+    const json = JSON.stringify(Object.fromEntries(edges));
+    db.run(`INSERT INTO ${table} SELECT ?, key, value${rest} FROM json_each(?)`, uid, json);
   }
   const { content } = memory.revisions.at(-1)!;
   for (const mark of marks.values()) {

@@ -85,7 +85,7 @@ export class Snapshot {
     return this.select(withUid(uid))[0];
   }
 
-  byUids(uids: string[]): Memory[] {
+  byUids(uids: readonly string[]): Memory[] {
     return uids.flatMap((uid) => this.byUid(uid) ?? []);
   }
 

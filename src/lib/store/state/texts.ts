@@ -11,8 +11,9 @@ export function syncTexts(
   uid: string,
   memory: FoldedMemory | null,
 ): { textId: number | null; removed: number } {
-  const held = db.all<{ id: number; hash: string; labels: string }>(
-    'SELECT id, hash, labels FROM texts WHERE uid = ?',
+  const held = db.all<{ id: number; hash: string; labels: string; indexed: number }>(
+    `SELECT id, hash, labels, EXISTS (SELECT 1 FROM words WHERE rowid = texts.id) AS "indexed"
+     FROM texts WHERE uid = ?`,
     uid,
   );
   const labels = memory?.tags.join(' ') ?? '';
@@ -37,11 +38,18 @@ export function syncTexts(
         content,
       )!;
     idsByHash.set(hash, textId);
-    if (row?.labels === labels) continue;
+    if (row?.indexed && row.labels === labels) continue;
     if (row) {
-      db.run('UPDATE texts SET labels = ? WHERE id = ?', labels, textId);
-      db.run('DELETE FROM words WHERE rowid = ?', textId);
+      db.run(
+        `UPDATE texts SET (fingerprint, labels, gist) = (?1, ?2, ?3)
+         WHERE id = ?4 AND (fingerprint, labels, gist) IS NOT (?1, ?2, ?3)`,
+        fingerprint(gist ?? content),
+        labels,
+        gist,
+        textId,
+      );
     }
+    if (row?.indexed) db.run('DELETE FROM words WHERE rowid = ?', textId);
     indexWords(db, textId, gist ?? content, labels);
   }
 
@@ -54,8 +62,13 @@ export function syncTexts(
   return { textId, removed: gone.length };
 }
 
-export function reindexWords(db: Database): void {
+/** A text is indexed again when its memory is next folded. */
+export function clearWords(db: Database): void {
   db.run(`INSERT INTO words (words) VALUES ('delete-all')`);
+}
+
+export function reindexWords(db: Database): void {
+  clearWords(db);
   const texts = db.all<{ id: number; content: string; labels: string }>(
     'SELECT id, coalesce(gist, content) AS content, labels FROM texts',
   );

@@ -9,8 +9,10 @@
   import Empty from '../widgets/Empty.svelte';
   import View from './View.svelte';
 
-  const { phase } = $derived(app.state);
-  const problems = $derived(problemsOf(app.state));
+  const { phase, rebuilding } = $derived(app.state);
+  // A rebuild needs neither the hub nor a model.
+  const updating = $derived(rebuilding !== null && !app.state.rejection);
+  const problems = $derived(updating ? [] : problemsOf(app.state));
 </script>
 
 <View title="Welcome">
@@ -22,10 +24,20 @@
       <div class="stack" role="alert">
         {#each problems as { text } (text)}<p><Inline {text} /></p>{/each}
       </div>
-      {#if phase === 'failed'}
+      {#if phase === 'failed' || rebuilding !== null}
         <button class="button" onclick={() => location.reload()}>Try again</button>
       {/if}
     </Empty>
+  {:else if updating}
+    <div class="late" role="status">
+      <Empty icon={Hourglass} title="Updating your memories">
+        <p>
+          This version of Memora indexes them anew, once. If you close the page, it goes on from
+          there next time.
+        </p>
+        <progress aria-label="Update" max="100" value={rebuilding}></progress>
+      </Empty>
+    </div>
   {:else}
     <div class="late" role="status">
       <Empty icon={Hourglass} title={phase === 'ready' ? 'Fetching your memories' : 'Opening'}>
