@@ -106,15 +106,15 @@ async function bodyOf(request: IncomingMessage): Promise<string> {
   return body;
 }
 
-/** Reports in lines of JSON. It stops when the page stops listening, and a later one goes on from there. */
+/** Reports in server-sent events. It stops when the page stops listening, and a later one goes on from there. */
 async function download(
   dir: string,
   spec: ModelSpec,
   response: ServerResponse,
   signal: AbortSignal,
 ): Promise<void> {
-  const say = (line: object): void => void response.write(`${JSON.stringify(line)}\n`);
-  response.writeHead(200, { 'content-type': 'application/x-ndjson' });
+  const say = (data: object): void => void response.write(`data: ${JSON.stringify(data)}\n\n`);
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
   let reportedAt = 0;
   const progress = (received: number): void => {
     if (Date.now() - reportedAt < REPORT_MS) return;

@@ -119,6 +119,15 @@ describe('an endpoint', () => {
     expect(await replying('{"choices":\n[{"message":{"content":"Hi"}}]}')).toBe('Hi');
   });
 
+  test('may send an event in several lines, and a character in several packets', async () => {
+    const bytes = Buffer.from(
+      'data: {"choices":\r\ndata: [{"delta":{"content":"Grüße"}}]}\r\n\r\ndata: [DONE]\r\n\r\n',
+    );
+    const body = (ReadableStream as any).from(Array.from(bytes, (byte) => Uint8Array.of(byte)));
+    const model = endpointModel(endpoint, async () => new Response(body));
+    expect(await model.complete(PROMPT)).toBe('Grüße');
+  });
+
   test.each([
     [chunk('Half'), 200, 'broke off'],
     ['data: {"choices":', 200, 'not a chat completion'],

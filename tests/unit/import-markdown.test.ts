@@ -66,9 +66,7 @@ test.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['a BOM', `\ufeff${CLEAN}`],
   ['UTF-16', utf16(`\ufeff${CLEAN}`)],
-  ['UTF-16 without a BOM', utf16(CLEAN)],
   ['big-endian UTF-16', utf16(`\ufeff${CLEAN}`).swap16()],
-  ['Windows-1252', Buffer.from(CLEAN.replace('’', '\x92').replace('€', '\x80'), 'latin1')],
   ['tabs', CLEAN.replace(/^ {2}/gm, '\t').replace(/^(\t?-|\d\.) /gm, '$1\t')],
   ['no-break spaces', CLEAN.replace(/^(##|-|\d\.) /gm, '$1\u00a0')],
   ['1) lists', CLEAN.replace(/^(\d)\./gm, '$1)')],
@@ -92,11 +90,24 @@ test('a rule that is only a heading is kept, and code in a heading stays as it i
   ]);
 });
 
-test('mixed encodings are refused with the line', async () => {
-  const file = Buffer.concat([Buffer.from('- Größe one\n'), Buffer.from('- Größe two', 'latin1')]);
-  expect((await bring(createReplica(), { 'MEMORY.md': file })).problems).toMatchObject([
-    { position: 'line 2', message: expect.stringContaining('Save it as UTF-8') },
+test.each([
+  ['Windows-1252', Buffer.from('- One\r- Größe two', 'latin1'), 'line 2'],
+  ['mixed encodings', Buffer.from([...Buffer.from('- Größe\n- '), 0xf6]), 'line 2'],
+  ['UTF-16 without a BOM', utf16('- One'), undefined],
+])('a file in %s is refused, not guessed at', async (_, file, position) => {
+  const r = createReplica();
+  const [problem] = (await bring(r, { 'MEMORY.md': file })).problems;
+  expect([problem.position, problem.message]).toEqual([
+    position,
+    expect.stringMatching(/save it as UTF-8/i),
   ]);
+  expect(await textsOf(r)).toEqual([]);
+});
+
+test('a replacement character that the file really holds is kept', async () => {
+  const r = createReplica();
+  await bring(r, { 'MEMORY.md': '- Bad bytes show as \ufffd' });
+  expect(await textsOf(r)).toEqual(['Bad bytes show as \ufffd']);
 });
 
 test('a bloated file comes out deduplicated with its conflicts, once, as its dry run said', async () => {

@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { bodyOf, cutDocument } from '../../src/lib/features/documents/fragments';
-import { parseBlocks, sourceOf } from '../../src/lib/text/markdown';
 
-const cut = async (text: string) =>
-  (await cutDocument(text, 'doc')).fragments.map(({ kind, content, metadata }) => [
+const cut = (text: string) =>
+  cutDocument(text, 'doc').fragments.map(({ kind, content, metadata }) => [
     kind,
     metadata.section_heading,
     bodyOf(content),
@@ -51,8 +50,8 @@ Before the list.
 `;
 
 describe('fragments', () => {
-  test('each kind of block becomes its kind of fragment', async () => {
-    expect(await cut(PLAN)).toEqual([
+  test('each kind of block becomes its kind of fragment', () => {
+    expect(cut(PLAN)).toEqual([
       ['section_chunk', '', '---\nstatus: accepted\n---'],
       ['section_chunk', 'Sessions', 'Sessions\n\nIntro text.'],
       ['claim', 'Options', 'Store: Redis\nNotes: a | b\nConfidence: high'],
@@ -87,8 +86,8 @@ describe('fragments', () => {
     ['closed headings', (text) => text.replace(/^## .*/gm, '$& ##')],
     ['rows without outer pipes', (text) => text.replace(/^\| ((?:Store|Redis).*) \|$/gm, '$1')],
     ['trailing spaces', (text) => text.replaceAll('\n', '  \n')],
-  ])('%s gives the same fragments', async (_, change) => {
-    expect(await cut(change(PLAN))).toEqual(await cut(PLAN));
+  ])('%s gives the same fragments', (_, change) => {
+    expect(cut(change(PLAN))).toEqual(cut(PLAN));
   });
 
   test.each([
@@ -98,21 +97,30 @@ describe('fragments', () => {
     ['OpenAPI', 'section_chunk'],
     ['Open source licences', 'section_chunk'],
     ['Asterisk', 'section_chunk'],
-  ])('a list under "%s" is of the kind %s', async (heading, kind) => {
-    expect((await cut(`## ${heading}\n\n- one\n- two`))[0][0]).toBe(kind);
+  ])('a list under "%s" is of the kind %s', (heading, kind) => {
+    expect(cut(`## ${heading}\n\n- one\n- two`)[0][0]).toBe(kind);
   });
 
-  test('a secret that only its column names leaves the original too', async () => {
+  test('a secret that only its column names leaves the original too', () => {
     const table = (cell: string) => `| User | Password |\r\n|-|-|\r\n| ada | ${cell} |\r\n`;
-    const { text, fragments, secrets } = await cutDocument(table('hunter2x'), 'doc');
+    const { text, fragments, secrets } = cutDocument(table('hunter2x'), 'doc');
     expect(text).toBe(table('[REDACTED]'));
     expect(fragments[0].content).toContain('Password: [REDACTED]');
     expect(secrets).toEqual(['Password in plaintext']);
   });
 
-  test('past the limit of fragments, neighbours share one', async () => {
+  test.each([
+    ['Use a pool, e.g. PgBouncer, for that! ', 'for that!'],
+    ['会话保存在数据库里面。', '里面。'],
+  ])('a long paragraph of "%s" is cut between sentences', (sentence, end) => {
+    const ends = cut(sentence.repeat(400)).map(([, , body]) => String(body).slice(-end.length));
+    expect(ends.length).toBeGreaterThan(2);
+    expect(new Set(ends)).toEqual(new Set([end]));
+  });
+
+  test('past the limit of fragments, neighbours share one', () => {
     const steps = Array.from({ length: 10_001 }, (_, index) => `1. s${index}`);
-    const { fragments, crowded } = await cutDocument(`# Plan\n${steps.join('\n')}`, 'doc');
+    const { fragments, crowded } = cutDocument(`# Plan\n${steps.join('\n')}`, 'doc');
     expect(crowded).toBe(true);
     expect(fragments.length).toBeLessThan(200);
     expect(fragments.flatMap(({ content }) => content.match(/s\d+/g))).toEqual(
@@ -120,12 +128,20 @@ describe('fragments', () => {
     );
   });
 
-  test('deep nesting is refused by its line, except in a code fence', async () => {
+  test('quotes that never come to a blank line are read in time', () => {
+    const text = '> # a\nb\n'.repeat(20_000);
+    const started = performance.now();
+    expect(cut(text).join().match(/> # a/g)).toHaveLength(20_000);
+    // Quadratic, it takes a minute.
+    expect(performance.now() - started).toBeLessThan(10_000);
+  });
+
+  test('deep nesting is refused by its line, except in a code fence', () => {
     const deep = `${'> '.repeat(101)}x`;
-    await expect(cut(`Text\n\n${deep}`)).rejects.toThrow(/line 3 is nested more than 100/);
+    expect(() => cut(`Text\n\n${deep}`)).toThrow(/line 3 is nested more than 100/);
     const indented = Array.from({ length: 120 }, (_, depth) => `${'  '.repeat(depth)}- x`);
-    await expect(cut(indented.join('\n'))).rejects.toThrow(/line 101 is nested/);
-    expect(await cut(`\`\`\`\n${deep}\n\`\`\``)).toHaveLength(1);
+    expect(() => cut(indented.join('\n'))).toThrow(/line 101 is nested/);
+    expect(cut(`\`\`\`\n${deep}\n\`\`\``)).toHaveLength(1);
   });
 });
 
@@ -171,15 +187,14 @@ const numbered = (text: string) => {
 };
 
 describe('properties', () => {
-  test('no word of a document is missing from its fragments', async () => {
-    await fc.assert(
-      fc.asyncProperty(
+  test('no word of a document is missing from its fragments', () => {
+    fc.assert(
+      fc.property(
         fc.array(fc.constantFrom(...LINES), { maxLength: 40, size: 'max' }),
         fc.constantFrom('\n', '\r\n'),
-        fc.constantFrom(1, 60, 4_000),
-        async (lines, ending, windowChars) => {
+        (lines, ending) => {
           const original = numbered(lines.join(ending));
-          const { text, fragments } = await cutDocument(original, 'doc', { windowChars });
+          const { text, fragments } = cutDocument(original, 'doc');
           const kept = fragments.map(({ content }) => content).join('\n');
           expect(text).toBe(original);
           expect(original.match(/w\d+w/g)?.filter((word) => !kept.includes(word)) ?? []).toEqual(
@@ -188,37 +203,6 @@ describe('properties', () => {
         },
       ),
       { numRuns: 200 },
-    );
-  });
-
-  test('parsing in windows finds the blocks that parsing at once does', async () => {
-    const repeated = (start: string, line: string, end = '') =>
-      fc.integer({ min: 1, max: 12 }).map((count) => `${start}${line.repeat(count)}${end}`);
-    const block = fc.oneof(
-      fc.constantFrom('# @\n', '@\n===\n', '***\n'),
-      repeated('', '@ @\n'),
-      repeated('', '> @\n'),
-      repeated('', '- @\n'),
-      repeated('', '1. @\n\n   @\n'),
-      repeated('- @\n', '  - @\n', '- @\n'),
-      repeated('| @ | @ |\n|-|-|\n', '| @ | @ |\n'),
-      repeated('```\n', '# @\n\n', '```\n'),
-      repeated('<!--\n', '# @\n\n', '-->\n'),
-    );
-    await fc.assert(
-      fc.asyncProperty(fc.array(block), fc.constantFrom(1, 50), async (blocks, windowChars) => {
-        const text = numbered(blocks.join('\n'));
-        const outline = async (options = {}) =>
-          (await parseBlocks(text, options)).map((node) => [
-            node.type,
-            sourceOf(text, node),
-            node.type === 'list' || node.type === 'table'
-              ? node.children.map((child) => sourceOf(text, child))
-              : [],
-          ]);
-        expect(await outline({ windowChars })).toEqual(await outline({ windowChars: Infinity }));
-      }),
-      { numRuns: 60 },
     );
   });
 });

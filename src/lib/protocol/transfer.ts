@@ -1,8 +1,8 @@
 /** The caller's side of import and export, for the command line and the app. */
+import { toBase64 } from '@exodus/bytes/base64.js';
 import { MemoraError } from '../shared/errors';
 import { checkImportSize } from '../shared/limits';
 import type { ArgumentsOf, ResultOf } from '../api';
-import { toBase64 } from '../shared/base64';
 import type { ImportSummary, InputFile, Piece } from '../shared/transfer';
 
 type TransferName = 'memory_upload_files' | 'memory_import_files' | 'memory_export_part';

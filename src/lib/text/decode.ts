@@ -1,24 +1,27 @@
 /** From bytes to text, and from text to checked values, with errors that say where. */
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
 import type { z } from 'zod';
 import { messageOf, Unreadable } from '../shared/errors';
 
-/** The text with `\n` for every line ending. `guessed` means that it was read as Windows-1252. */
-export function decodeText(bytes: Uint8Array): { text: string; guessed: boolean } {
-  const [first, second] = bytes;
-  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const big = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  let text = new TextDecoder(little ? 'utf-16le' : big ? 'utf-16be' : 'utf-8').decode(bytes);
+/** The text with `\n` for every line ending. No encoding is guessed, since a wrong guess garbles memories. */
+export function decodeText(bytes: Uint8Array): string {
+  const decode = (fatal: boolean): string =>
+    new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal })
+      .decode(bytes)
+      .replace(/\r\n?/g, '\n');
+  let text: string;
+  try {
+    text = decode(true);
+  } catch {
+    text = decode(false);
+    throw new Unreadable(
+      'is not text in UTF-8. If it is text, save it as UTF-8.',
+      lineAt(text, text.indexOf('\ufffd')),
+    );
+  }
   if (text.includes('\0'))
     throw new Unreadable('is not text: it holds NUL bytes. If it is text, save it as UTF-8.');
-
-  const guessed = !little && !big && text.includes('\ufffd') && !isUtf8(bytes);
-  if (guessed && /[\u0080-\ufffc]/.test(text.replace(/\ufffd+.?|.(?=\ufffd)/g, ''))) {
-    const position = lineAt(text, text.indexOf('\ufffd'));
-    throw new Unreadable('mixes UTF-8 with another encoding. Save it as UTF-8.', position);
-  }
-  // Without `stream`, Node 20 reads this encoding as Latin-1.
-  if (guessed) text = new TextDecoder('windows-1252').decode(bytes, { stream: true });
-  return { text: text.replace(/\r\n?/g, '\n'), guessed };
+  return text;
 }
 
 export function parseJson(text: string): unknown {
@@ -48,15 +51,6 @@ export function checked<T>(schema: z.ZodType<T>, value: unknown, position?: stri
     .replace(/.*received undefined$/, 'is missing')
     .replace(/\.?$/, '.');
   throw new Unreadable(path.length > 0 ? `${path.join('.')}: ${problem}` : problem, position);
-}
-
-function isUtf8(bytes: Uint8Array): boolean {
-  try {
-    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function lineAt(text: string, offset: number): string {

@@ -1,11 +1,10 @@
 /** Cuts a document into fragments that can each be read alone. No text is left out. */
-import type { RootContent } from 'mdast';
 import { LIMITS } from '../../shared/limits';
 import type { Metadata } from '../../model/payloads';
-import { pause } from '../../shared/pause';
 import { head, preview } from '../../shared/preview';
 import { Redactor } from '../../text/redact';
-import { parseBlocks, sourceOf, type ParseOptions } from '../../text/markdown';
+import { isList, parseBlocks } from '../../text/markdown';
+import { statementsIn } from '../../text/statements';
 import { asReference, claimsOf, isRiskHeading, itemsOf } from './parts';
 import type { Erasure, NodeKind, Part } from './parts';
 import { sectionsOf, type Section } from './sections';
@@ -33,32 +32,20 @@ interface PlacedPart extends Part {
 
 const CHUNK_CHARS = 2_000;
 const HEADING_CHARS = 150;
-const WORK_BETWEEN_PAUSES = 4_000;
 
-export async function cutDocument(
-  original: string,
-  key: string,
-  options: ParseOptions = {},
-): Promise<CutDocument> {
+/** `argument` is what an error calls the text. */
+export function cutDocument(original: string, key: string, argument?: string): CutDocument {
   const redactor = new Redactor();
   // Before cutting, since half of a private key is not recognised as one.
   const text = redactor.text(original);
-  const sections = sectionsOf(text, await parseBlocks(text, options));
+  const sections = sectionsOf(parseBlocks(text, argument));
   const erasures: Erasure[] = [];
-  const found = sections.flatMap((section) => partsOf(text, section, redactor, erasures));
+  const found = sections.flatMap((section) => partsOf(section, redactor, erasures));
   const crowded = found.length > LIMITS.documentFragments;
 
-  const fragments: Fragment[] = [];
-  let work = 0;
-  for (const placed of crowded ? packed(found) : found) {
-    const part = placed.kind === 'reference' ? asReference(placed) : placed;
-    fragments.push(toFragment(key, { ...part, path: placed.path }));
-    work += placed.kind === 'reference' ? 100 + placed.body.length : 2;
-    if (work < WORK_BETWEEN_PAUSES) continue;
-    work = 0;
-    await pause();
-    options.onPause?.();
-  }
+  const fragments = (crowded ? packed(found) : found).map((part) =>
+    toFragment(key, part.kind === 'reference' ? { ...asReference(part), path: part.path } : part),
+  );
   const title = found.find(({ path }) => path.length > 0)?.path[0];
   return { text: erase(text, erasures), title, fragments, secrets: [...redactor.kinds], crowded };
 }
@@ -69,7 +56,6 @@ export function bodyOf(content: string): string {
 }
 
 function partsOf(
-  text: string,
   { path, blocks, hasSubsections }: Section,
   redactor: Redactor,
   erasures: Erasure[],
@@ -82,21 +68,21 @@ function partsOf(
     .slice(-2)
     .some(isRiskHeading);
   const groups: Part[][] = [];
-  let prose: RootContent[] = [];
+  let prose: string[] = [];
   const flush = (): void => {
-    const body = prose.map((block) => sourceOf(text, block)).join('\n\n');
+    const body = prose.join('\n\n');
     if (body.trim()) groups.push([{ kind: 'section_chunk', body }]);
     prose = [];
   };
   for (const block of blocks) {
     const own =
       block.type === 'table'
-        ? claimsOf(text, block, redactor, erasures)
-        : block.type === 'list' && itemsOf(text, block, aboutRisks);
+        ? claimsOf(block, redactor, erasures)
+        : isList(block) && itemsOf(block, aboutRisks);
     if (own) {
       flush();
       groups.push(own);
-    } else prose.push(block);
+    } else prose.push(block.source);
   }
   flush();
 
@@ -127,10 +113,12 @@ function chunksOf(body: string): string[] {
   for (let start = 0; start < body.length;) {
     let chunk = head(body.slice(start, start + 2 * CHUNK_CHARS + 1), CHUNK_CHARS);
     if (start + chunk.length < body.length) {
-      const gap = ['\n\n', '\n', '. ', ' ']
-        .map((mark) => chunk.lastIndexOf(mark) + mark.length)
-        .find((end) => end > chunk.length / 2);
-      chunk = chunk.slice(0, gap);
+      const late = (end = 0): number | undefined => (end > chunk.length / 2 ? end : undefined);
+      const after = (gap: string): number | undefined => late(chunk.lastIndexOf(gap) + gap.length);
+      chunk = chunk.slice(
+        0,
+        after('\n\n') ?? after('\n') ?? late(statementsIn(chunk).at(-1)?.start) ?? after(' '),
+      );
     }
     start += chunk.length;
     if (chunk.trim()) chunks.push(chunk.trimEnd());

@@ -1,10 +1,8 @@
 /** Tables and lists whose rows and items can each stand alone. */
-import type { List, ListItem, Nodes, Table } from 'mdast';
-import { toString } from 'mdast-util-to-string';
 import type { Metadata } from '../../model/payloads';
 import { preview } from '../../shared/preview';
 import type { Redactor } from '../../text/redact';
-import { endOf, innerSourceOf, parseSnippet, sourceOf, startOf } from '../../text/markdown';
+import { cellsOf, ITEM_MARKER, linksIn, type Block } from '../../text/markdown';
 
 export const NODE_KINDS = ['claim', 'plan_item', 'reference', 'risk', 'section_chunk'] as const;
 export type NodeKind = (typeof NODE_KINDS)[number];
@@ -33,21 +31,15 @@ export function isRiskHeading(heading: string): boolean {
 }
 
 /** A claim for each row, as `Column: cell` lines. */
-export function claimsOf(
-  text: string,
-  table: Table,
-  redactor: Redactor,
-  erasures: Erasure[],
-): Part[] {
+export function claimsOf(table: Block, redactor: Redactor, erasures: Erasure[]): Part[] {
   const [header, ...rows] = table.children;
   const unescape = (source: string): string => source.replaceAll('\\|', '|');
-  const names = header!.children.map((cell) => unescape(innerSourceOf(text, cell)));
+  const names = cellsOf(header!).map(({ source }) => unescape(source));
   const unused = new Set(names.filter(Boolean));
 
-  const claims = rows.flatMap(({ children }): Part[] => {
+  const claims = rows.flatMap((row): Part[] => {
     let confidence: string | undefined;
-    const lines = children.flatMap((cell, column) => {
-      const source = innerSourceOf(text, cell);
+    const lines = cellsOf(row).flatMap(({ source, start }, column) => {
       if (!source) return [];
       confidence ??= /^[*_`]*(high|medium|low)[*_`]*$/i.exec(source)?.[1]!.toLowerCase();
       const name = names[column];
@@ -55,64 +47,55 @@ export function claimsOf(
       if (name.length <= COLUMN_NAME_CHARS) unused.delete(name);
       const label = `${preview(name, COLUMN_NAME_CHARS)}: `;
       const clean = redactor.text(label + source).slice(label.length);
-      if (clean !== source) {
-        const { children: inner } = cell;
-        erasures.push({ start: startOf(inner[0]!), end: endOf(inner.at(-1)!), text: clean });
-      }
+      if (clean !== source) erasures.push({ start, end: start + source.length, text: clean });
       return label + unescape(clean);
     });
     const metadata = confidence ? { confidence } : {};
     return lines.length > 0 ? [{ kind: 'claim', body: lines.join('\n'), metadata }] : [];
   });
   if (unused.size === 0) return claims;
-  return [{ kind: 'section_chunk', body: sourceOf(text, header!) }, ...claims];
+  return [{ kind: 'section_chunk', body: header!.source.trim() }, ...claims];
 }
 
 /** A part for each item, or null for a list that reads better as a whole. */
-export function itemsOf(text: string, list: List, aboutRisks: boolean): Part[] | null {
-  const bodies = list.children.map((item) => itemSource(text, item));
+export function itemsOf(list: Block, aboutRisks: boolean): Part[] | null {
+  const bodies = list.children.map(itemSource);
+  const ordered = list.type === 'ordered_list';
   if (bodies.includes('')) return null;
   if (aboutRisks) return bodies.map((body) => ({ kind: 'risk', body }));
-  const isLink = (body: string): boolean => startsWithLink(body, !list.ordered);
+  const isLink = (body: string): boolean => startsWithLink(body, !ordered);
   if (bodies.filter(isLink).length * 2 > bodies.length)
     return bodies.map((body) => ({ kind: isLink(body) ? 'reference' : 'section_chunk', body }));
-  if (!list.ordered) return null;
+  if (!ordered) return null;
 
   let number = 0;
   return list.children.map((item, index) => {
     // Numbers count as written, except that `1. 1. 1.` counts on, as it does when rendered.
-    const written = parseInt(text.slice(startOf(item), startOf(item) + 20));
+    const written = parseInt(item.source);
     number = index === 0 || written > number ? written : number + 1;
     const body = `Plan item ${number}: ${bodies[index]}`;
     return { kind: 'plan_item', body, metadata: { item_number: number } };
   });
 }
 
-/** Spells out the link of a `reference` part. This parses inline syntax, so it is the costly step. */
+/** Spells out the link of a `reference` part. */
 export function asReference({ body }: Part): Part {
-  const links = linksIn(parseSnippet(body));
+  const links = linksIn(body);
   if (!links[0]) return { kind: 'section_chunk', body };
   const metadata = { source_urls: [...new Set(links.map(({ url }) => url))] };
-  const [{ url, position, ...link }] = links;
-  const written = body.slice(position?.start.offset, position?.end.offset);
-  const label = toString(link) || url;
+  const { url } = links[0];
+  const label = links[0].label || url;
   // Only a plain link at the start is taken apart, so that nothing of another form is lost.
-  const plain =
-    [`[${label}](${url})`, `<${url}>`, url].includes(written) && body.startsWith(written);
+  const plain = [`[${label}](${url})`, `<${url}>`, url].find((form) => body.startsWith(form));
   const rest = plain
     ? body
-        .slice(written.length)
+        .slice(plain.length)
         .replace(/^[\s:,–—-]+(?<=\s)/, '')
         .trim()
     : '';
   const lines = [`Reference: ${plain ? label : body}`, `URL: ${url}`];
   if (rest) lines.push(`Relevance: ${rest}`);
   return { kind: 'reference', body: lines.join('\n'), metadata };
-}
-
-function linksIn(node: Nodes): Extract<Nodes, { type: 'link' }>[] {
-  if (node.type === 'link') return [node];
-  return 'children' in node ? node.children.flatMap(linksIn) : [];
 }
 
 /** An item that is a link with a remark, or with `labelled` also a short label and a link. */
@@ -124,9 +107,8 @@ function startsWithLink(body: string, labelled: boolean): boolean {
 }
 
 /** An item without its marker, and with its further lines moved left by as much. */
-function itemSource(text: string, item: ListItem): string {
-  const source = sourceOf(text, item);
-  const marker = /^\s*(?:[-+*]|\d+[.)])[ \t\u00a0]*/.exec(source)?.[0] ?? '';
+function itemSource({ source }: Block): string {
+  const marker = ITEM_MARKER.exec(source)?.[0] ?? '';
   const indent = new RegExp(`\\n(?:\\t| {1,${Math.max(1, marker.length)}})`, 'g');
   return source.slice(marker.length).replace(indent, '\n').trim();
 }

@@ -61,7 +61,7 @@ export async function storeDocument(
   const { key } = options;
   if (new Redactor().text(key) !== key)
     throw invalid('document_key', 'looks like it holds a secret. Choose another.');
-  const cut = await cutDocument(draft.content, key, { onPause: () => call.checkCancelled() });
+  const cut = cutDocument(draft.content, key);
   if (JSON.stringify([draft.tags, draft.metadata]).length * cut.fragments.length > COPIED_CHARS) {
     throw invalid(
       'metadata',

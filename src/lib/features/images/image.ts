@@ -1,4 +1,5 @@
 /** Tells real images from other bytes. A file's name and a declared type count for nothing. */
+import { fromBase64 } from '@exodus/bytes/base64.js';
 import { imageSize } from 'image-size';
 import type { Memory } from '../../model/memory';
 import { invalid } from '../../shared/errors';
@@ -72,16 +73,17 @@ export function toImage(base64: string, argument: string): Attachment & { bytes:
       'invalid_image',
     );
   }
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  if (!format.isWhole(binary, new DataView(bytes.buffer)) || !hasPixels(bytes)) {
+  // Without the line breaks that `atob` allows.
+  const data = btoa(binary);
+  const bytes = fromBase64(data);
+  if (!format.isWhole(binary, new DataView(bytes.buffer, bytes.byteOffset)) || !hasPixels(bytes)) {
     throw invalid(
       argument,
       `is a damaged or incomplete ${format.type}. Save it again.`,
       'invalid_image',
     );
   }
-  return { type: format.type, data: btoa(binary), bytes: bytes.length };
+  return { type: format.type, data, bytes: bytes.length };
 }
 
 function hasPixels(bytes: Uint8Array): boolean {

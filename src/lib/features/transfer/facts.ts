@@ -1,6 +1,5 @@
 /** Splits an agent's memory file into facts that can each be read alone. */
-import type { List, ListItem, RootContent, Table } from 'mdast';
-import { innerSourceOf, lineOf, parseBlocks, sourceOf } from '../../text/markdown';
+import { isList, parseBlocks, type Block } from '../../text/markdown';
 import { claimsOf } from '../documents/parts';
 import { sectionsOf } from '../documents/sections';
 import { preview } from '../../shared/preview';
@@ -42,24 +41,23 @@ const INDEX_LINE = /^\[[^\]]*\]\(([^)\s]+\.md)\)/;
 /** What `/init` puts at the top of every CLAUDE.md, and a line that only includes another file. */
 const BOILERPLATE = /^This file provides guidance to .{0,80} in this repository\.$|^@\S+$/;
 
-export async function splitFacts(
+export function splitFacts(
   original: string,
   options: SplitOptions,
-): Promise<{ facts: Fact[]; frontMatter: Map<string, string> }> {
+): { facts: Fact[]; frontMatter: Map<string, string> } {
   // Before splitting, since half of a private key is not recognised as one.
   const text = options.redactor
     .text(original.replaceAll('\u00a0', ' '))
     .replace(/^([ \t]*)[•◦▪][ \t]/gm, '$1- ');
-  const blocks = await parseBlocks(text, { argument: 'the file' });
+  const blocks = parseBlocks(text, 'the file');
   const frontMatter = readFrontMatter(blocks[0]);
-  const titles = blocks.filter((block) => block.type === 'heading' && block.depth === 1);
-  const title =
-    titles.length === 1 && !options.titled ? label(innerSourceOf(text, titles[0] as List)) : '';
+  const titles = blocks.filter(({ heading }) => heading?.depth === 1);
+  const title = titles.length === 1 && !options.titled ? label(titles[0]!.heading!.title) : '';
   const name = frontMatter.get('name')?.replace(/^(?:user|feedback|project|reference)[_-]/, '');
   const subject = name && !name.includes(' ') ? name.replace(/[_-]/g, ' ') : name;
-  const splitter = new Splitter(text, options);
+  const splitter = new Splitter(options);
 
-  const facts = sectionsOf(text, blocks).flatMap(({ path, blocks, hasSubsections }): Fact[] => {
+  const facts = sectionsOf(blocks).flatMap(({ path, blocks, hasSubsections }): Fact[] => {
     const headings = path.map(label);
     // Some write a rule as a heading, with nothing below it.
     const alone =
@@ -86,8 +84,9 @@ export async function splitFacts(
 }
 
 /** Agents write `key: value` lines that are often not valid YAML, and some nest them. */
-function readFrontMatter(block: RootContent | undefined): Map<string, string> {
-  const lines = block?.type === 'yaml' ? block.value.matchAll(/^[ \t]*(\w+):[ \t]*(\S.*)$/gm) : [];
+function readFrontMatter(block: Block | undefined): Map<string, string> {
+  const lines =
+    block?.type === 'front_matter' ? block.source.matchAll(/^[ \t]*(\w+):[ \t]*(\S.*)$/gm) : [];
   return new Map(
     [...lines].map(([, key, value]) => [key!, value!.trim().replace(/^(["'])(.*)\1$/, '$2')]),
   );
@@ -105,31 +104,31 @@ function isLeadIn(body: string): boolean {
   return body.length <= CONTEXT_CHARS && /:[*_]*$|^\*\*[^*.]+\*\*$/.test(body);
 }
 
-class Splitter {
-  constructor(
-    private readonly text: string,
-    private readonly options: SplitOptions,
-  ) {}
+function isCode({ type }: Block): boolean {
+  return type === 'fence' || type === 'code_block';
+}
 
-  statements(blocks: RootContent[], context: string[], inItem = false): Statement[] {
+class Splitter {
+  constructor(private readonly options: SplitOptions) {}
+
+  statements(blocks: Block[], context: string[], inItem = false): Statement[] {
     const found: Statement[] = [];
     /** The paragraph that a code block, a list or a reason belongs to. */
     let open: Statement | undefined;
     for (const block of blocks) {
-      const line = lineOf(block);
-      if (block.type === 'list' || block.type === 'table') {
+      const { line } = block;
+      if (isList(block) || block.type === 'table') {
         const leadIn = open && (isLeadIn(open.body) || (inItem && !/[.!?]$/.test(open.body)));
         const steps =
-          block.type === 'list' && this.#procedure(block, [...context.slice(-1), open?.body ?? '']);
+          isList(block) && this.#procedure(block, [...context.slice(-1), open?.body ?? '']);
         if (steps && open) open.body += `\n${steps}`;
         else if (steps) found.push({ context, body: steps, line });
         else {
           const inner = open && (leadIn || inItem) ? [...context, label(open.body)] : context;
 
-          const parts =
-            block.type === 'list'
-              ? block.children.flatMap((item) => this.#item(item, inner))
-              : this.#rows(block, inner);
+          const parts = isList(block)
+            ? block.children.flatMap((item) => this.#item(item, inner))
+            : this.#rows(block, inner);
           if (leadIn && open!.body.length <= CONTEXT_CHARS && parts.length > 0) found.pop();
           for (const part of parts) found.push(part);
         }
@@ -138,8 +137,7 @@ class Splitter {
       }
       for (const [index, body] of this.#bodies(block).entries()) {
         const last = open ?? (SEQUEL.test(body) ? found.at(-1) : undefined);
-        const belongs =
-          inItem || block.type === 'code' || SEQUEL.test(body) || isLeadIn(last?.body ?? '');
+        const belongs = inItem || isCode(block) || SEQUEL.test(body) || isLeadIn(last?.body ?? '');
         if (last && belongs) last.body += `\n${body}`;
         else found.push((open = { context, body, line: line + index }));
       }
@@ -147,39 +145,36 @@ class Splitter {
     return found;
   }
 
-  #item(item: ListItem, context: string[]): Statement[] {
+  #item(item: Block, context: string[]): Statement[] {
     const found = this.statements(item.children, context, true);
     const target = found.length === 1 && INDEX_LINE.exec(found[0]!.body)?.[1];
-    if (target && this.options.hasFile(target)) return [];
-    if (found[0] && typeof item.checked === 'boolean')
-      found[0].body = `[${item.checked ? 'x' : ' '}] ${found[0].body.replace(/^\[[ xX]\] /, '')}`;
-    return found;
+    return target && this.options.hasFile(target) ? [] : found;
   }
 
-  #rows(table: Table, context: string[]): Statement[] {
-    return claimsOf(this.text, table, this.options.redactor, [])
+  #rows(table: Block, context: string[]): Statement[] {
+    return claimsOf(table, this.options.redactor, [])
       .filter(({ kind }) => kind === 'claim')
-      .map(({ body }) => ({ context, body: body.replaceAll('\n', '; '), line: lineOf(table) }));
+      .map(({ body }) => ({ context, body: body.replaceAll('\n', '; '), line: table.line }));
   }
 
   /** Numbered steps are one fact, since their order is what they say. */
-  #procedure(list: List, labels: string[]): string | false {
-    if (!list.ordered || !labels.some((text) => PROCEDURE.test(text))) return false;
-    if (sourceOf(this.text, list).length > PROCEDURE_CHARS) return false;
+  #procedure(list: Block, labels: string[]): string | false {
+    if (list.type !== 'ordered_list' || !labels.some((text) => PROCEDURE.test(text))) return false;
+    if (list.source.length > PROCEDURE_CHARS) return false;
     const steps = list.children.map((item) => this.statements(item.children, [], true));
     const write = ({ context, body }: Statement): string => [...context, body].join(': ');
     return steps.map((parts, index) => `${index + 1}. ${parts.map(write).join('; ')}`).join('\n');
   }
 
   /** What a block says, the same however its lines were wrapped or indented. */
-  #bodies(block: RootContent): string[] {
-    if (block.type === 'yaml' || block.type === 'thematicBreak') return [];
-    const source = sourceOf(this.text, block);
-    if (block.type === 'code') {
-      const indent = new RegExp(`\\n[ \\t]{0,${block.position!.start.column - 1}}`, 'g');
+  #bodies(block: Block): string[] {
+    if (block.type === 'front_matter' || block.type === 'hr') return [];
+    const { source } = block;
+    if (isCode(block)) {
+      const indent = new RegExp(`\\n[ \\t]{0,${source.search(/\S|$/)}}`, 'g');
       return [source.replace(indent, '\n').trim()];
     }
-    if (block.type === 'html' && /^\s*<!--.*-->\s*$/s.test(source)) return [];
+    if (block.type === 'html_block' && /^\s*<!--.*-->\s*$/s.test(source)) return [];
     const lines = source
       .split('\n')
       .map((line) => (block.type === 'blockquote' ? line.replace(/^[\s>]+/, '') : line))

@@ -24,10 +24,10 @@ interface Place extends Omit<SplitOptions, 'redactor'> {
 /** By project, the fingerprints of the facts that were once skipped, and of those met in this import. */
 const ledgers = new WeakMap<Job, Map<string, { skipped: Set<string>; met: Set<string> }>>();
 
-export async function factSteps(job: Job, text: string, place: Place): Promise<Step[]> {
+export function factSteps(job: Job, text: string, place: Place): Step[] {
   checkLength(text);
   const { path, project } = place;
-  const { facts, frontMatter } = await splitFacts(text, { ...place, redactor: job.redactor });
+  const { facts, frontMatter } = splitFacts(text, { ...place, redactor: job.redactor });
   if (facts.length === 0 && !text.includes('.md)')) job.note(path, undefined, 'holds no facts.');
 
   return facts.map(({ text, headings, line }) => ({
@@ -61,7 +61,7 @@ export function documentSteps(job: Job, path: string, text: string, project: str
   const run: Step['run'] = async (call) => {
     const { present, documents } = job.store;
     try {
-      const cut = await cutDocument(text, key, { argument: 'the file' });
+      const cut = cutDocument(text, key, 'the file');
       for (const kind of cut.secrets) job.redactor.kinds.add(kind);
       const newest = documents.versions(key, inProject(project)).at(-1);
       if (newest && present.byUid(newest.uid)!.content === cut.text) {

@@ -65,8 +65,7 @@ async function planFile(
   if (/\.(?:db|sqlite3?)$/i.test(path))
     throw new Unreadable('is not an SQLite database. If it is compressed or encrypted, unpack it.');
 
-  const { text, guessed } = decodeText(bytes);
-  if (guessed) job.note(path, undefined, 'is not UTF-8, and was read as Windows-1252.');
+  const text = decodeText(bytes);
   if (!text.trim()) return job.note(path, undefined, 'is empty.');
   if (!MARKDOWN.test(path) && /^\s*[[{]/.test(text)) return planJson(job, path, text, project);
   if (/\.jsonl?$/i.test(path)) return planJson(job, path, text, project);
@@ -84,7 +83,7 @@ async function planFile(
     titled: !MEMORY_FILE.test(path) && !LONE_MEMORY_FILE.test(path),
     hasFile: (name: string) => all.has(besides(path, name)),
   };
-  job.plan('facts', await factSteps(job, text, place));
+  job.plan('facts', factSteps(job, text, place));
 }
 
 async function planJson(job: Job, path: string, text: string, project: string): Promise<void> {

@@ -1,8 +1,8 @@
 /** Files on their way in. They may hold secrets, so they stay in memory and never reach the disk. */
+import { fromBase64 } from '@exodus/bytes/base64.js';
 import { MemoraError } from '../../shared/errors';
 import { checkImportSize } from '../../shared/limits';
 import type { Store } from '../../store/store';
-import { fromBase64 } from '../../shared/base64';
 import type { Job } from './job';
 import type { InputFile } from '../../shared/transfer';
 

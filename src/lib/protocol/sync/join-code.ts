@@ -1,8 +1,8 @@
 /** Apart from `setup.ts`, so that the hub starts without the schema library. */
+import { fromBase64url } from '@exodus/bytes/base64.js';
 import { z } from 'zod';
 import { MemoraError } from '../../shared/errors';
 import { TARGET, type Target } from '../../shared/sync';
-import { fromBase64 } from '../../shared/base64';
 import { asSecret, parseSecret } from './secret';
 import { ANY_CODE, checkTarget, CODE_PREFIX, type Setup } from './setup';
 
@@ -12,8 +12,8 @@ export function parseCode(given: string): Setup {
   let fields: { target: Target; secret: string };
   try {
     if (!code.startsWith(CODE_PREFIX)) throw new Error('no prefix');
-    const body = code.slice(CODE_PREFIX.length).replaceAll('-', '+').replaceAll('_', '/');
-    const json: unknown = JSON.parse(new TextDecoder().decode(fromBase64(body)));
+    const body = fromBase64url(code.slice(CODE_PREFIX.length));
+    const json: unknown = JSON.parse(new TextDecoder().decode(body));
     fields = { target: TARGET.parse(json), ...z.object({ secret: z.string() }).parse(json) };
   } catch {
     throw new MemoraError('invalid_input', whyNot(code));

@@ -1,5 +1,5 @@
 /** A shelf's calls as JSON, so that the hub can make them for an engine. */
-import { fromBase64, toBase64 } from '../../shared/base64';
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { SHELF_METHODS, type Shelf } from './shelf';
 
 function encode(value: unknown): string {

@@ -1,8 +1,8 @@
 /** What a device needs in order to sync, and the join code that carries it to another. */
+import { toBase64url } from '@exodus/bytes/base64.js';
 import { invalid, MemoraError } from '../../shared/errors';
 import type { Invitation, SyncStatus, Target } from '../../shared/sync';
 import { digest } from '../../shared/digest';
-import { toBase64 } from '../../shared/base64';
 
 export interface Setup {
   v: 1;
@@ -56,8 +56,7 @@ export function initialStatus({ target: { kind, url } }: Setup): SyncStatus {
 
 export function invitationTo({ target, secret }: Setup): Invitation {
   const json = new TextEncoder().encode(JSON.stringify({ ...target, secret }));
-  const body = toBase64(json).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-  const code = CODE_PREFIX + body;
+  const code = CODE_PREFIX + toBase64url(json);
   // A browser sends the fragment to no server.
   const link = target.kind === 'worker' ? `${target.url}${JOIN_PATH}#${code}` : undefined;
   return { code, secret, link };

@@ -1,7 +1,7 @@
 /** The client of the Worker in `cloud/`. */
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import type { VersionVector } from '../../shared/batch';
 import type { Target } from '../../shared/sync';
-import { fromBase64, toBase64 } from '../../shared/base64';
 import { parseObject } from '../handshake';
 import type { Bytes } from './cipher';
 import { inParallel, refusal, send, textOf, type Network, type Reply } from './http';
@@ -108,7 +108,7 @@ export class WorkerShelf implements Shelf {
 /** A row that is not base64 is damaged, which opening it then shows. */
 function decode(body: string): Bytes {
   try {
-    return fromBase64(body) as Bytes;
+    return fromBase64(body);
   } catch {
     return new Uint8Array();
   }

@@ -6,7 +6,7 @@ import { preview } from '../../shared/preview';
 import { parseObject } from '../../protocol/handshake';
 import type { Endpoint } from '../../protocol/endpoint';
 import type { Send } from './endpoint-access';
-import { linesOf } from './lines';
+import { readEvents } from './events';
 
 interface Chunk {
   choices?: {
@@ -75,7 +75,7 @@ export function endpointModel(endpoint: Endpoint, send: Send): LanguageModel {
         await send('/chat/completions', { method: 'POST', body, signal }),
         endpoint,
       );
-      let [text, unstreamed, finished] = ['', '', false];
+      let [text, finished] = ['', false];
       const take = (json: string): void => {
         const chunk = parseObject(json) as Chunk | undefined;
         if (chunk?.error) throw refusal(json, endpoint);
@@ -89,17 +89,15 @@ export function endpointModel(endpoint: Endpoint, send: Send): LanguageModel {
         onText?.(withoutThoughts(text));
       };
       try {
-        for await (const line of linesOf(response)) {
-          const data = /^data: ?(.*)/s.exec(line)?.[1];
+        const unstreamed = await readEvents(response, (data) => {
           if (data === '[DONE]') finished = true;
           else if (data) take(data);
-          else if (!/^(:|event:|id:|retry:|data:)/.test(line)) unstreamed += line;
-        }
+        });
+        // Some servers ignore `stream`.
+        if (unstreamed) take(unstreamed);
       } catch (error) {
         if (error instanceof MemoraError || signal?.aborted) throw error;
       }
-      // Some servers ignore `stream`.
-      if (!text && unstreamed) take(unstreamed);
       if (!finished)
         throw new MemoraError('endpoint_down', `${endpoint.url} broke off its reply. Try again.`);
       return withoutThoughts(text);

@@ -3,7 +3,7 @@ import { sizeOf, type ModelSpec } from '../../shared/catalog';
 import { DirectDownloads } from '../models/direct-downloads';
 import { isCached } from '../models/files';
 import { hubRoutes } from './endpoint-access';
-import { linesOf } from './lines';
+import { readEvents } from './events';
 import { messageOf } from '../../shared/errors';
 import { downloadFailed } from './worker-api';
 
@@ -29,17 +29,14 @@ async function byHub(
   const response = await hubRoutes(() => Promise.resolve(bearer))(`weights/${id}`, {
     method: 'POST',
   });
-  for await (const line of linesOf(response)) {
-    const {
-      received = 0,
-      done,
-      problem,
-    } = JSON.parse(line) as { received?: number; done?: true; problem?: string };
-    if (problem) throw new Error(problem);
-    if (done) return;
-    progress(received);
-  }
-  throw new Error('the hub stopped');
+  let whole = false;
+  await readEvents(response, (data) => {
+    const report = JSON.parse(data) as { received?: number; done?: true; problem?: string };
+    if (report.problem) throw new Error(report.problem);
+    if (report.done) whole = true;
+    else progress(report.received ?? 0);
+  });
+  if (!whole) throw new Error('the hub stopped');
 }
 
 function directly({ id }: ModelSpec, progress: (bytes: number) => void): Promise<void> {

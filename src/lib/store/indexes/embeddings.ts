@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import type { VectorRecord } from '../../shared/batch';
 import type { Embedder } from '../../model/ports';
 import { digest } from '../../shared/digest';
@@ -86,7 +87,7 @@ export class Embeddings {
     const { db } = this.ports;
     const added = db.transaction(() =>
       records.flatMap(({ uid, hash, model, data }) => {
-        const packed = Uint8Array.from(atob(data), (char) => char.charCodeAt(0));
+        const packed = fromBase64(data);
         if (packed.length === 0 || packed.length % PACKED_BYTES !== 0) return [];
         const textId = db.value<number>(
           `INSERT OR IGNORE INTO vectors SELECT ?, id, ? FROM texts WHERE uid = ? AND hash = ?
@@ -256,8 +257,4 @@ async function embedAll(
 
 function toRecord(uid: string, hash: string, { model, vectors }: Embedded): VectorRecord {
   return { uid, hash, model, data: toBase64(pack(vectors)) };
-}
-
-function toBase64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 }

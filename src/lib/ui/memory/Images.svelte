@@ -1,8 +1,8 @@
 <!-- A memory's images. One on the web is only a link, so that reading a memory asks no server. -->
 <script lang="ts">
+  import { toBase64 } from '@exodus/bytes/base64.js';
   import ImagePlus from '@lucide/svelte/icons/image-plus';
   import type { MemoryDetail } from '../../features/views/detail';
-  import { toBase64 } from '../../shared/base64';
   import { app } from '../app.svelte';
   import { isEmbeddedImage, isWebAddress } from '../text/sources';
   import FileButton from '../widgets/FileButton.svelte';

@@ -1,11 +1,12 @@
 /** Untrusted Markdown as DOM nodes, of which none runs a script or loads anything. */
 import DOMPurify from 'dompurify';
 import MarkdownIt from 'markdown-it';
+import { boundedQuotes } from '../../text/markdown';
 import { spansOf, type Mentions } from './inline';
 import { isEmbeddedImage, isWebAddress } from './sources';
 
 // Raw HTML is shown as text, since `Array<string>` is commoner in a memory than `<b>`.
-const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
+const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(boundedQuotes);
 // `README.md` and `setup.py` are not addresses.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
