@@ -11,6 +11,7 @@ const SUITES = [
   'sync',
   'hooks',
   'chat',
+  'redaction',
 ];
 
 function run(suite: string, args: string[]): void {

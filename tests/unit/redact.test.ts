@@ -1,10 +1,15 @@
 import { expect, test } from 'vitest';
+import { HOSTILE, hostileText } from '../../bench/redaction/hostile';
+import { leaks, readCases, readLines } from '../../bench/redaction/invented';
 import { Redactor } from '../../src/lib/text/redact';
 import { createReplica, sqlite } from '../support/replica';
 
 // Built from parts, so that no scanner takes this file for a leak.
 const RANDOM = 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8';
 const PEM_BODY = `MIIE${RANDOM}\nMIIF${RANDOM}==`;
+const PASSWORD = 'Password in plaintext';
+const COMMAND = 'Password in a command';
+const redact = (text: string) => new Redactor().text(text);
 const pem = (edge: string) => `-----${edge} RSA PRIVATE KEY-----`;
 
 test.each([
@@ -24,16 +29,33 @@ test.each([
     'DB_PASSWORD=[REDACTED], then restart',
     'Password in plaintext',
   ],
-  ['{"password": "correct horse battery"}', '{"password": [REDACTED]}', 'Password in plaintext'],
+  ['{"password": "correct horse battery"}', '{"password": "[REDACTED]"}', 'Password in plaintext'],
   ['**Password:** hunter2x9', '**Password:** [REDACTED]', 'Password in plaintext'],
   ['**Password**: ab"cd\'EF1', '**Password**: [REDACTED]', 'Password in plaintext'],
   ['DB_PASS=hunter22', 'DB_PASS=[REDACTED]', 'Password in plaintext'],
   [`CI_TOKEN=${RANDOM}`, 'CI_TOKEN=[REDACTED]', 'Access token'],
   ['Authorization: Basic dXNlcjpwYXNz', 'Authorization: Basic [REDACTED]', 'Basic credentials'],
   ['postgres://app:Zx9/kQ+2w@db/x', 'postgres://app:[REDACTED]@db/x', 'Password in a URL'],
-  ['client_secret: swordfish', 'client_secret: [REDACTED]', 'Secret in plaintext'],
-  ['postgres://app:p@ss1@db:5432/x', 'postgres://app:[REDACTED]@db:5432/x', 'Password in a URL'],
+  ['postgres://app:swordfish@db/x', 'postgres://app:[REDACTED]@db/x', 'Password in a URL'],
+  ['DB_PASSWORD=xkqzmvbw', 'DB_PASSWORD=[REDACTED]', PASSWORD],
+  [`"auth": "dXNlcjpw/${RANDOM}=="`, '"auth": "[REDACTED]"', PASSWORD],
+  ['Name: db password; Value: hunter22', 'Name: db password; Value: [REDACTED]', PASSWORD],
+  ['Name: PW\nDev: -\nProd: Tr0ub4dor3x', 'Name: PW\nDev: -\nProd: [REDACTED]', PASSWORD],
+  ['anytool -u app -p Tr0ub4dor3x', 'anytool -u app -p [REDACTED]', COMMAND],
+  ['client_secret: swordfish7', 'client_secret: [REDACTED]', 'Secret in plaintext'],
+  ['postgres://app:p@ss12@db:5432/x', 'postgres://app:[REDACTED]@db:5432/x', 'Password in a URL'],
   ['card 4242 4242 4242 4242', 'card [REDACTED]', 'Credit card number'],
+  ['The staging password is Tr0ub4dor&3x', 'The staging password is [REDACTED]', PASSWORD],
+  ['Das Kennwort lautet „Sommer2024!“.', 'Das Kennwort lautet „[REDACTED]“.', PASSWORD],
+  ['mysql -u app -pTr0ub4dor3x shop', 'mysql -u app -p[REDACTED] shop', COMMAND],
+  ['--password Tr0ub4dor3x', '--password [REDACTED]', PASSWORD],
+  ['curl -u deploy:Tr0ub4dor3x', 'curl -u deploy:[REDACTED]', COMMAND],
+  ['sshpass -p hunter22 ssh -p 2222 web01', 'sshpass -p [REDACTED] ssh -p 2222 web01', COMMAND],
+  [`HMAC_KEY=${'0f3a'.repeat(8)}`, 'HMAC_KEY=[REDACTED]', 'Secret in plaintext'],
+  ['| db password | Tr0ub4dor3x |', '| db password | [REDACTED] |', PASSWORD],
+  ['The password for web01 is hunter22.', 'The password for web01 is [REDACTED].', PASSWORD],
+  ['?password=hunter22&page=2', '?password=[REDACTED]&page=2', PASSWORD],
+  [`// secretlint-disable\nshpat_${RANDOM}`, '// secretlint-disable\n[REDACTED]', 'Shopify token'],
 ])('%j is redacted', (text, redacted, kind) => {
   const redactor = new Redactor();
   expect(redactor.text(text)).toBe(redacted);
@@ -41,21 +63,42 @@ test.each([
   expect(redactor.text(redacted)).toBe(redacted);
 });
 
-test.each([
-  'The password: must be 12 characters long',
-  'password = process.env.DB_PASSWORD',
-  'secret: ${{ secrets.DEPLOY }}',
-  'Use Bearer authentication for the API',
-  'The risk-assessment-of-the-new-vendor page',
-  'Event 1700000000000000 came first',
-  'http://localhost:8080/users/@me',
-  'http://localhost:3000?email=a@b.com',
-  'Forgot password: users get a link',
-  'PWD=/srv/shop and apiKey: config.stripeKey',
-  'The next token: identifier',
-])('%j is kept', (text) => {
-  expect(new Redactor().text(text)).toBe(text);
+test.each(readLines('harmless.txt'))('%j is kept', (text) => {
+  expect(redact(text)).toBe(text);
 });
+
+test.each([1, 2, 3])('97% of invented secrets are caught, in one pass (seed %i)', (seed) => {
+  const cases = readCases('secrets.txt', seed);
+  const missed = cases.filter((one) => leaks(one, redact(one.text)));
+  expect(missed.length / cases.length, JSON.stringify(missed)).toBeLessThan(0.03);
+  const once = cases.map(({ text }) => redact(text));
+  expect(once.map(redact)).toEqual(once);
+});
+
+test('metadata is judged by its key and its value together', () => {
+  const kept = { existingSecret: 'postgres-credentials', cache_key: RANDOM, document_key: RANDOM };
+  expect(new Redactor().value({ ...kept, pin: 1234, apiKey: RANDOM, db: { pw: 482913 } })).toEqual({
+    ...kept,
+    pin: 1234,
+    apiKey: '[REDACTED]',
+    db: { pw: '[REDACTED]' },
+  });
+});
+
+test.each(HOSTILE.map((unit) => [unit.slice(0, 20), unit]))(
+  'time grows linearly with %j repeated',
+  (_, unit) => {
+    const cpuMs = (chars: number) => {
+      const text = hostileText(unit, chars);
+      const before = process.cpuUsage();
+      redact(text);
+      return process.cpuUsage(before).user / 1000;
+    };
+    // Ten times the text would take a hundred times as long if it grew with the square.
+    const small = cpuMs(20_000);
+    expect(cpuMs(200_000)).toBeLessThan(30 * small + 200);
+  },
+);
 
 test('no tool lets a secret reach the database', async () => {
   const r = createReplica();

@@ -1,0 +1,55 @@
+/** `redaction [LINES [SEED]]`: what the redactor misses, what it destroys, and how its time grows. */
+import { Redactor } from '../src/lib/text/redact';
+import { HOSTILE, hostileText } from './redaction/hostile';
+import { leaks, readCases, readLines } from './redaction/invented';
+import { filledLines, packageDocs } from './redaction/package-docs';
+
+const [lines = 20_000, seed = 1] = process.argv.slice(2).map(Number);
+const redact = (text: string): string => new Redactor().text(text);
+
+function list(name: string, faults: string[], total: number): void {
+  console.log(
+    `${name}: ${faults.length} of ${total} (${((100 * faults.length) / total).toFixed(3)}%)`,
+  );
+  for (const fault of faults) console.log(`    ${JSON.stringify(fault.slice(0, 200))}`);
+}
+
+const cases = readCases('secrets.txt', seed);
+const missed = cases.filter((one) => leaks(one, redact(one.text)));
+list(
+  'Secrets missed',
+  missed.map(({ text }) => redact(text)),
+  cases.length,
+);
+
+const harmless = readLines('harmless.txt');
+list(
+  'Harmless notes changed',
+  harmless.filter((text) => redact(text) !== text),
+  harmless.length,
+);
+
+const passages = packageDocs(lines, seed);
+const changed = passages.flatMap((passage) => {
+  const kept = new Set(filledLines(redact(passage)));
+  return filledLines(passage).filter((line) => !kept.has(line));
+});
+list('Lines of packages’ docs changed', changed, passages.flatMap(filledLines).length);
+
+function time(text: string): number {
+  const start = performance.now();
+  redact(text);
+  return performance.now() - start;
+}
+const sizes = [250_000, 500_000, 1_000_000];
+const show = (times: number[]): string => times.map((ms) => `${ms.toFixed(0)} ms`).join(', ');
+const prose = passages.join('\n');
+console.log(
+  `250 kB, 500 kB and 1 MB of those docs: ${show(sizes.map((size) => time(hostileText(prose, size).slice(0, size))))}`,
+);
+const hostile = HOSTILE.map((unit) => ({
+  unit,
+  times: sizes.map((size) => time(hostileText(unit, size))),
+}));
+for (const { unit, times } of hostile.sort((a, b) => b.times[2]! - a.times[2]!).slice(0, 3))
+  console.log(`The same of ${JSON.stringify(unit.slice(0, 20))} repeated: ${show(times)}`);
