@@ -1,16 +1,10 @@
 #!/usr/bin/env node
-import { parseArgs } from 'node:util';
 import { messageOf } from '../src/lib/shared/errors';
+import { asksForHelp, readArguments, type Syntax } from './arguments';
 import { readBuild } from './installation';
 
-interface Command {
-  usage: string;
+interface Command extends Syntax {
   summary: string;
-  flags?: string[];
-  /** Flags that take a value. */
-  options?: string[];
-  /** The fewest and the most positional arguments. */
-  takes?: [number, number];
   run(args: string[], flags: Record<string, string | boolean | undefined>): Promise<void>;
 }
 
@@ -157,37 +151,14 @@ Environment:
 
 async function main([name, ...rest]: string[]): Promise<void> {
   if (name === '--version' || name === '-v') return console.log(readBuild().version);
-  if (
-    name === undefined ||
-    [name, ...rest].some((arg) => arg === '--help' || arg === '-h') ||
-    name === 'help'
-  )
+  if (name === undefined || name === 'help' || asksForHelp([name, ...rest]))
     return console.log(HELP);
   if (!Object.hasOwn(COMMANDS, name))
     throw new Error(`There is no command "${name}". \`memora --help\` lists them.`);
 
-  const { usage, flags = [], options = [], takes: [fewest, most] = [0, 0], run } = COMMANDS[name]!;
-  const misuse = (problem: string): Error =>
-    new Error(`${problem}\nUsage: memora ${name} ${usage}`);
-  let parsed;
-  try {
-    parsed = parseArgs({
-      args: rest,
-      allowPositionals: true,
-      options: Object.fromEntries(
-        [...flags, ...options].map((flag) => [
-          flag,
-          { type: flags.includes(flag) ? 'boolean' : 'string' } as const,
-        ]),
-      ),
-    });
-  } catch (error) {
-    throw misuse(messageOf(error).split('. ')[0]!);
-  }
-  const { positionals, values } = parsed;
-  if (positionals.length < fewest) throw misuse('An argument is missing.');
-  if (positionals.length > most) throw misuse(`Unexpected argument "${positionals[most]}".`);
-  await run(positionals, values);
+  const command = COMMANDS[name]!;
+  const { positionals, values } = readArguments(name, command, rest);
+  await command.run(positionals, values);
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {

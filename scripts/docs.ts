@@ -52,6 +52,8 @@ Any tool can be called from a shell: \`memora call hybrid_search '{"query":"sess
 
 A result is one text block of JSON. An error is \`{error, message}\`, names the argument, and changes nothing.
 Arrays, objects, numbers and booleans may come as JSON strings, an id as \`"#42"\`, and one item in place of a list.
+Tags, ids and choices may come as one string with commas: \`"billing,mail"\`. [search.md](search.md#filters) explains the filters.
+An argument that the rest of the call puts out of effect, as \`limit\` does \`top_k\`, is named in the result's \`warning\`.
 Times are UTC. A date filter takes ISO 8601 with any offset, or an age such as \`7d\`; a bare date is its whole day.
 
 Past about ${number(LIMITS.resultTokens)} tokens an agent's result is paged. A list then has \`next_offset\`, to pass as \`offset\`.

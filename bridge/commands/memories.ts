@@ -38,8 +38,7 @@ export function search(words: string[], flags: Flags): Promise<void> {
 
 export async function add(words: string[], flags: Flags): Promise<void> {
   const fact = words.join(' ') === '-' ? await text(process.stdin) : words.join(' ');
-  const tags = (flags.tags as string | undefined)?.split(',').filter((tag) => tag.trim());
-  const args = { facts: [fact], tags, project: flags.project };
+  const args = { facts: [fact], tags: flags.tags || undefined, project: flags.project };
   return run('memory_absorb', args, flags, ({ decisions: [decision], warnings }, project) => [
     describeDecision(decision!, project),
     ...(decision!.retired ?? []).map(({ id, text }) =>

@@ -24,6 +24,7 @@ export async function setup(named: string[], flags: Flags): Promise<void> {
     force: flags.force === true,
     hooks: typeof flags.hooks === 'string' ? parseFeatures(flags.hooks, '--hooks') : undefined,
   };
+  for (const warning of idleOptions(names, flags)) console.error(warning);
   const plans = names.map((name) => ({ ...CLIENTS[name]!, ...CLIENTS[name]!.plan(request) }));
   for (const { title, steps, notes = [] } of plans) {
     console.log(title);
@@ -57,6 +58,17 @@ export async function setup(named: string[], flags: Flags): Promise<void> {
   if (found.length === 0) return;
   listImports(found);
   if (flags.yes || (asks && (await confirm('Import them now?')))) await importAll(found);
+}
+
+export function idleOptions(clients: string[], flags: Flags): string[] {
+  const removes = flags.remove && '--remove takes out all that set-up wrote, and nothing else';
+  const reasons = {
+    hooks: removes || (!clients.includes('claude') && 'only Claude Code has hooks'),
+    force: removes,
+  };
+  return Object.entries(reasons).flatMap(([flag, reason]) =>
+    reason && flag in flags ? [`--${flag} has no effect: ${reason}.`] : [],
+  );
 }
 
 function clientsOf(named: string[]): string[] {

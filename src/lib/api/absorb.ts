@@ -24,6 +24,13 @@ export const absorb = operation({
     dry_run: z.boolean().default(false),
     project: inputs.writeProject,
   },
+  idle: ({ metadata = {} }) =>
+    Object.fromEntries(
+      ['source', 'confidence', 'context'].map((key) => [
+        key,
+        key in metadata && `metadata.${key} takes its place`,
+      ]),
+    ),
   run({ facts, supersedes = [], source, confidence, context, dry_run, ...args }, call) {
     const metadata = { source, confidence, ...(context && { context }), ...args.metadata };
     const draft = inputs.draftOf({ ...args, metadata, content: '' }, call);

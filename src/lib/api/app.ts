@@ -161,6 +161,10 @@ const appSync = operation({
     invite: z.boolean().default(false),
     repair: z.boolean().default(false),
   },
+  idle: ({ invite, change }) => ({
+    change: invite && 'invite goes first',
+    repair: (invite || change) && 'only a round repairs',
+  }),
   async run(args, { store }): Promise<{ moved?: Moved; invitation?: Invitation }> {
     const { sync } = store;
     if (!sync) throw new MemoraError('sync_off', 'This engine has no network to sync over.');

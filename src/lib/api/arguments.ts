@@ -1,7 +1,9 @@
-/** Checks a call's arguments, after mending what clients are known to garble. */
+/** Reads a call's arguments: mends what clients are known to garble, checks them, and names those that do nothing. */
 import { z } from 'zod';
 import { invalid, type MemoraError } from '../shared/errors';
 import { preview } from '../shared/preview';
+import { commaSeparated } from '../text/comparable';
+import type { Call } from '../features/call';
 import type { Operation } from './operation';
 import { isRecord } from '../shared/json';
 
@@ -13,6 +15,7 @@ export interface JsonSchema {
   items?: JsonSchema;
   properties?: Record<string, JsonSchema>;
   required?: string[];
+  separator?: ',';
 }
 
 /** The arguments that have an error code of their own, as in the Python Memora. */
@@ -28,7 +31,14 @@ const CODES: Record<string, string> = {
 };
 
 /** Keys that only cost an agent tokens: some clients drop them, and the engine checks them anyway. */
-const NOISE = new Set(['$schema', 'propertyNames', 'pattern', 'minLength', 'additionalProperties']);
+const NOISE = new Set([
+  '$schema',
+  'propertyNames',
+  'pattern',
+  'minLength',
+  'additionalProperties',
+  'separator',
+]);
 
 /** Nor does it need telling that an id or a count starts at 0 or 1, and has no upper end. */
 function isNoise(key: string, value: unknown): boolean {
@@ -38,23 +48,39 @@ function isNoise(key: string, value: unknown): boolean {
 
 const schemas = new WeakMap<Operation, JsonSchema>();
 
+function schemaOf(operation: Operation): JsonSchema {
+  if (!schemas.has(operation))
+    schemas.set(operation, z.toJSONSchema(operation.schema, { io: 'input' }) as JsonSchema);
+  return schemas.get(operation)!;
+}
+
+/** As agents and the docs are shown it. */
 export function inputSchemaOf(operation: Operation): JsonSchema {
-  let schema = schemas.get(operation);
-  if (!schema) {
-    const json = JSON.stringify(
-      z.toJSONSchema(operation.schema, { io: 'input' }),
-      (key, value: unknown) => (isNoise(key, value) ? undefined : value),
-    );
-    schemas.set(operation, (schema = JSON.parse(json) as JsonSchema));
-  }
-  return schema;
+  const json = JSON.stringify(schemaOf(operation), (key, value: unknown) =>
+    isNoise(key, value) ? undefined : value,
+  );
+  return JSON.parse(json) as JsonSchema;
 }
 
 export function parseArguments(operation: Operation, given: unknown): Record<string, unknown> {
-  const schema = inputSchemaOf(operation);
+  const schema = schemaOf(operation);
   const result = operation.schema.safeParse(mend(given ?? {}, schema), { reportInput: true });
   if (result.success) return result.data;
   throw explain(result.error.issues[0]!, schema);
+}
+
+/** A sentence for each argument that does nothing in this call. One at its default asked for nothing. */
+export function idleWarnings(
+  operation: Operation,
+  args: Record<string, unknown>,
+  call: Call,
+): string[] {
+  const { properties = {} } = schemaOf(operation);
+  return Object.entries(operation.idle?.(args, call) ?? {}).flatMap(([path, reason]) => {
+    const name = path.split('.')[0]!;
+    const asked = args[name] !== undefined && args[name] !== properties[name]?.default;
+    return reason && asked ? [`${path} had no effect: ${reason}.`] : [];
+  });
 }
 
 function mend(value: unknown, schema: JsonSchema | undefined): unknown {
@@ -67,9 +93,9 @@ function mend(value: unknown, schema: JsonSchema | undefined): unknown {
   if (schema.type === 'array') {
     if (Array.isArray(parsed)) return parsed.map((item) => mend(item, schema.items));
     // One item may come bare, but an array that was cut short is not one.
-    return typeof value === 'string' && /^\s*\[\s*["{]/.test(value)
-      ? value
-      : [mend(value, schema.items)];
+    if (typeof value === 'string' && /^\s*\[\s*["{]/.test(value)) return value;
+    const items = typeof value === 'string' && isWordList(schema) ? commaSeparated(value) : [value];
+    return items.map((item) => mend(item, schema.items));
   }
   const { properties } = schema;
   if (!properties || !isRecord(parsed)) return parsed;
@@ -81,6 +107,11 @@ function mend(value: unknown, schema: JsonSchema | undefined): unknown {
         mend(inner, Object.hasOwn(properties, key) ? properties[key] : undefined),
       ]),
   );
+}
+
+/** Tags, ids and choices may come as `a,b`. A comma in a fact is a part of it. */
+function isWordList({ separator, items }: JsonSchema): boolean {
+  return separator !== undefined || items?.type === 'integer' || items?.enum !== undefined;
 }
 
 function fromString(text: string, type: string): unknown {

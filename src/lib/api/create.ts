@@ -31,6 +31,10 @@ export const create = operation({
     response_mode: z.enum(['full', 'minimal']).default('full'),
     project: inputs.writeProject,
   },
+  idle: ({ suggest_similar, response_mode }) => ({
+    similarity_threshold:
+      !suggest_similar && response_mode === 'minimal' && 'suggest_similar is false',
+  }),
   run: (args, call) => createNote(call, inputs.draftOf(args, call), args),
 });
 

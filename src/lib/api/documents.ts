@@ -3,9 +3,10 @@ import * as inputs from './inputs';
 
 import { NODE_KINDS } from '../features/documents/parts';
 import { readDocument } from '../features/documents/read';
-import { storeDocument as store } from '../features/documents/store';
+import { OWN_KEYS, storeDocument as store } from '../features/documents/store';
 import { trashDocument } from '../features/documents/versions';
 import { LIMITS } from '../shared/limits';
+import { inView } from './idle';
 import { operation } from './operation';
 
 const key = z
@@ -38,6 +39,10 @@ export const storeDocument = operation({
     skip_unchanged: z.boolean().default(false),
     project: inputs.anyProject,
   },
+  idle: ({ metadata = {} }) =>
+    Object.fromEntries(
+      OWN_KEYS.map((key) => [`metadata.${key}`, key in metadata && 'a document sets it itself']),
+    ),
   run: (args, call) =>
     store(call, inputs.draftOf(args, call), {
       key: args.document_key,
@@ -61,6 +66,7 @@ export const getDocument = operation({
     content_offset: inputs.offset,
     project: inputs.anyProject,
   },
+  idle: inView,
   run: (args, call) => readDocument(call, args),
 });
 

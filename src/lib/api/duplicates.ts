@@ -2,6 +2,7 @@ import { z } from 'zod';
 import * as inputs from './inputs';
 import { duplicatesIn } from '../features/tidy/duplicates';
 import { mergeInto, STRATEGIES } from '../features/tidy/merge';
+import { byId } from './idle';
 import { operation } from './operation';
 
 export const findDuplicates = operation({
@@ -36,5 +37,6 @@ export const mergeMemories = operation({
       .describe('replace: only the source’s text. keep: only the target’s.'),
     project: inputs.anyProject,
   },
+  idle: byId,
   run: (args, call) => mergeInto(call, args.source_id, args.target_id, args.merge_strategy),
 });

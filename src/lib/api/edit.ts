@@ -3,6 +3,7 @@ import * as inputs from './inputs';
 import { boostMemory, updateMemory } from '../features/memories/edit';
 import { purgeMemory, restoreMemory, trashAll, trashMemory } from '../features/memories/trash';
 import { LIMITS } from '../shared/limits';
+import { byId } from './idle';
 import { operation } from './operation';
 
 export const update = operation({
@@ -19,6 +20,7 @@ export const update = operation({
     replace_metadata: z.boolean().default(false),
     project: inputs.anyProject,
   },
+  idle: ({ metadata }) => ({ replace_metadata: !metadata && 'it needs metadata, or {} for none' }),
   run: (args, call) => updateMemory(call, args),
 });
 
@@ -34,6 +36,7 @@ export const remove = operation({
     reason: inputs.note.optional(),
     project: inputs.anyProject,
   },
+  idle: byId,
   run: ({ memory_id, force, reason }, call) => trashMemory(call, memory_id, force, reason),
 });
 
@@ -47,6 +50,7 @@ export const removeBatch = operation({
     reason: inputs.note.optional(),
     project: inputs.anyProject,
   },
+  idle: byId,
   run: ({ ids, reason }, call) => trashAll(call, ids, reason),
 });
 
@@ -61,6 +65,7 @@ export const boost = operation({
     boost_amount: z.number().min(-1_000).max(1_000).default(0.5),
     project: inputs.anyProject,
   },
+  idle: byId,
   run: ({ memory_id, boost_amount }, call) => boostMemory(call, memory_id, boost_amount),
 });
 
@@ -71,6 +76,7 @@ export const restore = operation({
   effect: 'writes',
   audience: 'all',
   input: { memory_id: inputs.id, project: inputs.anyProject },
+  idle: byId,
   run: ({ memory_id }, call) => restoreMemory(call, memory_id),
 });
 

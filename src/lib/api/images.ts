@@ -2,6 +2,7 @@ import { z } from 'zod';
 import * as inputs from './inputs';
 import { attachImage, attachInlineImages, requireAttachment } from '../features/images/attachments';
 import { LIMITS } from '../shared/limits';
+import { byId } from './idle';
 import { operation } from './operation';
 import type { FileResult } from '../shared/calls';
 
@@ -19,6 +20,7 @@ export const uploadImage = operation({
     caption: inputs.note.optional(),
     project: inputs.anyProject,
   },
+  idle: byId,
   run: (args, call) => attachImage(call, args),
 });
 

@@ -7,6 +7,7 @@ import type { Draft, Metadata } from '../model/payloads';
 import { FOLLOW_MODES } from '../search/follow';
 import { allOf, visibleTo, type Where } from '../store/queries/conditions';
 import { matching, type Filters } from '../store/queries/filters';
+import { assertComparable } from '../store/queries/metadata-filters';
 import { normaliseMetadata } from '../model/metadata';
 import { parseTime } from '../shared/time';
 import type { Call } from '../features/call';
@@ -55,6 +56,7 @@ export const view = {
 };
 
 export function filterOf(args: Filters & { project?: string }, call: Call): Where {
+  assertComparable(args.metadata_filters ?? {}, (condition) => call.store.present.has(condition));
   return allOf(visibleTo(args.project ?? call.project), matching(args, call.store.now()));
 }
 

@@ -4,6 +4,7 @@ import { linkMemories, unlinkMemories } from '../features/memories/links';
 import { page } from '../features/results/paging';
 import { relatedTo } from '../features/results/records';
 import { EDGE_TYPES } from '../model/edges';
+import { byId } from './idle';
 import { operation } from './operation';
 
 const ends = { from_id: inputs.id, to_id: inputs.id, project: inputs.anyProject };
@@ -19,6 +20,10 @@ export const link = operation({
     edge_type: z.enum(EDGE_TYPES).default('references'),
     bidirectional: z.boolean().default(true),
   },
+  idle: (args, call) => ({
+    ...byId(args, call),
+    bidirectional: args.edge_type === 'supersedes' && 'a chain is seen from both ends',
+  }),
   run: (args, call) => linkMemories(call, args, args.edge_type),
 });
 
@@ -29,6 +34,7 @@ export const unlink = operation({
   effect: 'destroys',
   audience: 'all',
   input: { ...ends, bidirectional: z.boolean().default(true) },
+  idle: byId,
   run: (args, call) => unlinkMemories(call, args),
 });
 
@@ -42,6 +48,7 @@ export const related = operation({
     offset: inputs.offset,
     project: inputs.anyProject,
   },
+  idle: byId,
   run({ memory_id, offset }, call) {
     const memory = call.store.present.require(memory_id);
     const { items, paging } = page(

@@ -3,8 +3,9 @@ import { MemoraError, toFailure } from '../shared/errors';
 import type { Origin } from '../store/log/change-log';
 import { OPERATIONS } from '.';
 import type { Ports } from '../store/ports';
-import { parseArguments } from './arguments';
+import { idleWarnings, parseArguments } from './arguments';
 import type { Call } from '../features/call';
+import { warningOf, type Warned } from '../features/results/records';
 import type { Operation } from './operation';
 import { Store } from '../store/store';
 import { preview } from '../shared/preview';
@@ -57,7 +58,9 @@ export class Memora {
       }
       const args = parseArguments(operation, request.args);
       if (options.lease !== undefined) this.fixNumbers();
-      return { result: await operation.run(args, this.#callFor(request, options)) };
+      const call = this.#callFor(request, options);
+      const idle = idleWarnings(operation, args, call);
+      return { result: withWarnings(await operation.run(args, call), idle) };
     } catch (error) {
       return { failure: toFailure(error) };
     } finally {
@@ -125,6 +128,12 @@ export class Memora {
       },
     };
   }
+}
+
+function withWarnings(result: unknown, warnings: string[]): unknown {
+  if (warnings.length === 0) return result;
+  const { warning, ...rest } = result as Warned;
+  return { ...rest, ...warningOf(warning ? [warning, ...warnings] : warnings) };
 }
 
 function findOperation({ tool, caller }: Request): Operation {

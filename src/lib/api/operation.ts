@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Call } from '../features/call';
+import type { Idle } from './idle';
 import type { FileAccess } from '../shared/calls';
 
 interface Declaration<Name extends string, Shape extends z.ZodRawShape, Result> {
@@ -10,6 +11,11 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape, Result> 
   /** `core` is listed to agents by default and `all` on request. Agents cannot call `people`. */
   audience: 'core' | 'all' | 'people';
   files?: FileAccess;
+  /** The arguments, or parts of one, that the others put out of effect. The result warns of them. */
+  idle?(
+    args: z.output<z.ZodObject<Shape>>,
+    call: Call,
+  ): Idle<NoInfer<keyof Shape | `${keyof Shape & string}.${string}`>>;
   run(args: z.output<z.ZodObject<Shape>>, call: Call): Result | Promise<Result>;
 }
 

@@ -85,6 +85,7 @@ export const backfillTags = operation({
   effect: 'writes',
   audience: 'all',
   input: { dry_run: z.boolean().default(true), ...listing },
+  idle: ({ dry_run }) => ({ offset: !dry_run && 'only a dry run is paged' }),
   run: ({ dry_run, offset, project }, call) => addTypeTags(call, dry_run, offset, project),
 });
 

@@ -17,6 +17,7 @@ import type { Memory } from '../model/memory';
 import { FOLLOW_MODES } from '../search/follow';
 import { previewOf } from '../model/lineage';
 import { formatTime } from '../shared/time';
+import { byId, inView, unscored, withoutText } from './idle';
 import { operation } from './operation';
 
 const MAX_LIMIT = 1_000;
@@ -43,6 +44,17 @@ export const get = operation({
     offset: inputs.offset.describe('Where to go on in a long history.'),
     project: inputs.anyProject,
   },
+  idle: ({ fields = [], ...args }, call) => ({
+    ...byId(args, call),
+    ...unscored({ fields }),
+    include_images:
+      fields.length > 0 && !fields.includes('metadata') && 'fields leaves metadata out',
+    content_offset: withoutText(fields),
+    revision: withoutText(fields),
+    offset:
+      args.follow !== 'full_history' &&
+      'it pages follow: "full_history"; content_offset pages a text',
+  }),
   run: (args, call) => readMemory(call, args),
 });
 
@@ -60,6 +72,11 @@ export const list = operation({
     trashed: z.boolean().default(false).describe('List the trash.'),
     ...inputs.view,
   },
+  idle: (args) => ({
+    ...inView(args),
+    ...unscored(args),
+    follow: args.trashed && args.follow !== 'all' && 'the trash is listed version by version',
+  }),
   run(args, call) {
     const scope = inputs.scopeOf(args, call);
     const { snapshot, memories, rest } = listMemories(call.store, scope, args);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { review as run } from '../features/review/review';
 import { VERDICTS } from '../features/review/settle';
 import * as inputs from './inputs';
+import { byId } from './idle';
 import { operation } from './operation';
 import { statements } from './statements';
 
@@ -29,6 +30,20 @@ export const review = operation({
     limit: z.int().min(1).max(1_000).default(20),
     offset: inputs.offset,
     project: inputs.readProject,
+  },
+  idle: (args, call) => {
+    const acts = (args.undo ?? args.verdict ?? args.outdated ?? args.holds) !== undefined;
+    if (!acts) return {};
+    const unlisted = 'a call that settles or undoes lists nothing';
+    const undone = args.undo !== undefined && 'undo names the decision';
+    return {
+      ...byId(args, call),
+      decisions: unlisted,
+      limit: unlisted,
+      offset: unlisted,
+      memory_id: undone,
+      match_id: undone,
+    };
   },
   run: (args, call) => run(call, args),
 });

@@ -5,6 +5,7 @@ import { search, type SearchRequest } from '../search/search';
 import type { Filters } from '../store/queries/filters';
 import * as inputs from './inputs';
 import type { Call } from '../features/call';
+import { inView, type Idle } from './idle';
 import { operation } from './operation';
 import { toResults, type SearchResults } from '../features/results/hits';
 import type { View } from '../features/results/records';
@@ -20,6 +21,16 @@ interface SearchArguments extends Filters, Omit<View, 'preview_chars'> {
   as_of?: string;
   offset: number;
   min_score?: number;
+}
+
+function idle(
+  args: SearchArguments & { limit?: number; top_k?: number },
+): Idle<'top_k' | 'preview_chars'> {
+  const { limit, top_k } = args;
+  return {
+    ...inView(args),
+    top_k: limit !== undefined && limit !== top_k && 'limit takes its place',
+  };
 }
 
 function answer(
@@ -50,6 +61,7 @@ export const hybridSearch = operation({
     ...inputs.filters,
     ...view,
   },
+  idle,
   run: (args, call) =>
     answer(args, call, {
       mode: 'hybrid',
@@ -72,6 +84,7 @@ export const semanticSearch = operation({
     ...inputs.filters,
     ...view,
   },
+  idle,
   run: (args, call) =>
     answer(args, call, { mode: 'semantic', limit: args.limit ?? args.top_k ?? 5 }),
 });

@@ -1,9 +1,10 @@
 import * as inputs from './inputs';
 import { warningOf } from '../features/results/records';
 import { embedAgain, verify } from '../features/upkeep/upkeep';
+import { wholeStore } from './idle';
 import { operation } from './operation';
 
-const wholeStore = { project: inputs.anyProject };
+const input = { project: inputs.anyProject };
 
 export const rebuildEmbeddings = operation({
   name: 'memory_rebuild_embeddings',
@@ -11,7 +12,8 @@ export const rebuildEmbeddings = operation({
     'Embed every memory of the whole store again. Until a memory has its new vector, it is found by keyword only.',
   effect: 'writes',
   audience: 'all',
-  input: wholeStore,
+  input,
+  idle: wholeStore,
   run: (_, call) => embedAgain(call),
 });
 
@@ -21,7 +23,8 @@ export const rebuildCrossrefs = operation({
     'Find every current memory’s nearest neighbours again, for duplicates and clusters. Links and chains are untouched.',
   effect: 'writes',
   audience: 'all',
-  input: wholeStore,
+  input,
+  idle: wholeStore,
   async run(_, { store: { pairs }, checkCancelled }) {
     pairs.clear();
     const warnings = await pairs.catchUp(checkCancelled);
@@ -35,6 +38,7 @@ export const verifyIntegrity = operation({
     'Run SQLite’s integrity check, compare every memory and its links with the change log, and check the indexes.',
   effect: 'reads',
   audience: 'all',
-  input: wholeStore,
+  input,
+  idle: wholeStore,
   run: (_, call) => verify(call),
 });

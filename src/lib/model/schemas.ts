@@ -37,7 +37,8 @@ const tag = z
   )
   .refine(hasNoNul, NUL_MESSAGE);
 
-export const tags = z.array(tag).max(LIMITS.tagsPerMemory);
+/** `separator`: one string may stand for the list. */
+export const tags = z.array(tag).max(LIMITS.tagsPerMemory).meta({ separator: ',' });
 export const metadata = z.record(z.string(), z.unknown());
 export const query = z.string().trim().min(1).max(LIMITS.queryChars);
 

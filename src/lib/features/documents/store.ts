@@ -45,6 +45,15 @@ interface Identity {
   version: number;
 }
 
+/** The metadata of a root that is not the caller's to give. */
+export const OWN_KEYS = [
+  'type',
+  'document_key',
+  'document_version',
+  'document_title',
+  'fragment_count',
+];
+
 const FRAGMENTS_PER_STEP = 40;
 /** The caller's tags and metadata are copied to every fragment. */
 const COPIED_CHARS = 20_000_000;
@@ -74,8 +83,16 @@ export async function storeDocument(
   return writers.get(store)!.run(async () => {
     const held = (): Version[] => store.documents.versions(key, inProject(draft.project));
     const newest = held().findLast(({ trashed }) => !trashed);
-    if (options.skipUnchanged && newest && store.present.byUid(newest.uid)!.content === cut.text)
-      return { ...summary(store, key, newest.uid, newest.version), unchanged: true };
+    if (options.skipUnchanged && newest && store.present.byUid(newest.uid)!.content === cut.text) {
+      const unstored = lacking(store.present.byUid(newest.uid)!, draft, options.version);
+      return {
+        ...summary(store, key, newest.uid, newest.version),
+        unchanged: true,
+        ...(unstored.length > 0 && {
+          warning: `${unstored.join(' and ')} had no effect: the text is unchanged, so skip_unchanged stored nothing.`,
+        }),
+      };
+    }
 
     const identify = (tx: Transaction): Identity => ({
       root: tx.newUid(),
@@ -109,6 +126,17 @@ export async function storeDocument(
       };
     });
   });
+}
+
+/** The arguments that ask for something which a stored root does not have. */
+function lacking(root: Draft, { tags, metadata }: Draft, version?: number): string[] {
+  const differs = (key: string): boolean =>
+    JSON.stringify(metadata[key]) !== JSON.stringify(root.metadata[key]);
+  return Object.entries({
+    tags: tags.some((tag) => !root.tags.includes(tag)),
+    metadata: Object.keys(metadata).some(differs),
+    version: version !== undefined && version !== root.metadata.document_version,
+  }).flatMap(([name, lacks]) => (lacks ? [name] : []));
 }
 
 function nextVersion(held: Version[], asked: number | undefined): number {

@@ -4,6 +4,7 @@ import { fold } from '../../model/fold';
 import type { Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { digest } from '../../shared/digest';
+import { tagKeys } from '../../text/comparable';
 import { parseTime } from '../../shared/time';
 import type { Call } from '../call';
 
@@ -26,6 +27,11 @@ interface Poll {
   project?: string;
 }
 
+function hasAny(tags: string[], wanted: string[]): boolean {
+  const keys = tags.flatMap(tagKeys);
+  return wanted.flatMap(tagKeys).some((key) => keys.includes(key));
+}
+
 /** One for each write that created or edited a memory and left it with the tag; the newest first. */
 function eventsOf(store: Store, project: string): MemoryEvent[] {
   const tagged = withAnyTag([EVENT_TAG]);
@@ -45,7 +51,7 @@ function eventsOf(store: Store, project: string): MemoryEvent[] {
         if (edits[index + 1]?.hlc === hlc) return [];
         const tags = fold(edits.slice(0, index + 1)).memory?.tags ?? [];
         const id = 1 + parseInt(digest(`${memory.uid} ${hlc}`).slice(0, 11), 16);
-        return tags.includes(EVENT_TAG)
+        return hasAny(tags, [EVENT_TAG])
           ? [{ id, memory, tags, hlc, at, consumed: cleared.has(id) }]
           : [];
       });
@@ -65,7 +71,7 @@ export function pollEvents(
     ({ at, consumed, tags }) =>
       at >= since &&
       !(unconsumed_only && consumed) &&
-      (tags_filter.length === 0 || tags_filter.some((tag) => tags.includes(tag))),
+      (tags_filter.length === 0 || hasAny(tags, tags_filter)),
   );
 }
 

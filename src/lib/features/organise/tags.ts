@@ -9,6 +9,7 @@ import {
 } from '../../store/queries/conditions';
 import { itemType, TYPED_TAGS } from '../../model/items';
 import { BY_NUMBER } from '../../store/queries/orders';
+import { caseless } from '../../text/comparable';
 import type { Call } from '../call';
 import { pageWhole, type Paging } from '../results/paging';
 
@@ -40,14 +41,15 @@ export function checkTags(
   const isValid = (tag: string): boolean =>
     allowed.length === 0 ||
     typed.includes(tag.split('/').at(-1)!) ||
-    allowed.some((pattern) => allows(pattern, tag));
+    allowed.some((pattern) => allows(caseless(pattern), caseless(tag)));
   const bad = withAnyTag(existing.filter((tag) => !isValid(tag)));
   const invalid = call.store.present.bulk
     .outlines(allOf(currentIn(call, project), bad))
     .map(({ number, tags }) => ({
       id: number,
       invalid_tags: tags.filter((tag) => !isValid(tag)),
-    }));
+    }))
+    .filter(({ invalid_tags }) => invalid_tags.length > 0);
   return { existing, invalid };
 }
 

@@ -57,7 +57,12 @@ async function planFile(
       `is only a part of a database. Import ${database}, which brings it along.`,
     );
   }
+  const noteAs = (): void => {
+    if (options.as)
+      job.note(path, undefined, `is no Markdown, so it is not read as ${options.as}.`);
+  };
   if (isSqlite(bytes)) {
+    noteAs();
     const entries = await readDatabase(job, bytes, all.get(`${path}-wal`)?.bytes);
     const records = await readEntries(job, path, entries, project);
     return job.plan('python_database', await recordSteps(job, records));
@@ -67,8 +72,10 @@ async function planFile(
 
   const text = decodeText(bytes);
   if (!text.trim()) return job.note(path, undefined, 'is empty.');
-  if (!MARKDOWN.test(path) && /^\s*[[{]/.test(text)) return planJson(job, path, text, project);
-  if (/\.jsonl?$/i.test(path)) return planJson(job, path, text, project);
+  if ((!MARKDOWN.test(path) && /^\s*[[{]/.test(text)) || /\.jsonl?$/i.test(path)) {
+    noteAs();
+    return planJson(job, path, text, options.project);
+  }
   if (!MARKDOWN.test(path) && !options.as) {
     throw new Unreadable(
       'is of no known format. Memora reads Markdown, its own export, the database and JSON export of the Python Memora, and the JSONL file of the MCP memory server.',
@@ -86,7 +93,8 @@ async function planFile(
   job.plan('facts', factSteps(job, text, place));
 }
 
-async function planJson(job: Job, path: string, text: string, project: string): Promise<void> {
+async function planJson(job: Job, path: string, text: string, named?: string): Promise<void> {
+  const project = named ?? GLOBAL_PROJECT;
   const planGraph = async (records: Promise<IncomingRecord[]>): Promise<void> =>
     job.plan('knowledge_graph', await recordSteps(job, await records));
   // Any of the first lines may tell, so that a damaged one does not hide what the file is.
@@ -94,8 +102,10 @@ async function planJson(job: Job, path: string, text: string, project: string): 
     return planGraph(readGraphLines(job, path, text, project));
 
   const value = parseJson(text);
-  if (isRecord(value) && value.format === ARCHIVE_FORMAT)
+  if (isRecord(value) && value.format === ARCHIVE_FORMAT) {
+    if (named) job.note(path, undefined, `keeps its own projects, so nothing moves to ${named}.`);
     return job.plan('archive', await archiveSteps(job, value));
+  }
   if (isRecord(value) && Array.isArray(value.entities))
     return planGraph(readGraphObject(job, path, value, project));
   if (Array.isArray(value) && value.some((item) => isRecord(item) && item.type === 'entity'))

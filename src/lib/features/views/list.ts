@@ -1,7 +1,15 @@
 import type { Store } from '../../store/store';
 import type { Scope } from './cards';
 import { search } from '../../search/search';
-import { allOf, CLOSED, CURRENT, NO_FRAGMENT, not, TRASHED } from '../../store/queries/conditions';
+import {
+  allOf,
+  CLOSED,
+  containsEveryWord,
+  CURRENT,
+  NO_FRAGMENT,
+  not,
+  TRASHED,
+} from '../../store/queries/conditions';
 import { LAST_TRASHED, LAST_UPDATED, MOST_URGENT, NEWEST_FIRST } from '../../store/queries/orders';
 import { inScope, toCard, type Card } from './cards';
 import { isDocumentPart } from '../../model/documents';
@@ -30,7 +38,8 @@ export function cardsOf(
 ): Listed | Promise<Listed> {
   const { holds, order } = SHELVES[shelf];
   const filter = allOf(inScope(args), holds);
-  if (query !== undefined) {
+  // The trash is not searched, so there every word must occur.
+  if (query !== undefined && shelf !== 'trash') {
     const request = { query, filter, mode: 'hybrid', follow: 'active', limit } as const;
     return search(store, request, ({ hits, snapshot, matcher, warnings }) => ({
       cards: hits.map(({ memory }) =>
@@ -46,7 +55,11 @@ export function cardsOf(
     }));
   }
   // A search finds a document's fragments, but in a list they would bury everything else.
-  const listed = allOf(filter, args.kinds.length === 0 && NO_FRAGMENT);
+  const listed = allOf(
+    filter,
+    containsEveryWord(query ?? ''),
+    args.kinds.length === 0 && NO_FRAGMENT,
+  );
   const memories = store.present.select(listed, { order, limit: limit + 1 });
   return {
     cards: memories.slice(0, limit).map((memory) => toCard(store.present, memory)),

@@ -1,5 +1,6 @@
 import type { Database as Handle, PreparedStatement } from '@sqlite.org/sqlite-wasm';
 import { explainStorageError } from '../errors';
+import { FUNCTIONS } from './functions';
 
 export type Value = string | number | Uint8Array | null;
 
@@ -10,7 +11,13 @@ export class Database {
   readonly #statements = new Map<string, PreparedStatement>();
   #rollbacks = 0;
 
-  constructor(private readonly handle: Handle) {}
+  constructor(private readonly handle: Handle) {
+    for (const [name, apply] of Object.entries(FUNCTIONS))
+      handle.createFunction(name, (_, text) => apply(String(text)), {
+        arity: 1,
+        deterministic: true,
+      });
+  }
 
   /** Changes whenever a row does, also inside a transaction. */
   get revision(): number {

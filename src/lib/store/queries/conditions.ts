@@ -4,6 +4,8 @@ import { CLOSED_STATUSES, type WorkType } from '../../model/items';
 import type { Kind } from '../../model/kinds';
 import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../model/projects';
 import { fingerprint } from '../../shared/digest';
+import { caseless, tagKeys } from '../../text/comparable';
+import { isAscii } from '../db/functions';
 import { IN_LIST, KIND, oneOf, PATH, where, type Where } from '../db/sql';
 import { isCurrent, isLive } from '../state/tables';
 import type { Words } from './words';
@@ -102,8 +104,15 @@ export const IN_HIERARCHY = where(`${PATH} IS NOT NULL`);
 export const HOLDS_INLINE_IMAGE = where(`instr(coalesce(m.metadata -> 'images', ''), '"data:')`);
 
 export function withAnyTag(tags: string[]): Where {
-  const sql = `EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value ${IN_LIST})`;
-  return where(sql, JSON.stringify(tags));
+  const keys = tags.flatMap(tagKeys);
+  const beyondAscii = isAscii(keys) ? '0' : 'octet_length(own.value) > length(own.value)';
+  return where(
+    `EXISTS (SELECT 1 FROM json_each(m.tags) own WHERE lower(own.value) ${IN_LIST}
+       OR (${beyondAscii} OR instr(own.value, ','))
+         AND EXISTS (SELECT 1 FROM json_each(tag_keys(own.value)) WHERE value ${IN_LIST}))`,
+    JSON.stringify(keys),
+    JSON.stringify(keys),
+  );
 }
 
 export function withText(content: string): Where {
@@ -126,20 +135,14 @@ export const everContained = (text: string): Where =>
 export const withWords = ({ expression }: Words): Where =>
   where('m.text_id IN (SELECT rowid FROM words WHERE words MATCH ?)', expression);
 
-/** GLOB is SQLite's only comparison that can ignore case beyond ASCII: one class for each letter. */
 export function containsEveryWord(query: string): Where {
-  const classOf = (char: string): string => {
-    const forms = new Set(
-      [char, char.toLowerCase(), char.toUpperCase()].filter((form) => [...form].length === 1),
-    );
-    return forms.size > 1 || '*?['.includes(char) ? `[${[...forms].join('')}]` : char;
-  };
-  return allOf(
-    ...[...new Set(query.split(/[\s\0]+/).filter(Boolean))].map((word) =>
-      where(
-        `(SELECT content FROM texts WHERE id = m.text_id) || ' ' || m.tags || ' ' || m.metadata GLOB ?`,
-        `*${[...word].map(classOf).join('')}*`,
-      ),
-    ),
+  const words = [...new Set(caseless(query).split(/[\s\0]+/))].filter(Boolean);
+  if (words.length === 0) return ANY;
+  const lowered = isAscii(words) ? 'lower' : 'caseless';
+  // The limit keeps SQLite from working out the text again for each word.
+  return where(
+    `EXISTS (SELECT 1 FROM (SELECT ${lowered}(content || ' ' || m.tags || ' ' || m.metadata) AS whole
+       FROM texts WHERE id = m.text_id LIMIT 1) WHERE ${words.map(() => 'instr(whole, ?)').join(' AND ')})`,
+    ...words,
   );
 }

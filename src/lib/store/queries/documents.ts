@@ -16,9 +16,11 @@ export class Documents {
         `SELECT uid, number, project, trashed_at IS NOT NULL AS trashed,
            CAST(coalesce(metadata ->> 'document_version', 1) AS INTEGER) AS version
          FROM memories m
-         WHERE metadata ->> 'type' = '${DOCUMENT_ROOT}' AND metadata ->> 'document_key' = ? AND ${scope.sql}
+         WHERE metadata ->> 'type' = '${DOCUMENT_ROOT}' AND metadata ->> 'document_key' IN (?, ?, ?) AND ${scope.sql}
          ORDER BY version, hlc`,
         key,
+        key.normalize('NFC'),
+        key.normalize('NFD'),
         ...scope.values,
       )
       .map((row) => ({ ...row, trashed: Boolean(row.trashed) }));
