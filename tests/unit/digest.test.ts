@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { statesRejection } from '../../src/lib/features/digest/rejections';
+import { kindOf } from '../../src/lib/model/kind-of';
 import { estimateTokens } from '../../src/lib/features/results/paging';
 import { createReplica } from '../support/replica';
 
@@ -150,5 +150,5 @@ test.each([
   ['A rejected promise ends the worker', false],
   ['Alte Tokens werden abgelehnt', false],
 ])('“%s” states a rejection: %s', (content, expected) => {
-  expect(statesRejection({ content, outdated: [], tags: [], metadata: {} } as any)).toBe(expected);
+  expect(kindOf({ content, tags: [], metadata: {} }) === 'rejection').toBe(expected);
 });

@@ -10,7 +10,7 @@ import { toEvent } from '../features/views/timeline';
 import { ACTIONS } from '../model/actions';
 import { DOCUMENT_ROOT } from '../model/documents';
 import { EDGE_TYPES } from '../model/edges';
-import { KINDS } from '../model/kinds';
+import { APP_KINDS } from '../model/kinds';
 import { MemoraError } from '../shared/errors';
 import { SYNC_CHANGE, type Invitation, type Moved } from '../shared/sync';
 import {
@@ -18,13 +18,13 @@ import {
   ANY,
   CURRENT,
   LIVE,
-  NO_DOCUMENT,
-  NO_FRAGMENT,
   ofType,
-  openWork,
   SUPERSEDED,
   TRASHED,
   UNJUDGED,
+  shownIn,
+  CLOSED,
+  not,
 } from '../store/queries/conditions';
 import { operation, readByPeople } from './operation';
 
@@ -34,7 +34,7 @@ const MOST_LINKED = 8;
 const scope = {
   project: z.string().optional().describe('Only this project, without the global memories.'),
   tags: inputs.tags.default([]).describe('All of these.'),
-  kinds: z.array(z.enum(KINDS)).default([]).describe('Any of these.'),
+  kinds: z.array(z.enum(APP_KINDS)).default([]).describe('Any of these.'),
 };
 
 const appList = operation({
@@ -58,13 +58,13 @@ const appOverview = operation({
   run(_, { store: { present, tallies } }) {
     const counts = {
       memories: CURRENT,
-      work: openWork('todo', 'issue'),
+      work: allOf(CURRENT, shownIn('work'), not(CLOSED)),
       documents: allOf(CURRENT, ofType(DOCUMENT_ROOT)),
       trash: TRASHED,
     };
-    const shown = allOf(CURRENT, NO_FRAGMENT);
+    const shown = allOf(CURRENT, shownIn('overviews'));
     return {
-      ...tallies.counts(counts, NO_FRAGMENT),
+      ...tallies.counts(counts, shownIn('overviews')),
       review: present.openReviews('*').length,
       unjudged: present.count(allOf(UNJUDGED, CURRENT)),
       agents: tallies.by('agent', ANY, 'alphabetical').map(({ name }) => name),
@@ -136,13 +136,13 @@ const appStatistics = operation({
     first_day: z.int().describe('The caller’s midnight from which to count days, in milliseconds.'),
   },
   run: ({ first_day }, { store: { present, tallies, decisions } }) => ({
-    days: tallies.byDay(allOf(LIVE, NO_FRAGMENT), first_day),
-    superseded: present.count(allOf(SUPERSEDED, NO_FRAGMENT)),
-    kinds: tallies.by('kind', allOf(CURRENT, NO_FRAGMENT)),
-    agents: tallies.by('agent', allOf(CURRENT, NO_FRAGMENT)),
+    days: tallies.byDay(allOf(LIVE, shownIn('overviews')), first_day),
+    superseded: present.count(allOf(SUPERSEDED, shownIn('overviews'))),
+    kinds: tallies.by('kind', allOf(CURRENT, shownIn('overviews'))),
+    agents: tallies.by('agent', allOf(CURRENT, shownIn('overviews'))),
     absorbs: decisions.labels(),
     connected: tallies
-      .mostLinked(allOf(CURRENT, NO_DOCUMENT), MOST_LINKED)
+      .mostLinked(allOf(CURRENT, shownIn('comparisons')), MOST_LINKED)
       .map(({ number, links }) => ({
         card: toCard(present, present.byNumber(number)!, 120),
         links,

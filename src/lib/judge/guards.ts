@@ -2,6 +2,7 @@
  * Checks that stand between a confident judge and the loss of a fact. Each gives the reason to keep
  * both texts, or null. They can only ever weaken what is done.
  */
+import { KINDS, type Kind } from '../model/kinds';
 import type { Worded } from '../model/lineage';
 import type { Draft } from '../model/payloads';
 import type { JudgeCard, Pair } from '../model/ports';
@@ -27,6 +28,11 @@ export function barrier(fact: Draft, match: Draft): string | null {
   if ((match.metadata.type ?? null) !== (fact.metadata.type ?? null))
     return 'the two are of different types';
   return null;
+}
+
+/** Why the judge's word is not enough for one kind of statement to retire another. */
+export function againstKinds(newer: Kind, older: Kind): string | null {
+  return KINDS[newer].retires.includes(older) ? null : `a ${newer} retires no ${older}`;
 }
 
 /** The language of a pair on which the judge was not measured, if there is one. */

@@ -1,5 +1,6 @@
 /** TODOs, issues and sections: memories whose `metadata.type` gives them rules of their own. */
 import { invalid } from '../shared/errors';
+import { KINDS, typedKind } from './kinds';
 import type { Draft, Metadata } from './payloads';
 import type { Memory } from './memory';
 
@@ -8,9 +9,8 @@ export const CLOSED_REASONS = ['complete', 'not_planned'] as const;
 export const PRIORITIES = ['high', 'medium', 'low'] as const;
 export const SEVERITIES = ['critical', 'major', 'minor'] as const;
 
-export const TYPED_TAGS = { todo: 'todos', issue: 'issues', section: 'sections' } as const;
-export type ItemType = keyof typeof TYPED_TAGS;
 export type WorkType = 'todo' | 'issue';
+export type ItemType = WorkType | 'section';
 
 /** What orders the items of a type, most urgent first. */
 export const URGENCY = {
@@ -18,21 +18,20 @@ export const URGENCY = {
   issue: { key: 'severity', levels: SEVERITIES, usual: 'minor' },
 } as const;
 
-/** Older stores, and metadata that was written by hand, have other words for closed. */
-export const CLOSED_STATUSES = ['closed', 'done', 'resolved', 'completed', 'wontfix', 'blocked'];
+/** Older stores, and metadata that was written by hand, have other words for closed. Any other is open. */
+export const CLOSED_STATUSES = ['closed', 'done', 'resolved', 'completed', 'wontfix'];
 
 export function isClosed({ status }: Metadata): boolean {
   return CLOSED_STATUSES.includes(status as string);
 }
 
-export function isWork(metadata: Metadata): boolean {
-  return itemType(metadata) === 'todo' || itemType(metadata) === 'issue';
+export function workType(metadata: Metadata): WorkType | undefined {
+  const kind = typedKind(metadata);
+  return KINDS[kind].shownIn.includes('work') ? (kind as WorkType) : undefined;
 }
 
-export function itemType({ type }: Metadata): ItemType | undefined {
-  return typeof type === 'string' && Object.hasOwn(TYPED_TAGS, type)
-    ? (type as ItemType)
-    : undefined;
+export function isWork(metadata: Metadata): boolean {
+  return workType(metadata) !== undefined;
 }
 
 /**
@@ -40,8 +39,8 @@ export function itemType({ type }: Metadata): ItemType | undefined {
  * Keys that it left alone are not checked, so an imported item stays editable.
  */
 export function checkItem(metadata: Metadata, given: Metadata, path = ''): Metadata {
-  const type = itemType(metadata);
-  if (type !== 'todo' && type !== 'issue') return metadata;
+  const type = workType(metadata);
+  if (!type) return metadata;
   const { key: urgency, levels } = URGENCY[type];
   const allowed = { status: STATUSES, closed_reason: CLOSED_REASONS, [urgency]: levels };
   for (const [key, values] of Object.entries<readonly unknown[]>(allowed)) {
@@ -77,18 +76,18 @@ export function newItem(
   const given = Object.fromEntries(Object.entries(details).filter(([, value]) => value));
   const metadata = checkItem({ type, ...given }, given);
   // The bare tag finds the items of every project. The Python Memora's prompts expect the other.
-  const tags = [TYPED_TAGS[type], ...(project ? [`${project}/${TYPED_TAGS[type]}`] : [])];
+  const tag = KINDS[type].tag!;
+  const tags = [tag, ...(project ? [`${project}/${tag}`] : [])];
   return { metadata, tags };
 }
 
-/** Open work must not vanish behind a note about it: only its own kind replaces an item. */
+/** For what a caller asks for. The parts of a document have an error of their own, which comes first. */
 export function assertMayReplace(newer: Metadata, older: Memory, argument: string): void {
-  const type = itemType(older.metadata);
-  if (!type || newer.type === type) return;
-  const instead =
-    type === 'section'
-      ? 'Edit it with memory_update.'
-      : `To close it, call memory_update {memory_id:${older.number},metadata:{status:"closed",closed_reason:"complete"}}.`;
+  const type = typedKind(older.metadata);
+  if (KINDS[type].replacedBy.includes(typedKind(newer))) return;
+  const instead = !isWork(older.metadata)
+    ? 'Edit it with memory_update.'
+    : `To close it, call memory_update {memory_id:${older.number},metadata:{status:"closed",closed_reason:"complete"}}.`;
   throw invalid(
     argument,
     `#${older.number} has the type ${type}, and only another ${type} can replace it. ${instead}`,

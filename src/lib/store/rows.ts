@@ -1,6 +1,6 @@
 /** What the store's queries give, where that is not a whole `Memory`. */
 import type { Action } from '../model/actions';
-import type { Kind } from '../model/kinds';
+import type { AppKind } from '../model/kinds';
 import type { Memory } from '../model/memory';
 import type { Decision, Doubt, Payload } from '../model/payloads';
 import type { Batch, LocalPart, VersionVector } from '../shared/batch';
@@ -30,7 +30,7 @@ export interface Outline extends Pick<
   Memory,
   'uid' | 'number' | 'project' | 'textId' | 'createdAt' | 'tags' | 'superseded'
 > {
-  kind: Kind;
+  kind: AppKind;
   /** The same for a version of a document and its fragments. */
   document: string | null;
 }

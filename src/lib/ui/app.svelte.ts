@@ -1,4 +1,4 @@
-import type { Kind } from '../model/kinds';
+import type { AppKind } from '../model/kinds';
 import { messageOf } from '../shared/errors';
 import type { ArgumentsOf, OperationName, ResultOf } from '../api';
 import { EngineClient } from '../runtime/engine/client';
@@ -16,7 +16,7 @@ class App {
   revision = $state(0);
   overview = $state.raw<ResultOf<'app_overview'>>();
   /** What the dialog for a new memory starts with, while it is open. */
-  composing = $state<Extract<Kind, 'note' | 'todo' | 'issue'>>();
+  composing = $state<Extract<AppKind, 'note' | 'todo' | 'issue'>>();
   overlay = $state<'palette' | 'shortcuts'>();
 
   #changes = 0;

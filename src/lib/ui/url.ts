@@ -2,7 +2,7 @@
 import { goto } from '$app/navigation';
 import { page } from '$app/state';
 import type { Scope } from '../features/views/cards';
-import type { Kind } from '../model/kinds';
+import type { AppKind } from '../model/kinds';
 import { KIND_NAMES } from './memory/kinds';
 
 type Params = Record<string, string | number | string[] | undefined>;
@@ -32,7 +32,7 @@ export function setParams(changes: Params, push = false): Promise<void> {
 }
 
 export function scopeFromUrl(): Scope {
-  const kinds = params('type').filter((name): name is Kind => Object.hasOwn(KIND_NAMES, name));
+  const kinds = params('type').filter((name): name is AppKind => Object.hasOwn(KIND_NAMES, name));
   return { project: param('project'), tags: params('tag'), kinds };
 }
 

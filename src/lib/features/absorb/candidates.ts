@@ -1,11 +1,11 @@
 import {
   allOf,
-  COMPARABLE,
   CURRENT,
   loggedBefore,
   saying,
   visibleTo,
   type Where,
+  shownIn,
 } from '../../store/queries/conditions';
 import type { Draft } from '../../model/payloads';
 import { best } from '../../search/rank';
@@ -52,7 +52,7 @@ const LEAST_SCORE = 3.5;
 
 /** A memory that is judged late meets only those that were there when it came. */
 function pool(project: string, before?: Memory): Where {
-  return allOf(visibleTo(project), CURRENT, COMPARABLE, before && loggedBefore(before));
+  return allOf(visibleTo(project), CURRENT, shownIn('comparisons'), before && loggedBefore(before));
 }
 
 /** The current memories that equal the fact after normalising. */

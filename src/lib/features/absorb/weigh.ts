@@ -1,13 +1,13 @@
 /** What the judge's word on one stored text amounts to, once the guards have had theirs. */
+import { kindOf } from '../../model/kind-of';
 import type { Comparison } from '../../judge/compare';
 import { findingsOf, type Finding } from '../../judge/findings';
 import { againstRetiring, againstSkipping, barrier, gateFor } from '../../judge/guards';
-import { unmeasured, withoutSource } from '../../judge/guards';
+import { againstKinds, unmeasured, withoutSource } from '../../judge/guards';
 import { isClosed, isWork } from '../../model/items';
 import { liveText } from '../../model/lineage';
 import type { Draft } from '../../model/payloads';
 import type { JudgeCard } from '../../model/ports';
-import { statesRejection } from '../digest/rejections';
 import type { Candidate } from './candidates';
 
 export type Compared = Comparison<Candidate>;
@@ -34,9 +34,11 @@ export function covers(
   if (opinion && !seconded) return false;
   const least = seconded && gate <= 1 ? card.gates.suspect : gate;
   if (!whole || odds[answer] < least || barrier(fact, match)) return false;
-  return answer === 'duplicate'
-    ? !whyNoRepeat(fact, match)
-    : !againstSkipping(fact.content, liveText(match));
+  if (answer === 'duplicate') return !whyNoRepeat(fact, match);
+  // Within one kind, a fuller text loses nothing.
+  const [newer, older] = [kindOf(fact), kindOf(match)];
+  if (newer !== older && againstKinds(newer, older)) return false;
+  return !againstSkipping(fact.content, liveText(match));
 }
 
 export function whyNoRepeat(fact: Draft, match: Candidate): string | null {
@@ -94,8 +96,6 @@ function weighOne(
   if (!seconded && confidence < gateFor(suspected, pair, card)) return suspect();
   if (barred) return answered('ask', barred);
   if (suspected === 'contradiction') return answered('contradict');
-  // That something failed stays true when the code moves on.
-  if (statesRejection({ ...match, content: statement.text, outdated: [] }))
-    return suspect('it records a rejection');
-  return answered('retire');
+  const unfit = againstKinds(kindOf(fact, finding.cause.text), kindOf(match, statement.text));
+  return unfit ? suspect(unfit) : answered('retire');
 }

@@ -1,4 +1,5 @@
 /** Turns a function that would change something into a proposal. Nothing here writes. */
+import { isClosed, isWork } from '../../model/items';
 import type { Proposal, Step } from '../../model/conversation';
 import { assertNotDocumentPart } from '../../model/documents';
 import { GLOBAL_PROJECT, homeOf } from '../../model/projects';
@@ -103,10 +104,10 @@ function draft(
       };
     }
     case 'close': {
-      const { type, status = null, closed_reason = null }: Metadata = memory.metadata;
-      if (type !== 'todo' && type !== 'issue')
+      const { status = null, closed_reason = null }: Metadata = memory.metadata;
+      if (!isWork(memory.metadata))
         throw invalid('close', `${name} is neither a TODO nor an issue.`);
-      if (status === 'closed') throw invalid('close', `${name} is closed already.`);
+      if (isClosed(memory.metadata)) throw invalid('close', `${name} is closed already.`);
       return {
         title: `Close ${name} as done?`,
         done: `${name} is done.`,

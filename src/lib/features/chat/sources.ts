@@ -3,7 +3,7 @@ import type { Source } from '../../model/conversation';
 import type { Memory } from '../../model/memory';
 import { prepareQuery, search } from '../../search/search';
 import { cosine } from '../../store/indexes/vector-index';
-import { allOf, CURRENT, NO_SECTION, visibleTo } from '../../store/queries/conditions';
+import { allOf, CURRENT, visibleTo, shownIn } from '../../store/queries/conditions';
 import type { Store } from '../../store/store';
 import { cautionOf, sourceOf, topicsOf } from '../counsel/sources';
 import { idsIn, opening, withMentions, words } from './request';
@@ -48,7 +48,7 @@ export async function findSources(
       (shared > 0 && (similarity >= FAIRLY_NEAR || 3 * shared >= topics.length))
     );
   };
-  const filter = allOf(visibleTo(project), CURRENT, NO_SECTION);
+  const filter = allOf(visibleTo(project), CURRENT, shownIn('recall'));
   const request = { query: text, mode: 'hybrid', follow: 'active', limit: MAX_SOURCES } as const;
   return search(store, { ...request, filter }, ({ hits, snapshot, warnings }) => {
     const named = idsIn(withMentions(text))

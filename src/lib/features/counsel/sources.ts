@@ -1,4 +1,5 @@
 /** Memories as a language model, and the reader of its answer, are shown them. */
+import { isWork } from '../../model/items';
 import type { Source } from '../../model/conversation';
 import { flagsOf } from '../results/records';
 import type { Memory } from '../../model/memory';
@@ -32,7 +33,7 @@ export function cautionOf(present: Snapshot, memory: Memory): string | undefined
   const flags = flagsOf(present, memory);
   const { type, status } = memory.metadata;
   const notes = [
-    ...(type === 'todo' || type === 'issue' ? [`${String(status ?? 'open')} ${type}`] : []),
+    ...(isWork(memory.metadata) ? [`${String(status ?? 'open')} ${String(type)}`] : []),
     ...(flags.superseded_by ?? []).map((id) => `replaced by #${id}`),
     ...(flags.contradicted_by ?? []).map(({ id }) => `contradicted by #${id}`),
     ...(flags.possibly_replaced_by ?? []).map(({ id }) => `possibly replaced by #${id}`),

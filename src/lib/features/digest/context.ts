@@ -1,19 +1,19 @@
+import { kindOf } from '../../model/kind-of';
 import type { WorkType } from '../../model/items';
 import { about, currentAbout, discardedBy, foldDuplicates } from './gather';
-import { IS_KNOWLEDGE, IS_REPLACED, unfolded, type FoldedHit } from './gather';
-import { MAY_STATE_REJECTION, statesRejection } from './rejections';
+import { IS_REPLACED, unfolded, type FoldedHit } from './gather';
+import { MAY_STATE_REJECTION } from './rejections';
 import { eligible, followChains, type Follow, type Hit } from '../../search/follow';
 import { prepareQuery } from '../../search/search';
 import {
   allOf,
   CURRENT,
-  NO_DOCUMENT,
-  NO_FRAGMENT,
   not,
   openWork,
   visibleTo,
   withField,
   type Where,
+  shownIn,
 } from '../../store/queries/conditions';
 import type { Memory } from '../../model/memory';
 import {
@@ -106,7 +106,7 @@ export async function contextOf(call: Call, scope: Where, args: ContextRequest):
       async () => (args.use_llm ? store.models.judge() : null),
     );
   } else {
-    const live = allOf(filter, IS_KNOWLEDGE, eligible(follow));
+    const live = allOf(filter, shownIn('digests'), eligible(follow));
     const found = query ? about(store, query, live, limit) : mostImportant(call, live, limit);
     hits = followChains(present, found, follow, limit);
   }
@@ -159,20 +159,22 @@ export async function contextOf(call: Call, scope: Where, args: ContextRequest):
   }));
 }
 
-/** A document's many fragments would crowd out everything else. */
 export function mostImportant({ store }: Call, filter: Where, limit: number): Hit[] {
   return store.present
-    .select(allOf(filter, IS_KNOWLEDGE, NO_FRAGMENT), { order: byImportance(store.now()), limit })
+    .select(allOf(filter, shownIn('digests'), shownIn('overviews')), {
+      order: byImportance(store.now()),
+      limit,
+    })
     .map((memory) => ({ memory, score: importanceScore(memory, store.now()) }));
 }
 
 export function recentDiscards(present: Snapshot, filter: Where): Memory[] {
   const stated = present
-    .select(allOf(filter, NO_DOCUMENT, CURRENT, MAY_STATE_REJECTION), {
+    .select(allOf(filter, shownIn('history'), CURRENT, MAY_STATE_REJECTION), {
       order: NEWEST_FIRST,
       limit: 500,
     })
-    .filter(statesRejection);
+    .filter((memory) => kindOf(memory) === 'rejection');
   return [
     ...stated.slice(0, RECENT_DISCARDS),
     ...present.select(allOf(filter, IS_REPLACED), { order: LAST_REPLACED, limit: RECENT_DISCARDS }),

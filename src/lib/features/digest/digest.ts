@@ -1,9 +1,9 @@
+import { isShownIn } from '../../model/kinds';
 import type { WorkType } from '../../model/items';
 import type { Call } from '../call';
 import { counselOf } from '../counsel/counsel';
 import { cautionOf, sourceOf } from '../counsel/sources';
 import { synthesise, type Synthesis } from '../counsel/writing';
-import { isDocumentPart } from '../../model/documents';
 import { about, currentAbout, discardedBy, foldDuplicates, type Hop } from './gather';
 import { linksFrom, unfolded, type FoldedHit } from './gather';
 import type { Metadata } from '../../model/payloads';
@@ -194,7 +194,7 @@ function seedsOf(present: Snapshot, numbers: number[], warnings: string[]): Memo
 function chainsOf(present: Snapshot, memories: Memory[], excerpt: Excerpt): LineageChain[] {
   const seen = new Set<string>();
   return memories.flatMap((memory) => {
-    if (seen.has(memory.uid) || isDocumentPart(memory)) return [];
+    if (seen.has(memory.uid) || !isShownIn('history', memory)) return [];
     const family = present.byUids(present.chains.family(memory.uid));
     for (const { uid } of family) seen.add(uid);
     if (family.length < 2) return [];

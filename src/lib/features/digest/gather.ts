@@ -1,5 +1,6 @@
 /** Collects what is known about a topic, for digests and contexts. */
-import { isDocumentPart } from '../../model/documents';
+import { kindOf } from '../../model/kind-of';
+import { isShownIn } from '../../model/kinds';
 import { LIMITS } from '../../shared/limits';
 import type { Judge } from '../../model/ports';
 import type { Hit } from '../../search/follow';
@@ -8,15 +9,7 @@ import { newerFirst, withSuccessors } from '../../search/newer';
 import { Scope } from '../../search/scope';
 import { rankHybrid, type Query } from '../../search/rank';
 import { cosine } from '../../store/indexes/vector-index';
-import {
-  allOf,
-  CURRENT,
-  NO_DOCUMENT,
-  not,
-  ofType,
-  SUPERSEDED,
-  type Where,
-} from '../../store/queries/conditions';
+import { allOf, CURRENT, SUPERSEDED, type Where, shownIn } from '../../store/queries/conditions';
 import { isCurrentMemory, isLiveMemory, type Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
@@ -24,7 +17,6 @@ import { isStopWord } from '../../text/language';
 import { head } from '../../shared/preview';
 import { queryTerms } from '../../text/terms';
 import { equalLikeness, judgeLikeness } from '../tidy/likeness';
-import { statesRejection } from './rejections';
 
 /** A search always has a best hit. One this far from the topic must share a word with it. */
 const MIN_SIMILARITY = 0.25;
@@ -32,9 +24,7 @@ const MIN_SIMILARITY = 0.25;
 const FOLD_SIMILARITY = 0.75;
 const MAX_JUDGED_PAIRS = 12;
 
-/** Sections say nothing, and TODOs and issues have lists of their own. */
-export const IS_KNOWLEDGE = not(ofType('section', 'todo', 'issue'));
-export const IS_REPLACED = allOf(SUPERSEDED, NO_DOCUMENT);
+export const IS_REPLACED = allOf(SUPERSEDED, shownIn('history'));
 
 export interface FoldedHit extends Hit {
   /** The numbers of the hits that only repeat this one. */
@@ -61,7 +51,7 @@ export function about(store: Store, query: Query, filter: Where, count: number):
 /** Current memories about the query, and those that replaced one: they may not share its words. */
 export function currentAbout(store: Store, query: Query, filter: Where, count: number): Hit[] {
   const { present } = store;
-  const current = allOf(filter, IS_KNOWLEDGE, CURRENT);
+  const current = allOf(filter, shownIn('digests'), CURRENT);
   const scope = Scope.of(store.textIds(present, current));
   const successors = about(store, query, allOf(filter, IS_REPLACED), count).flatMap(
     ({ memory, score }) =>
@@ -91,7 +81,7 @@ export async function foldDuplicates(
   );
   let judged = 0;
   const foldOf = async (a: Memory, b: Memory): Promise<{ keep: Memory; drop: Memory } | void> => {
-    if (isDocumentPart(a) || isDocumentPart(b)) return;
+    if (!isShownIn('comparisons', a) || !isShownIn('comparisons', b)) return;
     const [first, second] = [vectors.get(a.uid), vectors.get(b.uid)];
     if (first && second && cosine(first, second) < FOLD_SIMILARITY) return;
     const [older, newer] = a.createdAt <= b.createdAt ? [a, b] : [b, a];
@@ -132,11 +122,11 @@ export function unfolded(present: Snapshot, hits: FoldedHit[]): Memory[] {
 
 /** What these memories say was discarded, and what they replaced, the latest version first. */
 export function discardedBy({ present, decisions }: Store, memories: Memory[]): Memory[] {
-  const notes = memories.filter((memory) => !isDocumentPart(memory));
+  const notes = memories.filter((memory) => isShownIn('history', memory));
   const earlier = present.chains.predecessors(notes.map(({ uid }) => uid));
   const found = notes
     .flatMap((memory, index) => [
-      ...(memory.superseded || statesRejection(memory) ? [memory] : []),
+      ...(memory.superseded || kindOf(memory) === 'rejection' ? [memory] : []),
       ...present
         .byUids(earlier[index]!)
         .sort((a, b) => b.createdAt - a.createdAt || b.number - a.number),

@@ -7,11 +7,13 @@ import {
   withAnyTag,
   type Where,
 } from '../../store/queries/conditions';
-import { itemType, TYPED_TAGS } from '../../model/items';
+import { KINDS, typedKind } from '../../model/kinds';
 import { BY_NUMBER } from '../../store/queries/orders';
 import { caseless } from '../../text/comparable';
 import type { Call } from '../call';
 import { pageWhole, type Paging } from '../results/paging';
+
+const TAGGED = Object.values(KINDS).filter(({ tag }) => tag);
 
 function currentIn(call: Call, project = call.project): Where {
   return allOf(visibleTo(project), CURRENT);
@@ -37,7 +39,7 @@ export function checkTags(
   project?: string,
 ): { existing: string[]; invalid: { id: number; invalid_tags: string[] }[] } {
   const existing = tagsInUse(call, project).map(([tag]) => tag);
-  const typed: string[] = [...Object.values(TYPED_TAGS), 'documents'];
+  const typed = [...TAGGED.map(({ tag }) => tag), 'documents'];
   const isValid = (tag: string): boolean =>
     allowed.length === 0 ||
     typed.includes(tag.split('/').at(-1)!) ||
@@ -68,9 +70,9 @@ export function addTypeTags(
 ): Backfilled {
   const { present } = call.store;
   const scope = currentIn(call, project);
-  const typed = ofType(...Object.keys(TYPED_TAGS));
+  const typed = ofType(...TAGGED.map(({ type }) => type!));
   const changes = present.select(allOf(scope, typed), { order: BY_NUMBER }).flatMap((memory) => {
-    const tag = TYPED_TAGS[itemType(memory.metadata)!];
+    const tag = KINDS[typedKind(memory.metadata)].tag!;
     const stays = memory.tags.includes(tag) || memory.tags.length >= LIMITS.tagsPerMemory;
     return stays ? [] : [{ memory, new_tags: [...memory.tags, tag] }];
   });

@@ -1,8 +1,10 @@
 /** What an agent should know of a project before its first prompt. */
+import { URGENCY, type WorkType } from '../../model/items';
+import { kindOf } from '../../model/kind-of';
+import { KINDS } from '../../model/kinds';
 import { allOf, CURRENT, not, openWork, visibleTo } from '../../store/queries/conditions';
 import { byUrgency } from '../../store/queries/orders';
 import { discardedBy } from '../digest/gather';
-import { statesDecision } from '../digest/rejections';
 import { IS_SUMMARY, mostImportant, recentDiscards, summaryOf } from '../digest/context';
 import type { Call } from '../call';
 import { estimateTokens } from '../results/paging';
@@ -67,6 +69,8 @@ export function briefingOf(call: Call): Notes {
   };
 }
 
+const isBinding = (memory: Memory): boolean => KINDS[kindOf(memory)].binding === true;
+
 function sectionsOf(call: Call): Section[] {
   const { present } = call.store;
   const scope = allOf(visibleTo(call.project), not(IS_SUMMARY));
@@ -88,10 +92,10 @@ function sectionsOf(call: Call): Section[] {
     .sort((a, b) => b.confidence - a.confidence);
   const summary = summaryOf(call, undefined, 2 * CHARS.summary);
 
-  const work = (type: 'todo' | 'issue', heading: string, urgency: string): Section => {
+  const work = (type: WorkType, heading: string): Section => {
     const open = allOf(scope, openWork(type));
     const lines = present.select(open, { order: byUrgency(type), limit: MAX_LINES }).map((item) => {
-      const level = item.metadata[urgency];
+      const level = item.metadata[URGENCY[type].key];
       const mark = typeof level === 'string' ? ` [${quote(level, 12)}]` : '';
       return { text: noteOf(item, CHARS.brief) + mark, ids: [item.number] };
     });
@@ -108,7 +112,7 @@ function sectionsOf(call: Call): Section[] {
     {
       heading: 'Decisions and preferences',
       share: 4,
-      lines: linesOf(known.filter(statesDecision)),
+      lines: linesOf(known.filter(isBinding)),
     },
     { heading: 'Rejected before', share: 2, lines: linesOf(rejected) },
     {
@@ -119,8 +123,8 @@ function sectionsOf(call: Call): Section[] {
         .slice(0, MAX_LINES)
         .map((old) => replaced(present, old)),
     },
-    work('todo', 'Open TODOs', 'priority'),
-    work('issue', 'Open issues', 'severity'),
+    work('todo', 'Open TODOs'),
+    work('issue', 'Open issues'),
     {
       heading: 'Unsettled contradictions, for memory_review',
       share: 0.75,
@@ -137,7 +141,7 @@ function sectionsOf(call: Call): Section[] {
     {
       heading: 'Other important or recent facts',
       share: 2,
-      lines: linesOf(known.filter((memory) => !statesDecision(memory))),
+      lines: linesOf(known.filter((memory) => !isBinding(memory))),
       filler: true,
     },
   ];

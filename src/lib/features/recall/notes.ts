@@ -1,4 +1,5 @@
 /** Memories as text for an agent's context: one line each, in a frame that they cannot leave. */
+import { isWork } from '../../model/items';
 import { flagsOf } from '../results/records';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
@@ -39,7 +40,7 @@ export function marksOf(present: Snapshot, memory: Memory): string {
   const { type, status, document_key } = memory.metadata;
   const { contradicted_by, possibly_replaced_by } = flagsOf(present, memory);
   const marks = [
-    (type === 'todo' || type === 'issue') && `${quote(String(status ?? 'open'), 12)} ${type}`,
+    isWork(memory.metadata) && `${quote(String(status ?? 'open'), 12)} ${String(type)}`,
     typeof document_key === 'string' && `from the document ${quote(document_key, 60)}`,
     contradicted_by && `contradicted by #${contradicted_by[0]!.id}`,
     possibly_replaced_by && `possibly replaced by #${possibly_replaced_by[0]!.id}`,

@@ -6,7 +6,7 @@ import { Matcher } from '../../search/matching';
 import { newerFirst, withSuccessors } from '../../search/newer';
 import { Scope } from '../../search/scope';
 import { prepareCorrected } from '../../search/search';
-import { allOf, LIVE, NO_SECTION, visibleTo } from '../../store/queries/conditions';
+import { allOf, LIVE, visibleTo, shownIn } from '../../store/queries/conditions';
 
 const NOTE_CHARS = 600;
 
@@ -19,7 +19,7 @@ export async function recallFor(
   const query = await prepareCorrected(store, prompt);
   const { present } = store;
   // A prompt may name what was replaced. It then gets the successor, which may not share its words.
-  const textIds = store.textIds(present, allOf(visibleTo(project), NO_SECTION, LIVE));
+  const textIds = store.textIds(present, allOf(visibleTo(project), shownIn('recall'), LIVE));
   const scope = Scope.of(textIds);
   const hits = relevantTexts(store, scope, query, prompt).map((textId) => ({
     memory: present.byText(textId)!,

@@ -90,7 +90,7 @@ export async function insightsOf(
         stale: (memory.updatedAt ?? memory.createdAt) < staleBefore,
       })),
       ...(count > SHOWN && {
-        more: `memory_list_compact with metadata_filters {type:"${type}",status:"open"} has them all.`,
+        more: `memory_list_compact with metadata_filters {type:"${type}",status:{ne:"closed"}} has them all.`,
       }),
     };
   };

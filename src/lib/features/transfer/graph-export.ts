@@ -3,7 +3,7 @@ import { graphPage, type GraphEdge, type GraphNode } from './graph-page';
 import { pause } from '../../shared/pause';
 import { rankByMeaning } from '../../search/rank';
 import { EDGE_TYPES } from '../../model/edges';
-import { allOf, LIVE, NO_FRAGMENT, NO_SECTION, visibleTo } from '../../store/queries/conditions';
+import { allOf, LIVE, visibleTo, shownIn } from '../../store/queries/conditions';
 import type { Memory } from '../../model/memory';
 import { preview } from '../../shared/preview';
 import type { Call } from '../call';
@@ -22,7 +22,7 @@ export async function drawGraph(
   project = call.project,
 ): Promise<Record<'nodes' | 'edges' | 'tags', number> & Warned & { html: string }> {
   const { present } = call.store;
-  const scope = allOf(visibleTo(project), LIVE, NO_FRAGMENT, NO_SECTION);
+  const scope = allOf(visibleTo(project), LIVE, shownIn('overviews'), shownIn('graph'));
   const total = present.count(scope);
   const memories = present.select(scope, { order: NEWEST_FIRST, limit: MAX_NODES });
   const edges = await edgesAmong(call, memories, min_score);

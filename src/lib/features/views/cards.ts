@@ -1,9 +1,10 @@
 /** Memories as the app shows them, and the filters that its views share. */
-import { KIND_BY_TYPE, type Kind } from '../../model/kinds';
+import { isDocumentPart } from '../../model/documents';
+import { KINDS, typedKind, type AppKind } from '../../model/kinds';
 import { allOf, inProject, ofKind, type Where } from '../../store/queries/conditions';
 import { bodyOf } from '../documents/fragments';
 import { matching } from '../../store/queries/filters';
-import { CLOSED_STATUSES } from '../../model/items';
+import { isClosed, URGENCY, workType } from '../../model/items';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { preview } from '../../shared/preview';
@@ -12,7 +13,7 @@ import { liveText } from '../../model/lineage';
 
 export interface Card extends Flags {
   id: number;
-  kind: Kind;
+  kind: AppKind;
   text: string;
   tags: string[];
   project: string;
@@ -27,7 +28,7 @@ export interface Card extends Flags {
 }
 
 /** A document has a view of its own for its text. */
-function textOf({ metadata }: Memory, kind: Kind, content: string): string {
+function textOf({ metadata }: Memory, kind: AppKind, content: string): string {
   if (kind === 'document') return String(metadata.document_title ?? metadata.document_key);
   return kind === 'fragment' ? bodyOf(content) : content;
 }
@@ -39,7 +40,8 @@ export function toCard(
   text = liveText(memory),
 ): Card {
   const { metadata } = memory;
-  const kind = KIND_BY_TYPE.get(metadata.type) ?? 'note';
+  const kind = KINDS[typedKind(metadata)].app;
+  const work = workType(metadata);
   return {
     id: memory.number,
     kind,
@@ -50,14 +52,14 @@ export function toCard(
     agent: memory.agent,
     mentions: mentionsOf(snapshot, memory),
     ...flagsOf(snapshot, memory),
-    ...((kind === 'todo' || kind === 'issue') && {
+    ...(work && {
       work: {
-        closed: CLOSED_STATUSES.includes(metadata.status as string),
-        rank: String(metadata[kind === 'todo' ? 'priority' : 'severity'] ?? ''),
+        closed: isClosed(metadata),
+        rank: String(metadata[URGENCY[work].key] ?? ''),
         reason: String(metadata.closed_reason ?? ''),
       },
     }),
-    ...((kind === 'document' || kind === 'fragment') && {
+    ...(isDocumentPart(memory) && {
       document: String(metadata.document_key),
     }),
   };
@@ -66,7 +68,7 @@ export function toCard(
 export interface Scope {
   project?: string;
   tags: string[];
-  kinds: Kind[];
+  kinds: AppKind[];
 }
 
 export function inScope({ project, tags, kinds }: Scope): Where {

@@ -1,4 +1,4 @@
-import { isDocumentPart } from '../../model/documents';
+import { isShownIn } from '../../model/kinds';
 import type { Metadata } from '../../model/payloads';
 import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
@@ -50,7 +50,7 @@ export function detailOf(store: Store, memory_id: number): MemoryDetail {
   const family = live.includes(memory.uid)
     ? present.byUids(live)
     : [...present.byUids(live), memory].sort((a, b) => a.hlc - b.hlc);
-  const versions = (isDocumentPart(memory) ? [] : family).flatMap((member) =>
+  const versions = (isShownIn('history', memory) ? family : []).flatMap((member) =>
     history.revisions(member).map(({ content, at, agent }, index, all): Version => ({
       id: member.number,
       text: content,

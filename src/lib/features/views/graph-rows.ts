@@ -1,7 +1,7 @@
 /** All that the graph needs of every memory and link. */
 import { EDGE_TYPES, REVERSE_EDGES, type EdgeType } from '../../model/edges';
-import type { Kind } from '../../model/kinds';
-import { allOf, CURRENT, LIVE, NO_SECTION } from '../../store/queries/conditions';
+import type { AppKind } from '../../model/kinds';
+import { allOf, CURRENT, LIVE, shownIn } from '../../store/queries/conditions';
 import type { Outline } from '../../store/rows';
 import type { Snapshot } from '../../store/state/snapshot';
 import { inScope, type Scope } from './cards';
@@ -14,11 +14,11 @@ export interface Link {
 
 /** In the order of their numbers. */
 export function readRows({ bulk }: Snapshot, scope: Scope, superseded: boolean): Outline[] {
-  const kinds: Kind[] = scope.kinds.includes('document')
+  const kinds: AppKind[] = scope.kinds.includes('document')
     ? [...scope.kinds, 'fragment']
     : scope.kinds;
   return bulk.outlines(
-    allOf(inScope({ ...scope, kinds }), superseded ? LIVE : CURRENT, NO_SECTION),
+    allOf(inScope({ ...scope, kinds }), superseded ? LIVE : CURRENT, shownIn('graph')),
   );
 }
 

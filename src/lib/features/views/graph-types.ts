@@ -1,11 +1,11 @@
 import type { EdgeType } from '../../model/edges';
-import type { Kind } from '../../model/kinds';
+import type { AppKind } from '../../model/kinds';
 
 export interface GraphNode {
   id: number;
   /** The open cluster that it is in, or '' at the top. */
   parent: string;
-  kind: Kind;
+  kind: AppKind;
   text: string;
   superseded: boolean;
   closed: boolean;
@@ -22,7 +22,7 @@ export interface GraphCluster {
   parent: string;
   label: string;
   count: number;
-  kinds: Partial<Record<Kind, number>>;
+  kinds: Partial<Record<AppKind, number>>;
   /** How many of its memories are contradicted, and how many are among `hits`. */
   contradicted: number;
   hits: number;

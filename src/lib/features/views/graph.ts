@@ -1,5 +1,5 @@
 import type { Scope } from './cards';
-import type { Kind } from '../../model/kinds';
+import type { AppKind } from '../../model/kinds';
 import type { EdgeType } from '../../model/edges';
 import { ANY } from '../../store/queries/conditions';
 import { OLDEST_FIRST } from '../../store/queries/orders';
@@ -102,8 +102,8 @@ export function graphOf(store: Store, args: GraphRequest, asOf?: number): Graph 
   };
 }
 
-function tally(rows: Outline[]): Partial<Record<Kind, number>> {
-  const counts: Partial<Record<Kind, number>> = {};
+function tally(rows: Outline[]): Partial<Record<AppKind, number>> {
+  const counts: Partial<Record<AppKind, number>> = {};
   for (const { kind } of rows) counts[kind] = (counts[kind] ?? 0) + 1;
   return counts;
 }

@@ -6,9 +6,9 @@ import {
   CLOSED,
   containsEveryWord,
   CURRENT,
-  NO_FRAGMENT,
   not,
   TRASHED,
+  shownIn,
 } from '../../store/queries/conditions';
 import { LAST_TRASHED, LAST_UPDATED, MOST_URGENT, NEWEST_FIRST } from '../../store/queries/orders';
 import { inScope, toCard, type Card } from './cards';
@@ -58,7 +58,7 @@ export function cardsOf(
   const listed = allOf(
     filter,
     containsEveryWord(query ?? ''),
-    args.kinds.length === 0 && NO_FRAGMENT,
+    args.kinds.length === 0 && shownIn('overviews'),
   );
   const memories = store.present.select(listed, { order, limit: limit + 1 });
   return {

@@ -1,5 +1,5 @@
 /** What the store builds its conditions and orders from. Nothing outside it looks into them. */
-import { KIND_BY_TYPE } from '../../model/kinds';
+import { KINDS, TYPED } from '../../model/kinds';
 import type { Value } from './database';
 
 /** A condition on memories, under the alias `m`. */
@@ -24,9 +24,9 @@ export function oneOf(expression: string, values: readonly Value[]): Where {
   return where(`${expression} IN (${values.map(() => '?').join()})`, ...values);
 }
 
-/** The `Kind` of the memory `m`. */
-export const KIND = `CASE m.metadata ->> 'type'
-  ${[...KIND_BY_TYPE].map(([type, kind]) => `WHEN '${type}' THEN '${kind}'`).join(' ')} ELSE 'note' END`;
+/** The `AppKind` of the memory `m`. */
+export const APP_KIND = `CASE m.metadata ->> 'type'
+  ${[...TYPED].map(([type, kind]) => `WHEN '${type}' THEN '${KINDS[kind].app}'`).join(' ')} ELSE 'note' END`;
 
 /** The path of the memory `m` in the hierarchy. */
 export const PATH = `m.metadata -> '$.hierarchy.path'`;

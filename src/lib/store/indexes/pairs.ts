@@ -7,7 +7,7 @@ import { pause } from '../../shared/pause';
 import { IN_LIST } from '../db/sql';
 import type { ChangeLog } from '../log/change-log';
 import type { Ports } from '../ports';
-import { allOf, COMPARABLE, CURRENT, type Where } from '../queries/conditions';
+import { allOf, CURRENT, type Where, shownIn } from '../queries/conditions';
 import type { NearPair } from '../rows';
 import type { Embeddings } from './embeddings';
 
@@ -23,7 +23,7 @@ const CATCH_UP_MS = 15_000;
 /** It also embeds this many texts itself. More are a bulk load, which it would only slow. */
 const EMBED_UP_TO = 64;
 
-export const PAIRABLE = allOf(CURRENT, COMPARABLE);
+export const PAIRABLE = allOf(CURRENT, shownIn('comparisons'));
 
 export interface PairQuery {
   /** Both memories must meet it. */

@@ -1,13 +1,23 @@
 /** What is needed of many memories at once, as one JSON value: row by row is ten times slower. */
 import { DOCUMENT_FRAGMENT } from '../../model/documents';
-import type { Kind } from '../../model/kinds';
+import type { AppKind } from '../../model/kinds';
 import type { Database } from '../db/database';
-import { IN_LIST, KIND, oneOf } from '../db/sql';
+import { IN_LIST, APP_KIND, oneOf } from '../db/sql';
 import type { Outline, Setting } from '../rows';
 import type { Tables } from '../state/tables';
 import { allOf, type Where } from './conditions';
 
-type OutlineTuple = [number, string, string, number, number, string[], Kind, number, string | null];
+type OutlineTuple = [
+  number,
+  string,
+  string,
+  number,
+  number,
+  string[],
+  AppKind,
+  number,
+  string | null,
+];
 
 export class Bulk {
   constructor(
@@ -20,7 +30,7 @@ export class Bulk {
     return this.db
       .json<OutlineTuple[]>(
         `SELECT json_group_array(json_array(number, uid, project, text_id, created_at, json(tags),
-           ${KIND}, superseded,
+           ${APP_KIND}, superseded,
            project || '/' || (metadata ->> 'document_version') || '/' || (metadata ->> 'document_key')))
          FROM ${this.tables.memories} m WHERE ${sql}`,
         ...values,

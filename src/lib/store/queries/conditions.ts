@@ -1,12 +1,12 @@
 /** The conditions that a query on memories is put together from. None is ever NULL, so `not` holds. */
-import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from '../../model/documents';
+import { DOCUMENT_FRAGMENT } from '../../model/documents';
 import { CLOSED_STATUSES, type WorkType } from '../../model/items';
-import type { Kind } from '../../model/kinds';
+import { KINDS, TYPED, type AppKind, type Place } from '../../model/kinds';
 import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../model/projects';
 import { fingerprint } from '../../shared/digest';
 import { caseless, tagKeys } from '../../text/comparable';
 import { isAscii } from '../db/functions';
-import { IN_LIST, KIND, oneOf, PATH, where, type Where } from '../db/sql';
+import { IN_LIST, APP_KIND, oneOf, PATH, where, type Where } from '../db/sql';
 import { isCurrent, isLive } from '../state/tables';
 import type { Words } from './words';
 
@@ -68,17 +68,17 @@ export function withField(
 }
 
 export const ofType = (...types: string[]): Where => withField('type', ...types);
-export const ofKind = (kinds: readonly Kind[]): Where => oneOf(KIND, kinds);
+export const ofKind = (kinds: readonly AppKind[]): Where => oneOf(APP_KIND, kinds);
 
-/** A document counts once, by its root: its many fragments would bury everything else. */
-export const NO_FRAGMENT = not(ofType(DOCUMENT_FRAGMENT));
-export const NO_DOCUMENT = not(ofType(DOCUMENT_ROOT, DOCUMENT_FRAGMENT));
-export const NO_SECTION = not(ofType('section'));
-/** Documents are replaced as a whole, and sections only give structure. */
-export const COMPARABLE = not(ofType(DOCUMENT_ROOT, DOCUMENT_FRAGMENT, 'section'));
+export function shownIn(place: Place): Where {
+  const asNotes = KINDS.fact.shownIn.includes(place);
+  const others = [...TYPED].filter(([, kind]) => KINDS[kind].shownIn.includes(place) !== asNotes);
+  const typed = ofType(...others.map(([type]) => type));
+  return asNotes ? not(typed) : typed;
+}
+
 export const CLOSED = withField('status', ...CLOSED_STATUSES);
-export const openWork = (...types: WorkType[]): Where =>
-  allOf(CURRENT, ofType(...types), not(CLOSED));
+export const openWork = (type: WorkType): Where => allOf(CURRENT, ofType(type), not(CLOSED));
 
 /** A fragment of this root, wherever it is. */
 export function fragmentOf(root: string): Where {

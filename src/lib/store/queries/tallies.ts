@@ -2,14 +2,14 @@
 import { hierarchyPath } from '../../model/metadata';
 import { DAY_MS } from '../../shared/time';
 import type { Database } from '../db/database';
-import { KIND, PATH } from '../db/sql';
+import { APP_KIND, PATH } from '../db/sql';
 import type { Tally } from '../rows';
 import type { Where } from './conditions';
 
 const GROUPINGS = {
   project: 'm.project',
   agent: 'm.agent',
-  kind: KIND,
+  kind: APP_KIND,
   type: `CAST(coalesce(m.metadata ->> 'type', 'knowledge') AS TEXT)`,
   tag: 'tag.value',
   section: `CAST(m.metadata ->> 'section' AS TEXT)`,

@@ -1,7 +1,7 @@
 <!-- What the shapes and lines mean. A line's entry also hides and shows its edges. -->
 <script lang="ts">
   import { EDGE_TYPES, type EdgeType } from '../../model/edges';
-  import type { Kind } from '../../model/kinds';
+  import type { AppKind } from '../../model/kinds';
   import { words } from '../../shared/format';
   import KindIcon from '../memory/KindIcon.svelte';
   import { KIND_NAMES } from '../memory/kinds';
@@ -11,7 +11,7 @@
 </script>
 
 <div class="legend row" role="group" aria-label="Legend">
-  {#each Object.keys(KIND_NAMES) as Kind[] as kind (kind)}
+  {#each Object.keys(KIND_NAMES) as AppKind[] as kind (kind)}
     <span class="row">
       <span class="row" aria-hidden="true"><KindIcon {kind} /></span>{KIND_NAMES[kind]}
     </span>

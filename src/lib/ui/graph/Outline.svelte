@@ -2,13 +2,13 @@
 <script lang="ts">
   import type { GraphCluster } from '../../features/views/graph-types';
   import KindIcon from '../memory/KindIcon.svelte';
-  import type { Kind } from '../../model/kinds';
+  import type { AppKind } from '../../model/kinds';
   import { firstLine } from '../text/inline';
   import type { SceneEvents } from './scene';
 
   interface Props {
     clusters: GraphCluster[];
-    memories: { id: number; kind: Kind; text: string }[];
+    memories: { id: number; kind: AppKind; text: string }[];
     chosen: number | undefined;
     events: SceneEvents;
   }

@@ -1,8 +1,8 @@
 import type { Css, EdgeSingular, NodeSingular, StylesheetJson } from 'cytoscape';
-import type { Kind } from '../../model/kinds';
+import type { AppKind } from '../../model/kinds';
 import { EDGE_STYLES } from './edge-styles';
 
-const SHAPES: Record<Kind, Css.NodeShape> = {
+const SHAPES: Record<AppKind, Css.NodeShape> = {
   note: 'ellipse',
   todo: 'round-rectangle',
   issue: 'diamond',

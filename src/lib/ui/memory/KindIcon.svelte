@@ -1,11 +1,11 @@
 <!-- The same shapes and colours as in the graph. -->
 <script lang="ts">
-  import type { Kind } from '../../model/kinds';
+  import type { AppKind } from '../../model/kinds';
   import { KIND_NAMES } from './kinds';
 
-  let { kind, hollow = false }: { kind: Kind; hollow?: boolean } = $props();
+  let { kind, hollow = false }: { kind: AppKind; hollow?: boolean } = $props();
 
-  const SHAPES: Record<Kind, string> = {
+  const SHAPES: Record<AppKind, string> = {
     note: 'M7 3a4 4 0 1 0 0 8a4 4 0 0 0 0-8z',
     todo: 'M3.2 3.2h7.6v7.6H3.2z',
     issue: 'M7 2.2 11.8 7 7 11.8 2.2 7z',

@@ -1,18 +1,14 @@
 <!-- The status and urgency of a TODO or an issue, as entries of a description list. -->
 <script lang="ts">
   import type { Card } from '../../features/views/cards';
-  import { PRIORITIES, SEVERITIES } from '../../model/items';
+  import { URGENCY, type WorkType } from '../../model/items';
   import { app } from '../app.svelte';
   import { words } from '../../shared/format';
   import { setStatus, statusOf, WORK_STATUSES, type WorkStatus } from './actions';
 
   let { card }: { card: Card } = $props();
 
-  const [key, levels] = $derived(
-    card.kind === 'todo'
-      ? (['priority', PRIORITIES] as const)
-      : (['severity', SEVERITIES] as const),
-  );
+  const { key, levels } = $derived(URGENCY[card.kind as WorkType]);
 </script>
 
 <dt class="muted">Status</dt>

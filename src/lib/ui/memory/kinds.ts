@@ -1,6 +1,6 @@
-import type { Kind } from '../../model/kinds';
+import type { AppKind } from '../../model/kinds';
 
-export const KIND_NAMES: Record<Kind, string> = {
+export const KIND_NAMES: Record<AppKind, string> = {
   note: 'Note',
   todo: 'TODO',
   issue: 'Issue',

@@ -1,4 +1,4 @@
-import type { Kind } from '../../model/kinds';
+import type { AppKind } from '../../model/kinds';
 import { messageOf } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
 import type { Card } from '../../features/views/cards';
@@ -9,7 +9,7 @@ import { toasts } from '../toasts.svelte';
 export const SAMPLE_PROJECT = 'sample-shop';
 const project = SAMPLE_PROJECT;
 
-async function cardsOf(kinds: Kind[]): Promise<Card[]> {
+async function cardsOf(kinds: AppKind[]): Promise<Card[]> {
   const limit = LIMITS.entriesPerBatch;
   return (await app.engine.call('app_list', { project, kinds, limit })).cards;
 }

@@ -1,13 +1,13 @@
 <!-- Edits the project, type and tags of the address. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import type { Kind } from '../../model/kinds';
+  import type { AppKind } from '../../model/kinds';
   import { app } from '../app.svelte';
   import { KIND_NAMES } from '../memory/kinds';
   import { scopeFromUrl, setParams } from '../url';
   import Filter from './Filter.svelte';
 
-  let { kinds = ['note', 'todo', 'issue', 'document'] }: { kinds?: Kind[] } = $props();
+  let { kinds = ['note', 'todo', 'issue', 'document'] }: { kinds?: AppKind[] } = $props();
 
   const scope = $derived(scopeFromUrl());
   const tags = $derived(app.overview?.tags.filter(({ name }) => !scope.tags.includes(name)) ?? []);

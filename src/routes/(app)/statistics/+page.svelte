@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Action } from '$lib/model/actions';
-  import type { Kind } from '$lib/model/kinds';
+  import type { AppKind } from '$lib/model/kinds';
   import { DAY_MS } from '$lib/shared/time';
   import { app } from '$lib/ui/app.svelte';
   import Bars from '$lib/ui/charts/Bars.svelte';
@@ -62,7 +62,7 @@
           title="Types"
           bars={linked(stats.kinds, '/?type=').map((bar) => ({
             ...bar,
-            name: `${KIND_NAMES[bar.name as Kind]}s`,
+            name: `${KIND_NAMES[bar.name as AppKind]}s`,
             colour: bar.name,
           }))}
         />

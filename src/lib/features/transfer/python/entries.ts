@@ -1,5 +1,6 @@
 /** A memory as the Python Memora holds it: a row of its database, or an entry of its JSON export. */
 import { z } from 'zod';
+import { isWork } from '../../../model/items';
 import { ALL_PROJECTS } from '../../../model/projects';
 import { Unreadable } from '../../../shared/errors';
 import { LIMITS } from '../../../shared/limits';
@@ -85,7 +86,6 @@ const OLD_STATUSES = new Map<unknown, Metadata>([
   ['resolved', { status: 'closed', closed_reason: 'complete' }],
   ['completed', { status: 'closed', closed_reason: 'complete' }],
   ['wontfix', { status: 'closed', closed_reason: 'not_planned' }],
-  ['blocked', { status: 'closed', closed_reason: 'not_planned' }],
   ['in_progress', { status: 'open' }],
 ]);
 
@@ -155,8 +155,7 @@ function readEntry(
     return undefined;
   }
   const { metadata, attachments } = takeImages(entry.metadata ?? {}, notes);
-  if (metadata.type === 'todo' || metadata.type === 'issue')
-    Object.assign(metadata, OLD_STATUSES.get(metadata.status));
+  if (isWork(metadata)) Object.assign(metadata, OLD_STATUSES.get(metadata.status));
 
   // The Python Memora serves a memory whose tags or dates are garbled, so it moves too.
   const keepAside = (key: string, value: unknown): undefined => {
