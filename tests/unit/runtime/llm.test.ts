@@ -1,0 +1,139 @@
+import { readFileSync } from 'node:fs';
+import { MessageChannel } from 'node:worker_threads';
+import { expose } from 'comlink';
+import { describe, expect, test } from 'vitest';
+import { callSchema } from '../../../src/lib/features/chat/functions';
+import { BrowserModel } from '../../../src/lib/runtime/llm/browser-model';
+import { choicesFor } from '../../../src/lib/runtime/llm/choices';
+import { checkEndpoint, isRemote, withKeyOf } from '../../../src/lib/protocol/endpoint';
+import { grammarOf } from '../../../src/lib/runtime/llm/grammar';
+import { endpointModel } from '../../../src/lib/runtime/llm/openai';
+import { complete, explain, requestOf } from '../../../src/lib/runtime/llm/webllm';
+import { chunk } from '../../support/chat-server';
+
+const PROMPT = { messages: [{ role: 'user' as const, content: 'Hello' }], maxTokens: 10 };
+const onGpu = (f16: boolean) => choicesFor({ gpu: 'hardware', f16, small: false });
+const [QWEN, , LLAMA] = onGpu(true);
+
+describe('WebLLM, against its shipped source', () => {
+  const source = readFileSync('node_modules/@mlc-ai/web-llm/lib/index.js', 'utf8');
+
+  test.each([...onGpu(true), ...onGpu(false)].filter(({ backend }) => backend === 'webllm'))(
+    'has $id, with that memory and context',
+    ({ id, memoryBytes, context }) => {
+      const record = source.slice(source.indexOf(`model_id: "${id}"`)).split('model_id')[1];
+      expect(Math.round(Number(/vram_required_MB: ([\d.]+)/.exec(record)![1]))).toBe(
+        memoryBytes / 1e6,
+      );
+      expect(record).toContain(`context_window_size: ${context}`);
+    },
+  );
+
+  test.each([
+    ['ContextWindowSizeExceededError', 'context_exceeded'],
+    ['DeviceLostError', 'device_lost'],
+    ['ModelNotLoadedError', 'device_lost'],
+    ['WebGPUNotAvailableError', 'no_webgpu'],
+  ])('its %s is explained', (name, code) => {
+    expect(source).toContain(`this.name = "${name}"`);
+    expect(explain(Object.assign(new Error('…'), { name }), QWEN)).toMatchObject({ code });
+  });
+
+  test('a schema goes as a string, and only Qwen is told not to think', async () => {
+    const schema = callSchema();
+    expect(requestOf(LLAMA, { ...PROMPT, schema }).response_format).toEqual({
+      type: 'json_object',
+      schema: JSON.stringify(schema),
+    });
+    expect(requestOf(LLAMA, PROMPT).extra_body).toBeUndefined();
+    expect(requestOf(QWEN, PROMPT).extra_body).toEqual({ enable_thinking: false });
+    const empty = JSON.parse(/emptyThinkingBlockStr = (".*");/.exec(source)![1]);
+    const create = async () =>
+      [empty, 'Hi'].map((content) => ({ choices: [{ delta: { content } }] }));
+    expect(
+      await complete({ chat: { completions: { create } } } as any, QWEN, PROMPT, () => {}),
+    ).toBe('Hi');
+  });
+});
+
+test.each([
+  [{ gpu: 'hardware', f16: true, small: false }, 'Qwen3-1.7B-q4f16_1-MLC'],
+  [{ gpu: 'hardware', f16: false, small: true }, 'Llama-3.2-1B-Instruct-q4f32_1-MLC'],
+  [{ gpu: 'software', f16: false, small: false }, 'smollm2-360m'],
+  [{ gpu: 'none', f16: false, small: true }, 'smollm2-135m'],
+] as const)('the default for %j', (device, id) => expect(choicesFor(device)[0].id).toBe(id));
+
+test('a lost device gets one new worker, and a second loss is reported', async () => {
+  const lost = { failure: { error: 'device_lost', message: 'The GPU was lost.' } };
+  const replies = [lost, { text: 'Back.' }, lost, lost];
+  let [started, ended] = [0, 0];
+  const spawn = () => {
+    started++;
+    const { port1, port2 } = new MessageChannel();
+    expose({ load: () => ({ text: '' }), complete: () => replies.shift() }, port1 as any);
+    return Object.assign(port2, { terminate: () => (ended++, port2.close()) }) as any;
+  };
+  const model = new BrowserModel(QWEN, { spawn, bearer: async () => undefined, onProgress() {} });
+  expect(await model.complete(PROMPT)).toBe('Back.');
+  await expect(model.complete(PROMPT)).rejects.toThrow('The GPU was lost.');
+  expect([started, ended]).toEqual([3, 3]);
+});
+
+test('the grammar allows every start of a valid call, and nothing else', () => {
+  const grammar = grammarOf(callSchema());
+  const call = JSON.stringify({
+    function: 'tag',
+    arguments: { memory_id: 70, tags: ['a "ü"', 'b'] },
+  });
+  for (let end = 0; end < call.length; end++) {
+    expect([grammar.allows(call.slice(0, end)), grammar.isWhole(call.slice(0, end))]).toEqual([
+      true,
+      false,
+    ]);
+  }
+  expect(grammar.isWhole(call)).toBe(true);
+  for (const wrong of ['Sure', '{"function":"purge', call.replace('70', '"7'), `${call} `])
+    expect(grammar.allows(wrong)).toBe(false);
+});
+
+describe('an endpoint', () => {
+  const endpoint = checkEndpoint({ url: 'http://localhost:11434', key: 'k' });
+  const replying = (body: string, status = 200) =>
+    endpointModel(endpoint, async () => new Response(body, { status })).complete(PROMPT);
+
+  test('is checked, and its key goes to no other address', () => {
+    expect(endpoint.url).toBe('http://localhost:11434/v1');
+    for (const url of ['localhost:11434', 'file:///tmp', 'http://me:secret@localhost', 7])
+      expect(() => checkEndpoint({ url })).toThrow('Address');
+    expect(
+      ['http://[::1]:1', 'http://127.0.0.1', 'http://localhost.example'].map(isRemote),
+    ).toEqual([false, false, true]);
+    expect(withKeyOf(endpoint, checkEndpoint({ url: endpoint.url })).key).toBe('k');
+    expect(withKeyOf(endpoint, checkEndpoint({ url: 'http://localhost:1' })).key).toBeUndefined();
+  });
+
+  test('may stream or not', async () => {
+    expect(
+      await replying(`: ping\r\n${chunk('<think>hm</think> H')}${chunk('i')}data: [DONE]`),
+    ).toBe('Hi');
+    expect(await replying('{"choices":\n[{"message":{"content":"Hi"}}]}')).toBe('Hi');
+  });
+
+  test('may send an event in several lines, and a character in several packets', async () => {
+    const bytes = Buffer.from(
+      'data: {"choices":\r\ndata: [{"delta":{"content":"Grüße"}}]}\r\n\r\ndata: [DONE]\r\n\r\n',
+    );
+    const body = (ReadableStream as any).from(Array.from(bytes, (byte) => Uint8Array.of(byte)));
+    const model = endpointModel(endpoint, async () => new Response(body));
+    expect(await model.complete(PROMPT)).toBe('Grüße');
+  });
+
+  test.each([
+    [chunk('Half'), 200, 'broke off'],
+    ['data: {"choices":', 200, 'not a chat completion'],
+    ['{"error":{"message":"bad key"}}', 401, 'answered 401: bad key'],
+    ['{"error":"exceeds the available context size"}', 400, 'too long for the model'],
+  ])('explains %s', (body, status, problem) =>
+    expect(replying(body, status)).rejects.toThrow(problem),
+  );
+});
