@@ -64,18 +64,8 @@ export function fold(entries: Entry[]): Folded {
   // A retry can create a memory after changes that followed the attempt which was voided.
   const birth = entries.find(({ payload }) => payload.kind === 'create');
   if (birth) state.memory = born(birth.payload as Create, birth);
-  for (const entry of withoutRepeats(entries)) apply(state, entry);
+  for (const entry of entries) apply(state, entry);
   return state;
-}
-
-/** Two devices that imported one export both hold its transactions. A text is revised once by them. */
-function withoutRepeats(entries: Entry[]): Entry[] {
-  const seen = new Set<string>();
-  return entries.filter(({ hlc, payload }) => {
-    if (payload.kind !== 'set' || payload.field !== 'content') return true;
-    const key = `${hlc} ${payload.value.text}`;
-    return !seen.has(key) && seen.add(key);
-  });
 }
 
 function born(create: Create, { hlc, at, agent }: Entry): FoldedMemory {

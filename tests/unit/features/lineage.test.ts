@@ -1,4 +1,8 @@
 import { expect, test } from 'vitest';
+import { invitationTo } from '../../../src/lib/protocol/sync/setup';
+import { Bucket } from '../../format-1/bucket';
+import { current } from '../../format-1/build';
+import { Device, unnumbered } from '../../format-1/device';
 import { createReplica } from '../../support/replica';
 
 async function two() {
@@ -52,4 +56,33 @@ test('a fact is not undone while a later one lives on in it as a repeat', async 
   const first = await r.absorb('The port is 7010');
   const repeat = await r.absorb('the port is 7010.');
   await expect(r.call('review', { undo: first.decision_id })).rejects.toThrow(repeat.decision_id);
+});
+
+test('an export that is imported on a second device is there once after a sync', async () => {
+  const [first, second, third] = ['first', 'second', 'third'].map(
+    (name) => new Device(current, name),
+  );
+  for (const content of ['The port is 7010', 'Said twice', 'Said twice', 'Soon purged'])
+    await first.call('memory_create', { content });
+  await first.call('memory_update', { memory_id: 1, content: 'The port is 7011' });
+  await first.call('memory_absorb', { facts: ['The port is 7012'], supersedes: [1] });
+  await first.call('memory_absorb', { facts: ['The port is 7013'], supersedes: [5] });
+  await first.call('memory_purge', { memory_id: 5 });
+  const historyOf = async (device: Device) => ({
+    archive: unnumbered(await device.export()),
+    events: (await device.call('app_timeline')).events.map(({ action, text }) => [action, text]),
+  });
+  const before = await historyOf(first);
+  await second.import(await first.export());
+
+  const bucket = new Bucket();
+  const { code } = invitationTo(await second.connect(bucket));
+  for (const device of [first, third]) await device.connect(bucket, code);
+  for (const device of [second, third, first, second, third]) await device.sync();
+  for (const device of [first, second, third]) {
+    expect(Object.keys(device.store.replication.batches.vector())).toContain('second');
+    expect(await historyOf(device)).toEqual(before);
+    expect((await device.call('memory_review')).total).toBe(0);
+    expect(await device.call('memory_verify_integrity')).toMatchObject({ status: 'ok' });
+  }
 });

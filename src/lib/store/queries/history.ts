@@ -5,7 +5,7 @@ import type { Entry } from '../../model/payloads';
 import { FORMAT_VERSION } from '../../shared/batch';
 import type { Database, Value } from '../db/database';
 import { oneOf, where } from '../db/sql';
-import { entriesOf } from '../log/entries';
+import { entriesOf, STANDS } from '../log/entries';
 import type { Envelope, StandingChange, Write } from '../rows';
 import { allOf } from './conditions';
 
@@ -48,7 +48,7 @@ export class History {
   /** Newest first. */
   writes(only: { project?: string; agent?: string; actions: Action[] }, limit: number): Write[] {
     const { sql, values } = allOf(
-      where('NOT b.voided AND b.v <= ?', FORMAT_VERSION),
+      where(`${STANDS} AND b.v <= ?`, FORMAT_VERSION),
       oneOf('action', only.actions.length > 0 ? only.actions : ACTIONS),
       only.project && where(`${PROJECT} = ?`, only.project),
       only.agent && where('agent = ?', only.agent),
@@ -84,8 +84,8 @@ export class History {
   /** The next batches that stand, in the order on which all replicas agree. */
   envelopesAfter({ hlc, request }: Pick<Envelope, 'hlc' | 'request'>, limit: number): Envelope[] {
     return this.db.all(
-      `SELECT id, v, request, hlc, at, head ->> 'tool' AS tool, head ->> 'agent' AS agent FROM batches
-       WHERE NOT voided AND (hlc, request) > (?, ?) ORDER BY hlc, request LIMIT ?`,
+      `SELECT id, v, request, hlc, at, head ->> 'tool' AS tool, head ->> 'agent' AS agent FROM batches b
+       WHERE ${STANDS} AND (hlc, request) > (?, ?) ORDER BY hlc, request LIMIT ?`,
       hlc,
       request,
       limit,

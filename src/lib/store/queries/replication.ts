@@ -7,7 +7,10 @@ import { isCurrent } from '../state/tables';
 import type { Place } from '../../shared/batch';
 
 const RECEIVED = `head ->> '$.local.received'`;
-const ARRIVED = `batches b CROSS JOIN changes c ON c.batch = b.id AND b.id > ? AND b.${RECEIVED}`;
+/** A transaction that was here before, as through an export, is no news. */
+const ARRIVED = `batches b CROSS JOIN changes c ON c.batch = b.id AND b.id > ? AND b.${RECEIVED}
+  AND NOT EXISTS (SELECT 1 FROM batches twin
+    WHERE twin.hlc = b.hlc AND twin.request = b.request AND twin.id < b.id AND NOT twin.voided)`;
 const CREATES = `own.payload ->> 'kind' = 'create'`;
 const NAMES_BOTH = 'change_uids a JOIN change_uids b ON b.uid = ?2 AND b.change = a.change';
 
