@@ -1,5 +1,6 @@
 import type { Origin } from '../store/log/change-log';
 import type { Transaction } from '../store/log/transaction';
+import type { Applied } from '../store/rows';
 import type { Store } from '../store/store';
 
 /** One running call, as a handler sees it. */
@@ -20,5 +21,5 @@ export interface Call {
   /** Writes a transaction from an export, under the request id and clocks that it has there. */
   replay(origin: Omit<Origin, 'lease'>, body: (tx: Transaction) => void): void;
   /** What an earlier attempt at this call returned from that step. */
-  written(step: number): { reply?: unknown } | undefined;
+  written<T = unknown>(step: number): Applied<T> | undefined;
 }

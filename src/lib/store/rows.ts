@@ -75,6 +75,18 @@ export interface Write {
   payload: Payload | null;
 }
 
+export interface BatchRow {
+  id: number;
+  request: string;
+  voided: number;
+  journalled: number;
+}
+
+/** A request that has taken effect. An old one has lost its `reply`. */
+export interface Applied<T> {
+  reply?: T;
+}
+
 /** A batch without its changes. */
 export interface Envelope extends Pick<Batch, 'v' | 'request' | 'hlc' | 'at' | 'tool'> {
   id: number;

@@ -67,11 +67,8 @@ export async function absorbAll(
   for (const [index, text] of texts.entries()) {
     call.checkCancelled();
     const fact = { ...common, content: redactor.text(text) };
-    const earlier = call.written(index);
-    const replayed =
-      earlier &&
-      ((earlier.reply as DecisionReport | undefined) ??
-        skipped(fact, 'absorbed by an earlier attempt'));
+    const earlier = call.written<DecisionReport>(index);
+    const replayed = earlier && (earlier.reply ?? skipped(fact, 'absorbed by an earlier attempt'));
     const onPart = (done: number, total: number): void => {
       call.checkCancelled();
       call.progress(index + (done + 1) / (total + 1), texts.length);

@@ -36,7 +36,7 @@ export function propose(present: Snapshot, request: ChangeCall, project: string)
   if (memories[1] && memories[0]!.uid === memories[1].uid)
     throw invalid(request.function, 'needs two different memories.');
   return {
-    ...draft(present, request, memories as [Memory, Memory], project),
+    ...draft(present, request, memories[0]!, memories[1]!, project),
     targets: memories.map((memory) => sourceOf(memory, cautionOf(present, memory))),
     basis: stateOf(
       present,
@@ -48,7 +48,8 @@ export function propose(present: Snapshot, request: ChangeCall, project: string)
 function draft(
   present: Snapshot,
   request: ChangeCall,
-  [memory, other]: [Memory, Memory],
+  memory: Memory,
+  other: Memory,
   project: string,
 ): Draft {
   const redacted = (text: string): string => new Redactor().text(text);

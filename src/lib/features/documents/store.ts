@@ -149,8 +149,8 @@ async function writeEarly(
   writer: VersionWriter,
   identify: (tx: Transaction) => Identity,
 ): Promise<Identity> {
-  const earlier = call.written(0);
-  const identity = earlier ? (earlier.reply as Identity | undefined) : call.write(identify, 0);
+  const earlier = call.written<Identity>(0);
+  const identity = earlier ? earlier.reply : call.write(identify, 0);
   if (!identity) {
     throw new MemoraError('interrupted', 'Storing the document was interrupted. Store it again.');
   }

@@ -49,7 +49,7 @@ function toItem(
   present: Snapshot,
   { newer, older, suspected, confidence, reason, statement, cause }: OpenDoubt,
 ): ReviewItem {
-  const [memory, match] = present.byUids([newer, older]) as [Memory, Memory];
+  const [memory, match] = present.pair(newer, older);
   return {
     kind: present.relation(newer, older).forward === 'contradicts' ? 'contradiction' : 'doubt',
     memory_id: memory.number,

@@ -41,7 +41,7 @@ export function raiseConflicts(store: Store, origin: Origin): boolean {
 
   const found = new Map<string, { newer: string; older: string; doubt: Doubt }>();
   const note = (pair: Meeting, doubt: Doubt): void => {
-    const [older, newer] = inOrder(...(present.byUids(pair) as [Memory, Memory]));
+    const [older, newer] = inOrder(...present.pair(...pair));
     // Nobody is asked twice.
     if (isDocumentPart(older) || isDocumentPart(newer) || replication.wereAsked(pair)) return;
     found.set(newer.uid + older.uid, { newer: newer.uid, older: older.uid, doubt });

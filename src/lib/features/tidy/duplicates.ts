@@ -57,7 +57,7 @@ export async function duplicatesIn(call: Call, args: DuplicateRequest): Promise<
   const filter = visibleTo(project ?? call.project);
   const found = store.pairs.find({ filter, min, max, unsettled: true });
   const shown = found.slice(offset, offset + limit).map(({ older, newer, similarity }) => ({
-    ends: store.present.byUids([older, newer]) as [Memory, Memory],
+    ends: store.present.pair(older, newer),
     similarity,
   }));
 

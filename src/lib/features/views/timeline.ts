@@ -23,9 +23,9 @@ const TARGET_CHARS = 160;
 export function toEvent(store: Store, lead: Write): TimelineEvent {
   const { id, at, agent, action } = lead;
   const event: TimelineEvent = { id, at, agent, action, text: '', targets: [], others: 0 };
-  if (action === 'purged') return event;
+  const [uid, ...others] = lead.uids;
+  if (action === 'purged' || uid === undefined) return event;
   const { present, history } = store;
-  const [uid, ...others] = lead.uids as [string, ...string[]];
   const memory = present.byUid(uid);
   const card = memory && toCard(present, memory, TEXT_CHARS);
   const { text = card?.text ?? '', ...details } = detailsOf(store, lead, memory);

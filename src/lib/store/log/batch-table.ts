@@ -1,14 +1,8 @@
 /** Batches as rows. Only `ChangeLog` writes through this. */
 import type { Database } from '../db/database';
+import type { BatchRow } from '../rows';
 import { REPLY_LIFETIME_MS, toVoid, withoutReply } from '../../shared/batch';
 import type { Batch, Change, VersionVector } from '../../shared/batch';
-
-export interface BatchRow {
-  id: number;
-  request: string;
-  voided: number;
-  journalled: number;
-}
 
 export class BatchTable {
   constructor(private readonly db: Database) {}

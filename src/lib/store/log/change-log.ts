@@ -1,6 +1,7 @@
 import { Conversations } from '../conversations';
 import type { Database } from '../db/database';
 import type { Ports } from '../ports';
+import type { Applied } from '../rows';
 import { Projection } from '../state/projection';
 import { Rebuild } from '../state/rebuild';
 import { reindexWords } from '../state/texts';
@@ -156,13 +157,13 @@ export class ChangeLog {
     return this.#commit({ written: batch }, apply, lease !== undefined);
   }
 
-  /** The result of a request that has been applied already. An old one has lost its `reply`. */
-  applied(request: string): { reply?: unknown } | undefined {
+  /** The result of a request that has been applied already. */
+  applied<T = unknown>(request: string): Applied<T> | undefined {
     const row = this.#db.get<{ reply: string | null }>(
       'SELECT reply FROM batches LEFT JOIN replies USING (request) WHERE request = ? AND NOT voided',
       request,
     );
-    return row && (row.reply === null ? {} : { reply: JSON.parse(row.reply) });
+    return row && (row.reply === null ? {} : { reply: JSON.parse(row.reply) as T });
   }
 
   /**

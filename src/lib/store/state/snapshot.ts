@@ -89,6 +89,11 @@ export class Snapshot {
     return uids.flatMap((uid) => this.byUid(uid) ?? []);
   }
 
+  /** Two memories that a query has just named. */
+  pair(first: string, second: string): [Memory, Memory] {
+    return [this.byUid(first)!, this.byUid(second)!];
+  }
+
   byNumber(number: number): Memory | undefined {
     return this.select(where('m.number = ?', number))[0];
   }
