@@ -57,7 +57,8 @@ An argument that the rest of the call puts out of effect, as \`limit\` does \`to
 Times are UTC. A date filter takes ISO 8601 with any offset, or an age such as \`7d\`; a bare date is its whole day.
 
 Past about ${number(LIMITS.resultTokens)} tokens an agent's result is paged. A list then has \`next_offset\`, to pass as \`offset\`.
-A long text has \`content_offset\`, to pass to \`memory_get\`. Writes return every id. The command line and the app are never paged.
+A long text has \`content_offset\`, to pass to \`memory_get\`. A record comes with its first ${LIMITS.linksPerRecord} links, and \`more_related\` says how to get the rest.
+Writes return every id, a delete up to ${number(LIMITS.idsPerWrite)}. The command line is never paged.
 
 A memory may carry these marks, whatever \`fields\` says:
 
@@ -66,6 +67,7 @@ A memory may carry these marks, whatever \`fields\` says:
 | \`superseded_by\` | The current versions that replaced it |
 | \`contradicted_by\` | Current memories that cannot be true with it |
 | \`possibly_replaced_by\` | Newer facts that may have replaced it; \`memory_review\` settles this |
+| \`unlisted\` | How many more there are for each of those three, which name the newest ${LIMITS.namedPerMark} |
 | \`unjudged\` | It was absorbed before the judge was there, and will be judged |
 | \`trashed_at\` | It is in the trash |
 

@@ -78,8 +78,12 @@ const appMemory = operation({
   ...readByPeople,
   name: 'app_memory',
   description: 'All that the app shows of one memory, even one that is superseded or in the trash.',
-  input: { memory_id: inputs.id },
-  run: ({ memory_id }, { store }) => detailOf(store, memory_id),
+  input: {
+    memory_id: inputs.id,
+    versions: z.int().min(1).default(50),
+    links: z.int().min(1).default(100),
+  },
+  run: ({ memory_id, ...most }, { store }) => detailOf(store, memory_id, most),
 });
 
 const appDocument = operation({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import * as inputs from './inputs';
 import { linkMemories, unlinkMemories } from '../features/memories/links';
 import { page } from '../features/results/paging';
-import { relatedTo } from '../features/results/records';
+import { relatedTo } from '../features/results/related';
 import { EDGE_TYPES } from '../model/edges';
 import { byId } from './idle';
 import { operation } from './operation';

@@ -3,7 +3,16 @@
  * in whatever order they came, and a prefix of the changes gives the state at an earlier time.
  */
 import { isLineage, type Mark } from './lineage';
-import type { Create, Decision, Doubt, Entry, Mentions, Metadata, SetField } from './payloads';
+import type {
+  Create,
+  Decision,
+  Doubt,
+  Entry,
+  Mentions,
+  Metadata,
+  Payload,
+  SetField,
+} from './payloads';
 
 export interface Revision {
   content: string;
@@ -68,6 +77,12 @@ export function fold(entries: Entry[]): Folded {
   return state;
 }
 
+export function tagsAfter(tags: string[], change: Payload): string[] {
+  if (change.kind === 'create') return change.tags;
+  if (change.kind !== 'tag') return tags;
+  return [...tags.filter((tag) => tag !== change.tag), ...(change.present ? [change.tag] : [])];
+}
+
 function born(create: Create, { hlc, at, agent }: Entry): FoldedMemory {
   const createdAt = create.createdAt ?? at;
   return {
@@ -104,8 +119,7 @@ function apply(state: Folded, entry: Entry): void {
     case 'tag':
       stamp(payload.tag);
       if (!memory) break;
-      memory.tags = memory.tags.filter((tag) => tag !== payload.tag);
-      if (payload.present) memory.tags.push(payload.tag);
+      memory.tags = tagsAfter(memory.tags, payload);
       memory.updatedAt = at;
       break;
     case 'meta':

@@ -19,6 +19,11 @@ export const LIMITS = {
   importBytes: 500 * 1024 * 1024,
   callBytes: 16 * 1024 * 1024,
   resultTokens: 8_000,
+  /** The memories that one mark of a record names, such as `contradicted_by`. */
+  namedPerMark: 20,
+  /** In an agent's result: the links and mentions beside a record, and the ids that a delete names. */
+  linksPerRecord: 100,
+  idsPerWrite: 1_000,
 } as const;
 
 export function checkImportSize(bytes: number): void {

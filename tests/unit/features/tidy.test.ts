@@ -1,6 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { estimateTokens } from '../../../src/lib/features/results/paging';
 import { IdleWork } from '../../../src/lib/runtime/engine/idle-work';
+import { ANY } from '../../../src/lib/store/queries/conditions';
+import { BY_NUMBER } from '../../../src/lib/store/queries/orders';
 import { createReplica } from '../../support/replica';
 
 type Replica = ReturnType<typeof createReplica>;
@@ -149,7 +151,7 @@ describe('merging', () => {
     links: r.db.all('SELECT * FROM links'),
     doubts: r.db.all('SELECT * FROM doubts'),
     memories: r.store.present
-      .select({ sql: '1', values: [] }, 'ORDER BY number')
+      .select(ANY, { order: BY_NUMBER })
       .map((memory) => ({ ...memory, updatedAt: null })),
   });
 

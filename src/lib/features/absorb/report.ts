@@ -2,6 +2,7 @@
 import { barrier } from '../../judge/guards';
 import type { Doubt, Draft } from '../../model/payloads';
 import type { Label } from '../../model/ports';
+import { LIMITS } from '../../shared/limits';
 import { head, preview } from '../../shared/preview';
 import type { Snapshot } from '../../store/state/snapshot';
 import { round } from '../results/records';
@@ -136,7 +137,9 @@ export function skipped(fact: Draft, reason: string): DecisionReport {
 export function inBrief(result: DecisionReport): DecisionReport {
   const { action, memory_id, match_id, target_id, doubts } = result;
   const starts = (list?: Quoted[]): Quoted[] | undefined =>
-    list?.map((quoted) => ({ ...quoted, text: head(quoted.text, 30) }));
+    list
+      ?.slice(0, LIMITS.namedPerMark)
+      .map((quoted) => ({ ...quoted, text: head(quoted.text, 30) }));
   return {
     action,
     memory_id,

@@ -17,6 +17,7 @@ export interface Reading {
 }
 
 const DIGEST_HITS = 8;
+const SHOWN_VERSIONS = 20;
 const SHOWN_CHARS = 4_000;
 
 export async function read(
@@ -62,12 +63,16 @@ export async function read(
           { ...version, note: [since, version.note ?? 'current'].filter(Boolean).join(', ') },
         ];
       });
-      const changed = sources.length > 1;
+      const part =
+        sources.length > SHOWN_VERSIONS
+          ? `last ${SHOWN_VERSIONS} of the ${sources.length} texts`
+          : 'history';
       return {
-        text: changed
-          ? `The history of #${memory.id}, oldest first.`
-          : `#${memory.id} has never changed.`,
-        sources,
+        text:
+          sources.length > 1
+            ? `The ${part} of #${memory.id}, oldest first.`
+            : `#${memory.id} has never changed.`,
+        sources: sources.slice(-SHOWN_VERSIONS),
       };
     }
     case 'digest': {

@@ -127,8 +127,20 @@ export function withinBudget<Lists extends Record<string, unknown[]>, Result ext
   const turns = names
     .flatMap((name) => lists[name]!.map((_, index) => ({ name, index })))
     .sort((a, b) => (a.index + 1) / shares[a.name]! - (b.index + 1) / shares[b.name]!);
-  for (const name of names) taken[name] = 0;
-  for (const { name, index } of turns) {
+  const take = (count: number): void => {
+    for (const name of names) taken[name] = 0;
+    for (const { name, index } of turns.slice(0, count)) taken[name] = index + 1;
+  };
+  // Each try renders the whole result, so the turns that all fit are found by halving.
+  let fitting = 0;
+  for (let tooMany = turns.length; tooMany - fitting > 1;) {
+    const middle = (fitting + tooMany) >> 1;
+    take(middle);
+    if (isSmall(build())) fitting = middle;
+    else tooMany = middle;
+  }
+  take(fitting);
+  for (const { name, index } of turns.slice(fitting)) {
     if (taken[name] !== index) continue;
     taken[name] = index + 1;
     if (!isSmall(build())) taken[name] = index;

@@ -38,8 +38,10 @@ export interface DigestEntry {
 }
 
 export interface LineageChain {
-  /** Oldest first. */
+  /** The latest, oldest first. */
   ids: number[];
+  /** How many versions came before those. */
+  earlier?: number;
   active_ids: number[];
   /** The latest versions. */
   memories: DigestEntry[];
@@ -87,6 +89,7 @@ const SYNTHESIS_CHARS = 1_600;
 const MAX_HOPS = 3;
 const MAX_EDGES = 200;
 const CHAIN_VERSIONS = 5;
+const CHAIN_IDS = 50;
 /** Longer metadata values are left to memory_get. */
 const METADATA_CHARS = 200;
 
@@ -193,14 +196,17 @@ function seedsOf(present: Snapshot, numbers: number[], warnings: string[]): Memo
 
 function chainsOf(present: Snapshot, memories: Memory[], excerpt: Excerpt): LineageChain[] {
   const seen = new Set<string>();
+  const latest = (versions: Memory[]): number[] =>
+    versions.slice(-CHAIN_IDS).map(({ number }) => number);
   return memories.flatMap((memory) => {
     if (seen.has(memory.uid) || !isShownIn('history', memory)) return [];
     const family = present.byUids(present.chains.family(memory.uid));
     for (const { uid } of family) seen.add(uid);
     if (family.length < 2) return [];
     return {
-      ids: family.map(({ number }) => number),
-      active_ids: family.filter(({ superseded }) => !superseded).map(({ number }) => number),
+      ids: latest(family),
+      ...(family.length > CHAIN_IDS && { earlier: family.length - CHAIN_IDS }),
+      active_ids: latest(family.filter(({ superseded }) => !superseded)),
       memories: family.slice(-CHAIN_VERSIONS).map((version) => toEntry(version, excerpt)),
     };
   });

@@ -12,7 +12,9 @@ import { BY_NUMBER } from '../../store/queries/orders';
 import type { Version } from '../../store/rows';
 import { DOCUMENT_ROOT } from '../../model/documents';
 import type { Store } from '../../store/store';
+import { LIMITS } from '../../shared/limits';
 import type { Call } from '../call';
+import { capped } from '../results/paging';
 
 /** The live versions that a key means to a project: its own, or else the global ones. Never none. */
 export function requireVersions(
@@ -35,7 +37,10 @@ export function requireVersions(
   const advice = trashed
     ? `It is in the trash: memory_restore with memory_id: ${trashed.number} brings it back.`
     : all.length > 0
-      ? `Its versions: ${all.map((root) => root.version).join(', ')}.`
+      ? `Its versions: ${all.length > LIMITS.namedPerMark ? '…, ' : ''}${all
+          .slice(-LIMITS.namedPerMark)
+          .map((root) => root.version)
+          .join(', ')}.`
       : `memory_list with metadata_filters: {"type":"${DOCUMENT_ROOT}"} shows the documents.`;
   const name = `${version === undefined ? '' : `version ${version} of the `}document ${JSON.stringify(key)}`;
   throw new MemoraError('not_found', `document_key: there is no ${name}. ${advice}`, {
@@ -55,19 +60,23 @@ export function trashDocument(
   project?: string,
 ): Record<'deleted_roots' | 'deleted_fragments' | 'total_deleted', number> & {
   deleted_ids: number[];
+  more?: string;
 } {
   const { present } = call.store;
   const roots = requireVersions(call.store, document_key, project ?? call.project, version);
   const fragments = roots.flatMap(({ uid }) =>
     present.pluck('number', liveFragments(uid), { order: BY_NUMBER }),
   );
+  const ids = [...roots.map(({ number }) => number), ...fragments];
+  const { shown, left } = capped(call, ids, LIMITS.idsPerWrite);
   return call.write((tx) => {
-    for (const { uid } of roots) tx.trash(uid);
+    tx.together(() => roots.forEach(({ uid }) => tx.trash(uid)));
     return {
       deleted_roots: roots.length,
       deleted_fragments: fragments.length,
-      deleted_ids: [...roots.map(({ number }) => number), ...fragments],
-      total_deleted: roots.length + fragments.length,
+      deleted_ids: shown,
+      total_deleted: ids.length,
+      ...(left > 0 && { more: 'All were deleted; only the first ids are shown.' }),
     };
   });
 }

@@ -1,6 +1,6 @@
 /** Events tell one agent of another's writes. They are read from the log; only clearing one is stored. */
 import { allOf, LIVE, visibleTo, withAnyTag } from '../../store/queries/conditions';
-import { fold } from '../../model/fold';
+import { tagsAfter } from '../../model/fold';
 import type { Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { digest } from '../../shared/digest';
@@ -47,9 +47,10 @@ function eventsOf(store: Store, project: string): MemoryEvent[] {
           ['create', 'tag', 'meta'].includes(payload.kind) ||
           (payload.kind === 'set' && payload.field === 'content'),
       );
-      return edits.flatMap(({ hlc, at }, index) => {
+      let tags: string[] = [];
+      return edits.flatMap(({ hlc, at, payload }, index) => {
+        tags = tagsAfter(tags, payload);
         if (edits[index + 1]?.hlc === hlc) return [];
-        const tags = fold(edits.slice(0, index + 1)).memory?.tags ?? [];
         const id = 1 + parseInt(digest(`${memory.uid} ${hlc}`).slice(0, 11), 16);
         return hasAny(tags, [EVENT_TAG])
           ? [{ id, memory, tags, hlc, at, consumed: cleared.has(id) }]

@@ -7,19 +7,26 @@ import { preview } from '../../shared/preview';
 import { formatTime } from '../../shared/time';
 import { withImages, withoutImages } from '../images/attachments';
 import type { Call } from '../call';
-import { estimateTokens, page, pageText, type Paging, type TextPaging } from '../results/paging';
+import {
+  capped,
+  estimateTokens,
+  LEAST_TEXT_TOKENS,
+  page,
+  pageText,
+  type Paging,
+  type TextPaging,
+} from '../results/paging';
 import {
   mentionsOf,
-  relatedTo,
   toRecord,
   toView,
   viewWarnings,
   warningOf,
-  type Ref,
   type View,
   type ViewedRecord,
   type Warned,
 } from '../results/records';
+import { beside, relatedTo, type Related } from '../results/related';
 
 export interface Revision {
   content: string;
@@ -27,10 +34,10 @@ export interface Revision {
   agent?: string;
 }
 
-export interface Detail extends ViewedRecord {
-  related?: Ref[];
+export interface Detail extends ViewedRecord, Partial<Related> {
   /** The memory that each `#42` in the text meant when it was written. */
   mentions?: { text: string; id: number }[];
+  unlisted_mentions?: number;
   /** The versions of its chain, oldest first. */
   history?: ViewedRecord[];
   /** The texts that this version had before it was edited, oldest first. */
@@ -78,13 +85,18 @@ export function readMemory(call: Call, args: ReadRequest): Read {
   }
   const detail: Detail = toView(whole, view);
   if (!args.fields?.length) {
-    detail.related = relatedTo(store, memory);
+    Object.assign(detail, beside(call, relatedTo(store, memory)));
     const mentions = Object.entries(mentionsOf(present, memory));
-    if (mentions.length > 0)
-      detail.mentions = mentions.map(([digits, id]) => ({ text: `#${digits}`, id }));
+    const { shown, left } = capped(call, mentions, LIMITS.linksPerRecord);
+    if (shown.length > 0)
+      detail.mentions = shown.map(([digits, id]) => ({ text: `#${digits}`, id }));
+    if (left > 0) detail.unlisted_mentions = left;
   }
+  const reserved = estimateTokens({ ...detail, content: '' }) + LEAST_TEXT_TOKENS;
   const history =
-    args.follow === 'full_history' ? historyOf(call, memory, view, args.offset) : undefined;
+    args.follow === 'full_history'
+      ? historyOf(call, memory, view, args.offset, reserved)
+      : undefined;
 
   const used = history ? estimateTokens(history) : 0;
   const { record, paging } = pageText(call, detail, args.content_offset, used);
@@ -120,20 +132,21 @@ function historyOf(
   memory: Memory,
   view: View,
   offset = 0,
+  used = 0,
 ): { lists: Pick<Detail, 'history' | 'revisions'>; paging: Paging } {
   const { store } = call;
-  const family = store.present.byUids(store.present.chains.family(memory.uid));
-  const all: (Memory | Revision)[] = [
+  const family = store.present.chains.family(memory.uid);
+  const all: (string | Revision)[] = [
     ...(family.length > 1 ? family : []),
     ...revisionsOf(store, memory).slice(0, -1),
   ];
   const chars = call.paged ? ASIDE_CHARS : LIMITS.contentChars * 2;
-  const { items, paging } = page(call, all.slice(offset), offset, (item) => {
-    const content = preview(item.content, chars);
-    return 'uid' in item
-      ? toView(toRecord(store, { ...withoutImages(item), content }), view)
-      : { ...item, content };
-  });
+  const render = (item: string | Revision): ViewedRecord | Revision => {
+    if (typeof item !== 'string') return { ...item, content: preview(item.content, chars) };
+    const version = withoutImages(store.present.byUid(item)!);
+    return toView(toRecord(store, { ...version, content: preview(version.content, chars) }), view);
+  };
+  const { items, paging } = page(call, all.slice(offset), offset, render, false, used);
   const history = items.filter((item) => 'id' in item);
   const revisions = items.filter((item) => 'written_at' in item);
   return {

@@ -3,7 +3,11 @@ import { assertNotDocumentPart } from '../../model/documents';
 import type { Call } from '../call';
 import { erasedWith } from '../documents/purge';
 import { invalid } from '../../shared/errors';
-import { isCurrentMemory, type Memory } from '../../model/memory';
+import type { Memory } from '../../model/memory';
+import { LIMITS } from '../../shared/limits';
+import { allOf, CURRENT, SUPERSEDED, withUids } from '../../store/queries/conditions';
+import { BY_NUMBER, NEWEST_FIRST } from '../../store/queries/orders';
+import { capped } from '../results/paging';
 import type { Snapshot } from '../../store/state/snapshot';
 import { written, type Written } from '../results/written';
 import { pointerTo, type Pointer } from '../results/records';
@@ -18,8 +22,13 @@ interface Removed {
 function watchChain(present: Snapshot, uid: string): () => Pick<Removed, 'current'> {
   const others = present.chains.family(uid).filter((member) => member !== uid);
   return () => {
-    const current = present.byUids(others).filter(isCurrentMemory);
-    return current.length > 0 ? { current: current.map((memory) => pointerTo(memory)) } : {};
+    const current = present.select(allOf(withUids(others), CURRENT), {
+      order: NEWEST_FIRST,
+      limit: LIMITS.namedPerMark,
+    });
+    return current.length > 0
+      ? { current: current.reverse().map((memory) => pointerTo(memory)) }
+      : {};
   };
 }
 
@@ -43,7 +52,13 @@ export function trashAll(
   call: Call,
   ids: number[],
   reason?: string,
-): { deleted: number; deleted_ids: number[]; not_found?: number[]; current_again?: number[] } {
+): {
+  deleted: number;
+  deleted_ids: number[];
+  not_found?: number[];
+  current_again?: number[];
+  more?: string;
+} {
   const { present } = call.store;
   const found = new Map<string, Memory>();
   const missing: number[] = [];
@@ -54,15 +69,17 @@ export function trashAll(
   }
   for (const memory of found.values()) assertNotDocumentPart(memory, 'delete');
   const earlier = present.chains.predecessors([...found.keys()]).flat();
-  const hidden = present.byUids(earlier).filter(({ superseded }) => superseded);
+  const hidden = present.pluck('uid', allOf(withUids(earlier), SUPERSEDED));
   return call.write((tx) => {
     tx.together(() => found.forEach(({ uid }) => tx.trash(uid, reason)));
-    const revived = present.byUids(hidden.map(({ uid }) => uid)).filter(isCurrentMemory);
+    const revived = present.pluck('number', allOf(withUids(hidden), CURRENT), { order: BY_NUMBER });
+    const { shown, left } = capped(call, revived, LIMITS.idsPerWrite);
     return {
       deleted: found.size,
       deleted_ids: [...found.values()].map(({ number }) => number),
       ...(missing.length > 0 && { not_found: missing }),
-      ...(revived.length > 0 && { current_again: revived.map(({ number }) => number) }),
+      ...(shown.length > 0 && { current_again: shown }),
+      ...(left > 0 && { more: `${left} more are current again.` }),
     };
   });
 }

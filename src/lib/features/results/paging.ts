@@ -47,11 +47,20 @@ export function page<Source, T>(
   };
 }
 
+/** For a list that cannot be paged: an agent gets its start, and is told how many are `left`. */
+export function capped<T>(call: Call, all: T[], max: number): { shown: T[]; left: number } {
+  const shown = call.paged ? all.slice(0, max) : all;
+  return { shown, left: all.length - shown.length };
+}
+
 export interface TextPaging {
   /** Where the rest of the text starts, in characters. */
   content_offset?: number;
   more?: string;
 }
+
+/** A text gets this much, however full the result is. */
+export const LEAST_TEXT_TOKENS = 1_000;
 
 /** Cuts a record's text to what fits beside `used` tokens, from `start`, and says how to go on. */
 export function pageText<T extends { id: number; content?: string }>(
@@ -63,7 +72,7 @@ export function pageText<T extends { id: number; content?: string }>(
   if (record.content === undefined) return { record, paging: {} };
   const rest = start > 0 ? [...record.content].slice(start).join('') : record.content;
   const budget = Math.max(
-    1_000,
+    LEAST_TEXT_TOKENS,
     LIMITS.resultTokens - used - estimateTokens({ ...record, content: '' }),
   );
   let content = rest;

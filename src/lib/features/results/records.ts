@@ -1,9 +1,9 @@
 /** Memories as results show them. */
 import type { Metadata } from '../../model/payloads';
-import { neighbours } from '../../search/neighbours';
 import { HALF_LIFE_DAYS, isCurrentMemory, type Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
+import { LIMITS } from '../../shared/limits';
 import { DAY_MS, formatTime } from '../../shared/time';
 import { previewOf } from '../../model/lineage';
 
@@ -37,6 +37,8 @@ export interface Flags {
   superseded_by?: number[];
   contradicted_by?: Pointer[];
   possibly_replaced_by?: Pointer[];
+  /** How many more there are of each, beyond the newest. */
+  unlisted?: Partial<Record<'superseded_by' | 'contradicted_by' | 'possibly_replaced_by', number>>;
   trashed_at?: string;
   unjudged?: true;
   /** The number may still change: it was given while the hub was down. */
@@ -65,8 +67,6 @@ export interface View {
   preview_chars: number;
   fields?: string[];
 }
-
-const RELATED_SIMILARITY = 0.3;
 
 export function round(value: number, digits = 4): number {
   return Number(value.toFixed(digits));
@@ -98,28 +98,32 @@ export function outdatedOf(snapshot: Snapshot, { outdated }: Memory): MemoryReco
 
 export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
   const flags: Flags = {};
+  const first = (mark: keyof NonNullable<Flags['unlisted']>, uids: readonly string[]): Memory[] => {
+    const left = uids.length - LIMITS.namedPerMark;
+    if (left > 0) flags.unlisted = { ...flags.unlisted, [mark]: left };
+    return snapshot.byUids(uids.slice(0, LIMITS.namedPerMark));
+  };
   if (snapshot.mayLoseNumber(memory)) flags.provisional = true;
   if (memory.trashedAt !== null) flags.trashed_at = formatTime(memory.trashedAt);
   if (memory.superseded) {
-    flags.superseded_by = snapshot
-      .byUids(snapshot.chains.heads(memory.partOf ?? memory.uid))
-      .map(({ number }) => number);
+    const heads = snapshot.chains.heads(memory.partOf ?? memory.uid);
+    flags.superseded_by = first('superseded_by', heads).map(({ number }) => number);
   }
   if (!isCurrentMemory(memory)) return flags;
   if (memory.unjudged !== null) flags.unjudged = true;
 
-  const rivals = snapshot.rivalsOf(memory.uid);
+  const rivals = new Set(snapshot.rivalsOf(memory.uid).reverse());
   const successors = snapshot
-    .doubtsAbout(memory.uid)
-    .filter(
-      ({ older, newer, suspected }) =>
-        older === memory.uid && suspected !== 'duplicate' && !rivals.includes(newer),
-    )
-    .map(({ newer }) => newer);
-  const pointers = (uids: string[]): Pointer[] =>
-    snapshot.byUids(uids).map((other) => pointerTo(other));
-  if (rivals.length > 0) flags.contradicted_by = pointers(rivals);
-  if (successors.length > 0) flags.possibly_replaced_by = pointers(successors);
+    .doubtsAgainst(memory.uid)
+    .map(({ newer }) => newer)
+    .filter((newer) => !rivals.has(newer));
+  const point = (other: Memory): Pointer => pointerTo(other);
+  if (rivals.size > 0)
+    flags.contradicted_by = first('contradicted_by', [...rivals])
+      .reverse()
+      .map(point);
+  if (successors.length > 0)
+    flags.possibly_replaced_by = first('possibly_replaced_by', successors).map(point);
   return flags;
 }
 
@@ -138,23 +142,6 @@ export function toRecord(store: Store, memory: Memory, snapshot = store.present)
     agent: memory.agent ?? undefined,
     ...flagsOf(snapshot, memory),
   };
-}
-
-/** A memory's links, then its nearest neighbours. The latter are computed and never stored. */
-export function relatedTo(store: Store, memory: Memory): Ref[] {
-  const links = store.present
-    .edges(memory.uid)
-    .map(({ number, type }): Ref => ({ id: number, score: 1, edge_type: type }));
-  const near = neighbours(store, memory)
-    .filter(
-      (hit) => hit.score >= RELATED_SIMILARITY && !links.some(({ id }) => id === hit.memory.number),
-    )
-    .map((hit): Ref => ({
-      id: hit.memory.number,
-      score: Math.min(0.9998, round(hit.score)),
-      edge_type: 'related_to',
-    }));
-  return [...links, ...near];
 }
 
 /** `excerpt` is the preview. It leaves out what is outdated, so that is not listed beside it. */

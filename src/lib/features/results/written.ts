@@ -1,10 +1,11 @@
 import type { Transaction } from '../../store/log/transaction';
 import type { Call } from '../call';
 import { pageText, type TextPaging } from './paging';
-import { relatedTo, toRecord, type MemoryRecord, type Ref } from './records';
+import { toRecord, type MemoryRecord } from './records';
+import { beside, relatedTo, type Related } from './related';
 
 export interface Written extends TextPaging {
-  memory: MemoryRecord & { related: Ref[] };
+  memory: MemoryRecord & Related;
   warnings?: {
     secrets_redacted?: string[];
     duplicate_warning?: string;
@@ -23,7 +24,7 @@ export function written(call: Call, tx: Transaction, uid: string): Written {
   const memory = call.store.present.byUid(uid)!;
   const { record, paging } = pageText(call, {
     ...toRecord(call.store, memory),
-    related: relatedTo(call.store, memory),
+    ...beside(call, relatedTo(call.store, memory)),
   });
   return { memory: record, ...paging, ...redactionWarnings(tx) };
 }

@@ -1,5 +1,6 @@
 /** The decisions that were made, for a reader who looks for one to undo. */
 import type { Standing } from '../../model/lineage';
+import { LIMITS } from '../../shared/limits';
 import { head, preview } from '../../shared/preview';
 import { formatTime } from '../../shared/time';
 import type { DecisionRow } from '../../store/rows';
@@ -21,6 +22,7 @@ export interface DecisionItem {
   fact: string;
   memory_id?: number;
   target_ids: number[];
+  unlisted_targets?: number;
   retired?: { id: number; text: string }[];
   /** Those that nobody has settled. */
   suspects?: { id: number; text: string }[];
@@ -66,8 +68,9 @@ function toDecisionItem(
     fact: preview(decision.skipped?.content ?? memory?.content ?? '', PREVIEW_CHARS),
     memory_id: memory?.number,
     target_ids: present
-      .byUids(decision.targets.map((target) => target.uid))
+      .byUids(decision.targets.slice(0, LIMITS.idsPerWrite).map((target) => target.uid))
       .map(({ number }) => number),
+    unlisted_targets: Math.max(0, decision.targets.length - LIMITS.idsPerWrite) || undefined,
     retired: quotes('outdated'),
     suspects: quotes('suspected'),
     undone: undone || undefined,

@@ -75,7 +75,7 @@ export function onlyMatch(present: Snapshot, memory: Memory): Memory {
   if (matches.length === 1) return matches[0]!;
   const open =
     matches.length > 0
-      ? `open items with ${matches.map(({ number }) => `#${number}`).join(', ')}`
+      ? `open items with ${preview(matches.map(({ number }) => `#${number}`).join(', '), PREVIEW_CHARS)}`
       : 'no open item';
   throw invalid('match_id', `is required, as #${memory.number} has ${open}.`);
 }

@@ -1,6 +1,7 @@
 /** The things that `memory_review` does, told apart by its arguments. */
 import { isCurrentMemory } from '../../model/memory';
 import { invalid, MemoraError } from '../../shared/errors';
+import { LIMITS } from '../../shared/limits';
 import { preview } from '../../shared/preview';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Call } from '../call';
@@ -91,6 +92,7 @@ function currentOf(present: Snapshot, uids: string[]): Pointer[] {
   return present
     .byUids(uids)
     .filter(isCurrentMemory)
+    .slice(0, LIMITS.namedPerMark)
     .map((memory) => pointerTo(memory));
 }
 

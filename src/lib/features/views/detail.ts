@@ -3,7 +3,8 @@ import type { Metadata } from '../../model/payloads';
 import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Store } from '../../store/store';
 import { imagesOf, srcOf } from '../images/image';
-import { mentionsOf, relatedTo } from '../results/records';
+import { mentionsOf } from '../results/records';
+import { linksOf, nearTo } from '../results/related';
 import { toCard, type Card } from './cards';
 import { isRecord } from '../../shared/json';
 import type { Quote } from '../../model/lineage';
@@ -26,15 +27,15 @@ export interface MemoryDetail extends Card {
   updatedAt: number | null;
   /** The memory that it was folded into as a duplicate. */
   sameAs?: number;
-  /** Oldest first. */
+  /** The latest, oldest first. */
   versions: Version[];
+  hasEarlier: boolean;
   links: { type: string; card: Card }[];
   /** Links beyond those listed. */
   moreLinks: number;
   similar: Card[];
 }
 
-const MAX_LINKS = 100;
 const ASIDE_CHARS = 160;
 
 function stateOf(memory: Memory): Version['state'] {
@@ -43,28 +44,39 @@ function stateOf(memory: Memory): Version['state'] {
   return isCurrentMemory(memory) ? 'current' : 'superseded';
 }
 
-export function detailOf(store: Store, memory_id: number): MemoryDetail {
-  const { present, history } = store;
-  const memory = present.requireAny(memory_id);
+/** The texts of a memory's chain, oldest first. Of a long one, the last, and more than `count`. */
+function versionsOf({ present, history }: Store, memory: Memory, count: number): Version[] {
   const live = present.chains.family(memory.uid);
-  const family = live.includes(memory.uid)
-    ? present.byUids(live)
-    : [...present.byUids(live), memory].sort((a, b) => a.hlc - b.hlc);
-  const versions = (isShownIn('history', memory) ? family : []).flatMap((member) =>
-    history.revisions(member).map(({ content, at, agent }, index, all): Version => ({
+  const family = present.byUids(live.slice(-count - 1));
+  if (!live.includes(memory.uid)) {
+    family.push(memory);
+    family.sort((a, b) => a.hlc - b.hlc);
+  }
+  return family.flatMap((member) => {
+    const mentions = mentionsOf(present, member);
+    return history.revisions(member).map(({ content, at, agent }, index, all): Version => ({
       id: member.number,
       text: content,
-      mentions: mentionsOf(present, member),
+      mentions,
       at,
       agent,
       state: index < all.length - 1 ? 'edited' : stateOf(member),
-    })),
-  );
+    }));
+  });
+}
+
+export function detailOf(
+  store: Store,
+  memory_id: number,
+  most: { versions: number; links: number },
+): MemoryDetail {
+  const { present } = store;
+  const memory = present.requireAny(memory_id);
+  const versions = isShownIn('history', memory) ? versionsOf(store, memory, most.versions) : [];
   const cardOf = (id: number): Card => toCard(present, present.byNumber(id)!, ASIDE_CHARS);
   const metadata = { ...memory.metadata };
   delete metadata.images;
-  const related = relatedTo(store, memory);
-  const links = related.filter(({ score }) => score === 1);
+  const links = linksOf(store, memory);
   return {
     ...toCard(present, memory, Infinity, memory.content),
     outdated: memory.outdated.map(({ text, start, by }) => ({
@@ -79,11 +91,12 @@ export function detailOf(store: Store, memory_id: number): MemoryDetail {
     })),
     updatedAt: memory.updatedAt,
     sameAs: memory.sameAs === null ? undefined : present.byUid(memory.sameAs)?.number,
-    versions,
+    versions: versions.slice(-most.versions),
+    hasEarlier: versions.length > most.versions,
     links: links
-      .slice(0, MAX_LINKS)
+      .slice(0, most.links)
       .map(({ id, edge_type }) => ({ type: edge_type, card: cardOf(id) })),
-    moreLinks: Math.max(0, links.length - MAX_LINKS),
-    similar: related.filter(({ score }) => score < 1).map(({ id }) => cardOf(id)),
+    moreLinks: Math.max(0, links.length - most.links),
+    similar: nearTo(store, memory, links).map(({ id }) => cardOf(id)),
   };
 }

@@ -1,6 +1,7 @@
 import type { Action } from '../../model/actions';
 import type { Write } from '../../store/rows';
 import type { Store } from '../../store/store';
+import { LIMITS } from '../../shared/limits';
 import { preview } from '../../shared/preview';
 import { toCard, type Card } from './cards';
 import { detailsOf, TEXT_CHARS, type Details } from './timeline-details';
@@ -15,6 +16,7 @@ export interface TimelineEvent extends Details {
   text: string;
   /** The memories that it acted on, each with the link that it made to it. */
   targets: { card: Card; link: string | null }[];
+  moreTargets?: number;
   others: number;
 }
 
@@ -33,10 +35,11 @@ export function toEvent(store: Store, lead: Write): TimelineEvent {
     ...event,
     memory: card,
     text: card?.document ? card.text : preview(text, TEXT_CHARS),
-    targets: present.byUids(others).map((target) => ({
+    targets: present.byUids(others.slice(0, LIMITS.namedPerMark)).map((target) => ({
       card: toCard(present, target, TARGET_CHARS),
       link: history.linkMade(id, uid, target.uid),
     })),
+    moreTargets: Math.max(0, others.length - LIMITS.namedPerMark),
     ...details,
     // A document changes only as a whole.
     ...(card?.document && { undo: undefined }),

@@ -151,13 +151,13 @@ export class Snapshot {
   /** The edges from a memory to live ones. */
   edges(uid: string): Edge[] {
     return this.db
-      .all<Edge>(
-        `SELECT m.uid, m.number, l.type, NOT m.superseded AS current
+      .json<[string, number, string, number][]>(
+        `SELECT json_group_array(json_array(m.uid, m.number, l.type, m.superseded) ORDER BY m.number, l.type)
          FROM ${this.tables.edges} l JOIN ${this.tables.memories} m ON m.uid = l.target
-         WHERE l.source = ? AND ${isLive('m')} ORDER BY m.number, l.type`,
+         WHERE l.source = ? AND ${isLive('m')}`,
         uid,
       )
-      .map((edge) => ({ ...edge, current: Boolean(edge.current) }));
+      .map(([uid, number, type, superseded]) => ({ uid, number, type, current: !superseded }));
   }
 
   /** Its edges to all others, those in the trash too. */

@@ -18,6 +18,7 @@ export function syncTexts(
   );
   const labels = memory?.tags.join(' ') ?? '';
   const gist = memory && gistOf(memory);
+  const rows = new Map(held.map((row) => [row.hash, row]));
   const idsByHash = new Map<string, number>();
   let textId: number | null = null;
 
@@ -25,7 +26,7 @@ export function syncTexts(
     const hash = digest(content);
     textId = idsByHash.get(hash) ?? null;
     if (textId !== null) continue;
-    const row = held.find((text) => text.hash === hash);
+    const row = rows.get(hash);
     textId =
       row?.id ??
       db.value<number>(

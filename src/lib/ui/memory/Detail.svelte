@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { MemoryDetail } from '../../features/views/detail';
   import { app } from '../app.svelte';
+  import { Live } from '../live.svelte';
   import Markdown from '../text/Markdown.svelte';
   import { toasts } from '../toasts.svelte';
   import Editor from './Editor.svelte';
@@ -17,6 +18,16 @@
     hrefOf?: (id: number) => string;
   }
   let { memory, editing = $bindable(false), hrefOf = (id) => `/memory/${id}` }: Props = $props();
+
+  // A long history and many links come in parts. Each click doubles both.
+  let most = $state<{ memory_id: number; versions: number; links: number }>();
+  const longer = new Live('app_memory', () => (most?.memory_id === memory.id ? most : null));
+  const lists = $derived(longer.value?.id === memory.id ? longer.value : memory);
+
+  function showMore(): void {
+    const [versions, links] = [2 * lists.versions.length, 2 * lists.links.length];
+    most = { memory_id: memory.id, versions: Math.max(50, versions), links: Math.max(100, links) };
+  }
 
   async function save(changes: { content?: string; tags?: string[] }): Promise<void> {
     const { warnings } = await app.engine.call('memory_update', {
@@ -47,9 +58,12 @@
     <div class="properties"><Properties {memory} /></div>
     <div class="rest stack">
       {#if memory.versions.length > 1}
-        <Versions versions={memory.versions} />
+        <Versions versions={lists.versions} />
       {/if}
-      <Links {memory} {hrefOf} />
+      {#if lists.hasEarlier}
+        <button class="button" onclick={showMore}>Show earlier versions</button>
+      {/if}
+      <Links memory={lists} {hrefOf} onmore={showMore} />
     </div>
   </div>
 </div>

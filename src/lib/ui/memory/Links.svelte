@@ -14,8 +14,9 @@
   interface Props {
     memory: MemoryDetail;
     hrefOf: (id: number) => string;
+    onmore: () => void;
   }
-  let { memory, hrefOf }: Props = $props();
+  let { memory, hrefOf, onmore }: Props = $props();
 
   let adding = $state(false);
   let type = $state<EdgeType>('related_to');
@@ -92,7 +93,12 @@
     {:else}
       <li class="row muted">None yet.</li>
     {/each}
-    {#if memory.moreLinks > 0}<li class="row muted">And {memory.moreLinks} more.</li>{/if}
+    {#if memory.moreLinks > 0}
+      <li class="row muted">
+        And {memory.moreLinks} more.
+        <button class="button ghost slim" onclick={onmore}>Show more links</button>
+      </li>
+    {/if}
   </ul>
 </section>
 

@@ -57,6 +57,7 @@
         {firstLine(target.text)}
       </p>
     {/each}
+    {#if event.moreTargets}<p class="muted small">and {event.moreTargets} more</p>{/if}
     {#each event.outdated ?? [] as text, place (place)}
       <p class="muted small ellipsis">outdates <del>{firstLine(text)}</del></p>
     {/each}

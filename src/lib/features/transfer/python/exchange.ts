@@ -22,6 +22,7 @@ import { readEntries } from './entries';
 import { recordSteps, type IncomingRecord } from '../records';
 import { fitRecord, page, type Paging } from '../../results/paging';
 import { outdatedOf, warningOf, type Warned } from '../../results/records';
+import { beside, linksOf } from '../../results/related';
 import { isRecord } from '../../../shared/json';
 
 interface Imported extends Pick<Written, 'warnings'>, Warned {
@@ -55,10 +56,8 @@ export function exportRecords(
     offset,
   });
   const render = (memory: Memory): object => {
-    const { uid, number, content, metadata, tags } = memory;
-    const related = present
-      .edges(uid)
-      .map(({ number, type }) => ({ id: number, score: 1, edge_type: type }));
+    const { number, content, metadata, tags } = memory;
+    const links = linksOf(call.store, memory);
     return fitRecord(call, {
       id: number,
       content,
@@ -69,7 +68,7 @@ export function exportRecords(
       created_at: formatTime(memory.createdAt),
       // A project's own records name none, so that another project can take them.
       ...(memory.project !== project && { project: memory.project }),
-      ...(related.length > 0 && { related }),
+      ...(links.length > 0 && beside(call, links)),
     });
   };
   const { items, paging } = page(call, memories, offset, render, offset + memories.length < total);
