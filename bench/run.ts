@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 const SUITES = [
   'speed',
   'availability',
+  'rebuild',
   'footprint',
   'scan',
   'documents',
@@ -16,8 +17,10 @@ const SUITES = [
 
 function run(suite: string, args: string[]): void {
   console.log(`\n# ${suite}`);
-  const command = [...process.execArgv, `bench/${suite}.ts`, ...args];
-  if (spawnSync(process.execPath, command, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
+  const command = [process.execPath, ...process.execArgv, `bench/${suite}.ts`, ...args];
+  if (suite === 'rebuild') command.unshift('scripts/with-release.sh');
+  if (spawnSync(command[0]!, command.slice(1), { stdio: 'inherit' }).status !== 0)
+    process.exitCode = 1;
 }
 
 const args = process.argv.slice(2);
