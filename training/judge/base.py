@@ -16,8 +16,6 @@ HEAD_WIDTH = WIDTH // HEADS
 NORM_EPSILON = 1e-7
 OPEN, CLOSE = 1, 2
 """The ids of `[CLS]` and `[SEP]`."""
-GLANCES = (4, 7)
-"""After so many layers, the judge says how likely a pair is to need the rest."""
 
 WINDOW = 192
 """The most tokens of a pair that the judge is trained on, special tokens included."""

@@ -48,7 +48,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=Path("runs/blind"))
     args = parser.parse_args()
     if args.command == "report":
-        return report()
+        report()
+        return
     for path in (path for path in paths() if not path.with_suffix(".blind").exists()):
         target = args.folder / path.parent.name / path.name
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from .base import GLANCES, WINDOW
+from .base import WINDOW
 from .corpus import load
 from .example import CLASSES, TAGS, Example, pieces, spelt
 from .examples import note_examples, people_examples
@@ -21,7 +21,6 @@ from .predict import Answer, Predictor
 
 GATES = (0.5, 0.7, 0.8, 0.9, 0.95)
 SUSPECT_GATES = (0.02, 0.05, 0.1, 0.2)
-GLANCE_GATES = (0.005, 0.01, 0.02, 0.04)
 NEIGHBOURS = 3
 ERROR_FROM = 0.7
 
@@ -40,7 +39,9 @@ def validation_sets() -> dict[str, list[Example]]:
     sets = {
         "notes": notes,
         "one-liners": [vote(pair).example() for pair in load(validation=True).pairs],
-        "people": [example for share, example in people_examples("validation", vote) if share > 0.1],
+        "people": [
+            example for share, example in people_examples("validation", vote) if share > 0.1
+        ],
     }
     return {name: [e for e in own if len(e.encoded()[0]) <= WINDOW] for name, own in sets.items()}
 
@@ -52,7 +53,9 @@ def calibrate(judged: Judged) -> Temperatures:
 
     by_piece = masks([piece.votes for example, _ in judged for piece in example.pieces()], TAGS)
     return Temperatures(
-        fitted(torch.stack([a.pair for _, a in judged]), masks([e.votes for e, _ in judged], CLASSES)),
+        fitted(
+            torch.stack([a.pair for _, a in judged]), masks([e.votes for e, _ in judged], CLASSES)
+        ),
         fitted(torch.cat([answer.pieces for _, answer in judged]), by_piece),
     )
 
@@ -96,16 +99,6 @@ def report(name: str, judged: Judged, heat: Temperatures) -> None:
         print(f"  {kind:<14} of {sum(claim.right for claim in own):<5}", *cells)
 
 
-def report_glances(judged: Judged) -> None:
-    print("Stopping early on notes. At each gate: share of pairs spared / pairs that mattered")
-    matters = torch.tensor([not set("".join(example.votes)) & set("rn") for example, _ in judged])
-    for place, depth in enumerate(GLANCES):
-        odds = torch.stack([answer.glances[place] for _, answer in judged]).softmax(-1)
-        stops = [odds[:, : CLASSES.index("r")].sum(1) < gate for gate in GLANCE_GATES]
-        cells = [f"{stop.float().mean():.0%}/{(stop & matters).sum()}" for stop in stops]
-        print(f"  layer {depth}", *map("{}: {}".format, GLANCE_GATES, cells), sep="   ")
-
-
 def errors(judged: Judged, heat: Temperatures) -> None:
     for claim in claims(judged, heat):
         missed = claim.name == "suspect" and claim.right and claim.probability < SUSPECT_GATES[1]
@@ -129,7 +122,6 @@ def main() -> None:
         for german in (False, True):
             if own := [found for found in judged if found[0].lang == ("de" if german else "en")]:
                 report(f"{name} in {'German' if german else 'English'}", own, heat)
-    report_glances(sets["notes"])
     for judged in sets.values() if args.errors else []:
         errors([found for found in judged if found[0].lang == "en"], heat)
 

@@ -1,4 +1,4 @@
-"""What the judge is trained on: two texts in pieces, with a label for the pair and for each piece."""
+"""What the judge is trained on: two texts in pieces, with labels for the pair and each piece."""
 
 import re
 from dataclasses import dataclass

@@ -2,16 +2,23 @@
 
 import random
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from . import marking, notes, people
 from .base import WINDOW
 from .corpus import is_held_out, load
-from .example import Example, Piece, Text
+from .example import HOLDS, Example, Piece, Text, pieces, spelt
 from .one_liners import KEEP_BOTH, OneLiners, Voter
+from .predict import Predictor
 
 NEIGHBOUR_SHARE_BY_RANK = (0.55, 0.3, 0.15, 0.1, 0.06, 0.04)
+FOCUS_RANKS = {True: 5, False: 2}
+"""How many neighbours of a note are tried, by whether it changes anything."""
 MAY_REPEAT = 0.75
 """From this cosine, two lines of one document often say the same."""
+
+Ranked = list[tuple[int | None, Example]]
+Shares = list[tuple[float, Example]]
 
 
 @dataclass(frozen=True)
@@ -23,12 +30,14 @@ class Mix:
     people: float
 
 
-def note_examples(*, validation: bool, files: str = "*") -> list[tuple[int | None, Example]]:
-    paths = [path for path in notes.paths() if is_held_out(path) == validation and path.match(files)]
+def note_examples(*, validation: bool, files: str = "*") -> Ranked:
+    paths = [
+        path for path in notes.paths() if is_held_out(path) == validation and path.match(files)
+    ]
     return [found for path in paths for found in marking.examples(notes.read(path))]
 
 
-def people_examples(side: str, vote: Voter) -> list[tuple[float, Example]]:
+def people_examples(side: str, vote: Voter) -> Shares:
     """Each with its share. The nearer two lines are, the more they teach."""
     found = []
     for cosine, pair in people.neighbours(side):
@@ -58,16 +67,36 @@ def _varied(example: Example, rng: random.Random) -> Example:
     return example
 
 
+def _by_error(ranked: Ranked, adapter: Path) -> Shares:
+    """Draws the neighbours by how near the adapter comes to retiring something of them."""
+    found: Shares = [(1, example) for rank, example in ranked if rank is None]
+    changing = {spelt(example.fact) for _, example in found}
+    tried = [
+        example
+        for rank, example in ranked
+        if rank is not None
+        and rank < FOCUS_RANKS[spelt(example.fact) in changing]
+        and len(example.encoded()[0]) <= WINDOW
+    ]
+    print(f"trying {len(tried)} neighbours", flush=True)
+    for example, answer in zip(tried, Predictor(adapter)(tried), strict=True):
+        holds = zip(pieces(example.stored), answer.pieces.softmax(-1)[:, 0].tolist(), strict=False)
+        error = max((1 - chance for piece, chance in holds if piece.votes == HOLDS), default=0)
+        found += [(min(1, 0.05 + 3 * error), example)] * (2 if error > 0.5 else 1)
+    return found
+
+
 class Examples:
-    def __init__(self, mix: Mix, files: str) -> None:
-        vote = Voter()
+    def __init__(self, mix: Mix, files: str, focus: Path | None) -> None:
+        vote, ranked = Voter(), note_examples(validation=False, files=files)
         self.mix = mix
         self.one_liners = OneLiners(load(training=True), vote)
         self.people = people_examples("training", vote)
-        self.notes = [
-            (1.0 if rank is None else NEIGHBOUR_SHARE_BY_RANK[rank], example)
-            for rank, example in (note_examples(validation=False, files=files) if mix.notes else [])
-        ]
+        self.notes = (
+            _by_error(ranked, focus)
+            if focus
+            else [(1 if rank is None else NEIGHBOUR_SHARE_BY_RANK[rank], e) for rank, e in ranked]
+        )
 
     def epoch(self, rng: random.Random) -> list[Example]:
         mix = self.mix

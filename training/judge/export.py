@@ -50,7 +50,9 @@ def verify(graphs: dict[str, bytes], judged: Judged, heat: Temperatures) -> None
     table = np.round(table / scales) * scales
 
     expected = torch.stack([answer.pair / heat.pair for _, answer in judged]).softmax(-1).numpy()
-    firsts = torch.stack([answer.pieces[0] / heat.piece for _, answer in judged]).softmax(-1).numpy()
+    firsts = (
+        torch.stack([answer.pieces[0] / heat.piece for _, answer in judged]).softmax(-1).numpy()
+    )
     for name in ("judge", "judge-webgpu"):
         session, logits, tags = _session(graphs[name], PREPARED, prepared), [], []
         for sequence, places in (example.encoded() for example, _ in judged):

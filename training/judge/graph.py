@@ -121,7 +121,9 @@ class _Graph(Builder):
         return self.norm(op("Add", x, fed), f"{name}.output")
 
     def head(self, x: str, name: str, temperature: float, output: str = "") -> str:
-        parts = (self.constant(self.adapter[f"{name}.{p}"] / temperature) for p in ("weight", "bias"))
+        parts = (
+            self.constant(self.adapter[f"{name}.{p}"] / temperature) for p in ("weight", "bias")
+        )
         return self.op("Gemm", x, *parts, transB=1, output=output)
 
     def finish(self, heat: Temperatures) -> onnx.ModelProto:
@@ -129,13 +131,17 @@ class _Graph(Builder):
         for index in range(LAYERS):
             x = self.layer(x, index)
         first = self.op("Slice", x, [0], [END], [0], self.length)
-        self.head(self.gelu(self.linear(first, "pool", "pooler.dense")), "head", heat.pair, "logits")
+        self.head(
+            self.gelu(self.linear(first, "pool", "pooler.dense")), "head", heat.pair, "logits"
+        )
         self.head(x, "head_tokens", heat.piece, "tags")
         value = helper.make_tensor_value_info
         inputs = [value(name, TensorProto.INT64, ["batch", "seq"]) for name in INPUTS]
         inputs.append(value("words", TensorProto.FLOAT, ["batch", "seq", WIDTH]))
         logits = value("logits", TensorProto.FLOAT, ["batch", len(CLASSES)])
-        return self.assemble(inputs, [logits, value("tags", TensorProto.FLOAT, ["tokens", len(TAGS)])])
+        return self.assemble(
+            inputs, [logits, value("tags", TensorProto.FLOAT, ["tokens", len(TAGS)])]
+        )
 
 
 def build(adapter: dict[str, np.ndarray], heat: Temperatures) -> dict[str, bytes]:

@@ -10,7 +10,6 @@ from .example import CLASSES, TAGS, Example, Votes, pieces
 from .model import MASKED, Logits
 
 SMOOTHING = 0.01
-GLANCE_WEIGHT = 0.1
 FACT_WEIGHT = 0.3
 """Of the fact's pieces. They only show where a change is told."""
 
@@ -70,6 +69,5 @@ def loss(logits: Logits, batch: Batch) -> Tensor:
     token_masks = batch.piece_masks[batch.pooling.argmax(0)]
     by_token = batch.pooling @ vote_loss(tokens, token_masks)
     pairs = _smoothed(logits.pair, batch.pair_masks).sum()
-    glances = vote_loss(logits.glances, batch.pair_masks[:, None]).sum()
     by_statement = ((0.6 * by_piece + 0.4 * by_token) * batch.piece_weights).sum()
-    return 0.6 * pairs + by_statement + GLANCE_WEIGHT * glances
+    return 0.6 * pairs + by_statement

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .base import CLOSE, GLANCES, HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, WIDTH, fetch
+from .base import CLOSE, HEAD_WIDTH, HEADS, JUDGE, LAYERS, NORM_EPSILON, WIDTH, fetch
 from .example import CLASSES, TAGS
 from .lora import Adapted
 
@@ -108,8 +108,6 @@ class Logits(NamedTuple):
     """[batch, CLASSES]"""
     tokens: Tensor
     """[batch, length, TAGS]"""
-    glances: Tensor
-    """[batch, GLANCES, CLASSES]"""
 
 
 class Judge(nn.Module):
@@ -126,9 +124,7 @@ class Judge(nn.Module):
         self.pool = _adapted(weights, ["pooler.dense"], rank)
         self.head = nn.Linear(WIDTH, len(CLASSES))
         self.head_tokens = nn.Linear(WIDTH, len(TAGS))
-        self.head_glances = nn.ModuleList(nn.Linear(WIDTH, len(CLASSES)) for _ in GLANCES)
-        for head in (self.head_tokens, *self.head_glances):
-            nn.init.zeros_(head.weight)
+        nn.init.zeros_(self.head_tokens.weight)
         # Each class starts as a blend of the base's contradiction, entailment and neutral.
         blend = torch.tensor(
             [[0, 1, 0], [0, 0.3, 0.7], [0.6, 0, 0.4], [1, 0, 0], [0.2, 0, 0.8], [0.4, 0, 0.6]]
@@ -157,17 +153,11 @@ class Judge(nn.Module):
         x = (_norm(words, self.weights, "deberta.embeddings") + marks).to(self.dtype)
         x = x.view(-1, WIDTH)
         mask = ((ids == 0) * MASKED).to(self.dtype).repeat(HEADS, 1)[:, None, :]
-        present = (ids != 0).float()
-        shares = (present / present.sum(1, keepdim=True))[:, None]
-        glances = []
-        for depth, layer in enumerate(self.layers, 1):
+        for layer in self.layers:
             x = layer(x, mask)
-            if depth in GLANCES:
-                mean = (shares @ x.view(*ids.shape, WIDTH).float())[:, 0]
-                glances.append(self.head_glances[len(glances)](mean))
         pair = self.head(functional.gelu(self.pool(x[:: ids.shape[1]])).float())
         by_token = self.head_tokens(x.float()).view(*ids.shape, -1)
-        return Logits(pair, by_token, torch.stack(glances, 1))
+        return Logits(pair, by_token)
 
 
 def fastest_dtype() -> torch.dtype:

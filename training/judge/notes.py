@@ -82,7 +82,9 @@ class Log:
 
 def _lines(path: Path) -> list[tuple[str, str]]:
     rows = enumerate(path.read_text(encoding="utf-8").splitlines(), 1)
-    return [(f"{path.name}:{n}", row.strip().replace("\\n", "\n")) for n, row in rows if row.strip()]
+    return [
+        (f"{path.name}:{n}", row.strip().replace("\\n", "\n")) for n, row in rows if row.strip()
+    ]
 
 
 def _take(log: Log, line: str, opens_block: bool) -> None:

@@ -17,7 +17,6 @@ class Answer(NamedTuple):
 
     pair: Tensor
     pieces: Tensor
-    glances: Tensor
 
 
 class Predictor:
@@ -34,9 +33,7 @@ class Predictor:
                 logits = self._judge(batch.ids)
             counts = [len(examples[index].pieces()) for index in group]
             by_piece = (batch.pooling @ logits.tokens.flatten(0, 1)).split(counts)
-            answers.update(
-                zip(group, map(Answer, logits.pair, by_piece, logits.glances), strict=True)
-            )
+            answers.update(zip(group, map(Answer, logits.pair, by_piece), strict=True))
 
         list(self._pool.map(run, by_length([example.encoded()[0] for example in examples])))
         return [answers[index] for index in range(len(examples))]

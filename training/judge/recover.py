@@ -17,7 +17,11 @@ from .example import CLASSES
 from .model import Judge
 
 MATRICES = [
-    *(f"layers.{n}.{part}" for n in range(LAYERS) for part in ("project", "mix", "expand", "reduce")),
+    *(
+        f"layers.{n}.{part}"
+        for n in range(LAYERS)
+        for part in ("project", "mix", "expand", "reduce")
+    ),
     "pool",
 ]
 SMALL = ["overlap_in.weight", "overlap_in.bias", "overlap_out.weight", "head.weight", "head.bias"]

@@ -43,7 +43,7 @@ def train(args: argparse.Namespace) -> None:
     dtype = fastest_dtype()
     judge = Judge.load(args.start, dtype) if args.start else Judge(args.rank, dtype)
     parameters, optimizer = list(judge.parameters()), Optimizer(judge)
-    source = Examples(Mix(*args.mix), args.files)
+    source = Examples(Mix(*args.mix), args.files, args.start if args.focus else None)
     steps, done = plan(source, args.epochs, args.seed), 0
     checkpoint = args.run / "checkpoint.pt"
     if checkpoint.exists():
@@ -88,6 +88,7 @@ def main() -> None:
     parser.add_argument(
         "--mix", type=float, nargs=3, default=[1, 1, 1], help="shares: one-liners, notes, people"
     )
+    parser.add_argument("--focus", action="store_true", help="on what the start gets wrong")
     parser.add_argument("--files", default="*", help="a glob on the names of the notes and cases")
     args = parser.parse_args()
     args.run.mkdir(parents=True, exist_ok=True)
