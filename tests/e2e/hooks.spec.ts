@@ -133,6 +133,10 @@ test('the server guides an agent, and people can add, search and show', async ({
   expect(JSON.parse(await out('search', 'typst', '--json')).results[0].memory.id).toBe(1);
   expect(JSON.stringify(await client.readResource({ uri }))).toContain(TYPST);
 
+  await agent.call('memory_update', { memory_id: 1, tags: 'pdf,Malmo\u0308' });
+  const listed = await out('call', 'list', '{"query":"MALMÖ","tags_all":"malmö,PDF"}');
+  expect(JSON.parse(listed).count).toBe(1);
+
   await agent.call('memory_create', { content: 'Red \u001b[31m text' });
   expect(await out('show', '2')).toContain('Red  [31m text');
   const missing = await home.run(['show', '9', '--json']);

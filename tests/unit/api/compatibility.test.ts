@@ -11,7 +11,7 @@ vi.mock('../../../bridge/installation', () => ({
 }));
 
 const FILTERS = 'metadata_filters date_from date_to tags_any tags_all tags_none';
-const view = (chars: number) => `content_mode="preview" preview_chars=${chars} fields follow`;
+const VIEW = 'content_mode="preview" fields follow';
 
 /** `!` marks a required parameter, and `=` gives a default as JSON. */
 const UPSTREAM = {
@@ -26,10 +26,10 @@ const UPSTREAM = {
   update: 'memory_id! content metadata tags replace_metadata=false',
   delete: 'memory_id! force=false reason',
   delete_batch: 'ids! reason',
-  list: `query ${FILTERS} limit=20 offset=0 sort_by_importance=false ${view(120)}`,
+  list: `query ${FILTERS} limit=20 offset=0 sort_by_importance=false ${VIEW} preview_chars=120`,
   list_compact: `query ${FILTERS} limit offset=0`,
-  semantic_search: `query! limit top_k metadata_filters min_score ${view(300)}`,
-  hybrid_search: `query! limit top_k semantic_weight min_score=0 ${FILTERS} ${view(300)}`,
+  semantic_search: `query! limit top_k metadata_filters min_score ${VIEW} preview_chars`,
+  hybrid_search: `query! limit top_k semantic_weight min_score=0 ${FILTERS} ${VIEW} preview_chars`,
   context: `query project limit=25 budget_chars=12000 preview_chars=400 include_digest=true follow="active" ${FILTERS}`,
   digest: `topic! k=20 include_lineage=true include_todos=true include_related_hops=1 synthesize=false preview_chars=240 ${FILTERS} seed_ids debug=false`,
   related: 'memory_id!',
