@@ -47,6 +47,13 @@ const COMMANDS: Record<string, Command> = {
     takes: [1, 1],
     run: async ([id], flags) => (await import('./commands/memories')).show(id!, flags),
   },
+  projects: {
+    usage: '[rename OLD NEW | merge FROM INTO | split [NAME]] [--json]',
+    summary: 'List the projects and what leads to each, or change one',
+    flags: ['json'],
+    takes: [0, 3],
+    run: async (args, flags) => (await import('./commands/projects')).projects(args, flags),
+  },
   open: {
     usage: '[--print]',
     summary: 'Open the app and pair the browser, or print the link',
@@ -142,7 +149,7 @@ ${Object.entries(COMMANDS)
 Environment:
   MEMORA_HOME              Token, journal, headless profile and log
   MEMORA_PORT              The hub's port (8765)
-  MEMORA_PROJECT           The agent's project (the git repository's name)
+  MEMORA_PROJECT           The agent's project (that of the repository or folder)
   MEMORA_TOOLS             The tools that agents see: core or all (core)
   MEMORA_HOOKS             The hooks that run: briefing,recall,reminder or none (all)
   MEMORA_BROWSER           The browser for the headless host

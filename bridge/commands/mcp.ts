@@ -11,10 +11,10 @@ import { openHome, readConfig } from '../config';
 import { withFiles } from '../file-access';
 import { INSTRUCTIONS, serveGuidance } from '../guidance';
 import { readBuild, readFileAccess } from '../installation';
-import { projectOf } from '../project';
+import { followProject, nameOf } from '../project';
 import { listedTools } from '../tool-list';
 import { wholeLines } from '../whole-lines';
-import { type Outcome, resultOf } from '../../src/lib/shared/calls';
+import { type Outcome, type Request, resultOf } from '../../src/lib/shared/calls';
 import type { ResultOf } from '../../src/lib/protocol/operations';
 
 /** How long calls that are still open get, after stdin has ended. */
@@ -35,14 +35,14 @@ export async function mcp(): Promise<void> {
   };
 
   // A bad setting is told through the calls, where the agent sees it.
-  let session: { client: HubClient; project: string; agent: string } | undefined;
+  let session: { client: HubClient; project: () => Request['project']; agent: string } | undefined;
   const start = (): NonNullable<typeof session> => {
     if (session) return session;
     const config = readConfig();
     openHome(config);
     const agent = server.getClientVersion()?.name.slice(0, 64) ?? 'agent';
-    session = { project: projectOf(config.home), client: new HubClient(config), agent };
-    session.client.introduce(agent, session.project);
+    session = { project: followProject(config.home), client: new HubClient(config), agent };
+    session.client.introduce(agent, nameOf(session.project()));
     return session;
   };
   // The delay lets `tools/list` go first.
@@ -51,11 +51,16 @@ export async function mcp(): Promise<void> {
 
   serveGuidance(server, async (signal) => {
     const { client, project } = start();
-    const request = { tool: 'hook_briefing', args: {}, project, caller: 'person' } as const;
+    const request = {
+      tool: 'hook_briefing',
+      args: {},
+      project: project(),
+      caller: 'person',
+    } as const;
     const { text } = resultOf<ResultOf<'hook_briefing'>>(
       await held(client.call(request, { signal })),
     );
-    return text || `The project ${project} has no memories yet.`;
+    return text || 'This project has no memories yet.';
   });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   server.setRequestHandler(
@@ -74,7 +79,7 @@ export async function mcp(): Promise<void> {
         return withFiles(fileAccess.get(params.name), params.arguments, (args) => {
           signal.throwIfAborted();
           return client.call(
-            { tool: params.name, args, project, caller: 'agent', agent },
+            { tool: params.name, args, project: project(), caller: 'agent', agent },
             { signal, onProgress },
           );
         });

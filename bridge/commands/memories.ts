@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
 import { withHub } from '../client';
 import { openHome, readConfig } from '../config';
-import { projectOf } from '../project';
+import { nameOf, projectOf } from '../project';
 import { plain, plainLine, type Flags } from '../terminal';
 import { resultOf } from '../../src/lib/shared/calls';
 import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/protocol/operations';
@@ -90,15 +90,15 @@ async function run<Name extends OperationName>(
     const config = readConfig();
     openHome(config);
     const project = projectOf(config.home);
-    const result = resultOf<ResultOf<Name>>(
-      await withHub(config, (client) =>
-        client.call({ tool, args, project, caller: 'script', agent: 'cli' }),
-      ),
+    const outcome = await withHub(config, (client) =>
+      client.call({ tool, args, project, caller: 'script', agent: 'cli' }),
     );
+    const result = resultOf<ResultOf<Name>>(outcome);
+    const here = ('result' in outcome && outcome.project) || nameOf(project);
     // As when `head` has read enough.
     process.stdout.on('error', () => process.exit(0));
     if (flags.json) return console.log(JSON.stringify(result));
-    console.log(describe(result, String(flags.project ?? project).toLowerCase()).join('\n'));
+    console.log(describe(result, String(flags.project ?? here).toLowerCase()).join('\n'));
     const { warning } = result as { warning?: string };
     if (warning) console.error(warning);
   } catch (error) {

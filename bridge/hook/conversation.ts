@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Checkout } from '../../src/lib/shared/checkout';
 import { readState } from '../files';
 
 const VERSION = 1;
@@ -18,7 +19,7 @@ interface State {
   /** The transcript's size at the last reminder. Work before it has been reminded of. */
   remindedAt: number;
   /** Spares each prompt the calls to git. */
-  place?: { key: string; project: string };
+  place?: { key: string; project: string | Checkout };
 }
 
 export class Conversation {

@@ -3,11 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { NOT_WORTH_KEEPING, WORTH_KEEPING } from '../advice';
 import { HubClient } from '../client';
 import { openHome, type Config } from '../config';
-import { projectOfEvent } from '../project';
+import { folderOf, GIT_MS, projectOf } from '../project';
 import { Conversation } from './conversation';
 import { EVENTS, type Feature } from './features';
 import { isSubstantial, unsavedWork } from './transcript';
-import { resultOf } from '../../src/lib/shared/calls';
+import { resultOf, type Request } from '../../src/lib/shared/calls';
 import type { ResultOf } from '../../src/lib/protocol/operations';
 
 export type HookEvent = Record<string, unknown>;
@@ -84,12 +84,16 @@ function remind(event: HookEvent, conversation: Conversation): string {
   return REMINDER;
 }
 
-function projectFor(event: HookEvent, conversation: Conversation, { home }: Config): string {
+function projectFor(
+  event: HookEvent,
+  conversation: Conversation,
+  { home }: Config,
+): Request['project'] {
   const cwd = textOf(event.cwd) || process.cwd();
-  const key = JSON.stringify([cwd, process.env.MEMORA_PROJECT]);
+  const key = JSON.stringify([folderOf(process.env, cwd), process.env.MEMORA_PROJECT]);
   const { place } = conversation.state;
   if (place?.key === key && event.hook_event_name !== EVENTS.briefing) return place.project;
-  const project = projectOfEvent(home, process.env, cwd);
+  const project = projectOf(home, process.env, cwd, GIT_MS.hook);
   conversation.update({ place: { key, project } });
   return project;
 }

@@ -27,7 +27,10 @@ export class ClientSession implements Client {
         const { id } = message.request;
         this.#calls.add(id);
         return hub.submit(message.request, (reply) => {
-          if (reply.type === 'result') this.#calls.delete(id);
+          if (reply.type === 'result') {
+            this.#calls.delete(id);
+            this.#noteProject(reply.outcome);
+          }
           this.send(reply);
         });
       }
@@ -49,6 +52,14 @@ export class ClientSession implements Client {
     this.hub.clients.delete(this);
     if (this.active) this.hub.touch();
     if (this.agent) this.hub.changed();
+  }
+
+  /** Only the engine knows what the project of an agent's checkout is called. */
+  #noteProject(outcome: Outcome): void {
+    const project = 'result' in outcome ? outcome.project : undefined;
+    if (!this.agent || project === undefined || project === this.agent.project) return;
+    this.agent.project = project;
+    this.hub.changed();
   }
 
   async #command(command: Extract<FromClient, { type: 'command' }>): Promise<unknown> {

@@ -44,7 +44,7 @@ export function findFiles(
       if (message) notes.push({ file: nameOf(folder), message });
     }
     const [bytes, wal] = readWithWal(path);
-    files.push({ path: nameOf(path), bytes, project: places.get(folder)!.project });
+    files.push({ path: nameOf(path), bytes, checkout: places.get(folder)!.checkout });
     if (wal) files.push({ path: `${nameOf(path)}-wal`, bytes: wal });
   };
   // Links to folders are not followed, as they can loop.

@@ -2,10 +2,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, parse } from 'node:path';
-import { projectOf } from '../project';
+import type { Checkout } from '../../src/lib/shared/checkout';
+import { checkoutAt } from '../project';
 
 export interface Place {
-  project?: string;
+  checkout?: Checkout;
   note?: string;
 }
 
@@ -13,7 +14,7 @@ export interface Place {
 const slugOf = (path: string): string => path.replace(/[^A-Za-z0-9]/g, '-');
 
 export function placeOf(folder: string, home: string): Place {
-  const projectAt = (dir: string): Place => ({ project: projectOf(home, {}, dir) });
+  const projectAt = (dir: string): Place => ({ checkout: checkoutAt(home, dir) });
   if (basename(folder) === 'memory' && basename(dirname(dirname(folder))) === 'projects') {
     const slug = basename(dirname(folder));
     const drive = /^([A-Za-z])--/.exec(slug)?.[1];

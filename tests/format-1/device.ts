@@ -50,10 +50,10 @@ export class Device {
   }
 
   /** Takes a tool's whole name, and throws its failure. */
-  call = async (tool: string, args: unknown = {}): Promise<any> => {
+  call = async (tool: string, args: unknown = {}, project: any = this.project): Promise<any> => {
     const { memora } = this.replica;
     const outcome = await memora.call(
-      { id: this.newId(), tool, args, project: this.project, caller: 'person', agent: this.name },
+      { id: this.newId(), tool, args, project, caller: 'person', agent: this.name },
       { lease: memora.duty?.lease },
     );
     this.onDone();

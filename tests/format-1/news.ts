@@ -25,6 +25,19 @@ export async function writeNews(device: Device) {
   await device.call('memory_link', { from_id, to_id, edge_type: 'supersedes' });
   await device.call('memory_link', { from_id, to_id, edge_type: 'references' });
 
+  // The release shows these in the project where they were written, under its first name.
+  const kiosk = {
+    name: 'kiosk',
+    id: 'kiosk-000000',
+    folder: '/kiosk',
+    remote: 'example.com/kiosk',
+  };
+  await device.call('memory_create', { content: 'The kiosk has no keyboard' }, kiosk);
+  await device.call('memory_create', { content: 'The till prints receipts', project: 'till' });
+  await device.call('projects_merge', { from: 'till', into: 'kiosk' });
+  await device.call('projects_rename', { from: 'kiosk', to: 'stand' });
+  await device.call('memory_update', { memory_id: change.number, move_to: 'kiosk' });
+
   // No build knows these yet.
   write((tx) => {
     tx.replay([note.uid], { kind: 'yet-unknown', value: [1] });
@@ -41,6 +54,7 @@ export async function expectNewsApplied(device: Device) {
   const { tags, outdated } = find(NOTE);
   deepEqual(tags, ['images']);
   deepEqual(outdated, [{ text: OUTDATED, replaced_by: find('libvips').id }]);
+  for (const text of ['no keyboard', 'receipts', 'libvips']) equal(find(text).project, 'stand');
   equal(find('Sendmail').superseded, true);
   deepEqual(
     find('Postmark')

@@ -111,6 +111,20 @@ test('a purge on the release erases the quotes that it cannot read', async () =>
   }
 });
 
+test('the release goes on under a project’s first name, and its memories follow a rename', async () => {
+  const { old, fresh, sync } = await pair();
+  const checkout = { name: 'shop', id: 'shop-000000', folder: '/shop' };
+  await fresh.call('memory_create', { content: 'Before the rename' }, checkout);
+  await fresh.call('projects_rename', { from: 'shop', to: 'store' });
+  await fresh.call('memory_create', { content: 'After the rename' }, checkout);
+  await old.call('memory_create', { content: 'From the release' });
+  await sync();
+  const projects = async (device: Device, place: unknown) =>
+    (await device.call('memory_list', {}, place)).memories.map(({ project }) => project);
+  expect(await projects(old, 'shop')).toEqual(Array(3).fill('shop'));
+  expect(await projects(fresh, checkout)).toEqual(Array(3).fill('store'));
+});
+
 const STEPS: Record<string, (a: number, b: number, n: number) => [string, object]> = {
   create: (_a, _b, n) => ['memory_create', { content: `First of ${n}. Second of ${n}.` }],
   edit: (memory_id, _b, n) => ['memory_update', { memory_id, content: `First of all. Edit ${n}.` }],
@@ -121,6 +135,9 @@ const STEPS: Record<string, (a: number, b: number, n: number) => [string, object
   repeat: (memory_id, match_id) => ['memory_review', { memory_id, match_id, verdict: 'duplicate' }],
   trash: (memory_id) => ['memory_delete', { memory_id }],
   restore: (memory_id) => ['memory_restore', { memory_id }],
+  move: (memory_id, b) => ['memory_update', { memory_id, move_to: `p${b}` }],
+  rename: (a, b) => ['projects_rename', { from: `p${a}`, to: `p${b}` }],
+  merge: (a) => ['projects_merge', { from: `p${a}`, into: 'shop' }],
   purge: (memory_id) => ['memory_purge', { memory_id }],
 };
 

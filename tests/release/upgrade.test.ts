@@ -7,6 +7,7 @@ import { Home } from '../../bench/home';
 import { unnumbered } from '../format-1/device';
 import { FIXTURES, textOf } from '../format-1/open';
 import { RELEASE } from '../format-1/release';
+import { git, makeFolder, makeRepository } from '../support/git';
 
 async function run(home: Home, args: string[], env = {}) {
   const { code, stdout, stderr } = await home.run(args, env);
@@ -53,4 +54,34 @@ test('a home on the release syncs with one on this build, and is then upgraded',
   old.entry = fresh.entry;
   expect(await contents(old)).toEqual(agreed);
   await run(old, ['doctor']);
+});
+
+test('every checkout finds after the upgrade what the release stored from it', async () => {
+  const home = await Home.create({ MEMORA_PROJECT: undefined });
+  onTestFinished(() => home.remove());
+  const current = home.entry;
+  const at = (path: string) => join(home.root, path);
+  const checkouts = {
+    shop: makeRepository(at('a'), 'git@example.com:acme/shop.git'),
+    fork: makeRepository(at('b'), 'https://me:secret@example.com/me/shop'),
+    local: makeRepository(at('Größe')),
+    plain: makeFolder(at('notes')),
+  };
+  const from = async (cwd: string, tool: string, args: object) =>
+    JSON.parse(await run(home, ['call', tool, JSON.stringify(args)], { MEMORA_PROJECT_DIR: cwd }));
+
+  home.entry = join(RELEASE, 'dist/bridge/memora.js');
+  const projects = new Map<string, string>();
+  for (const [content, cwd] of Object.entries(checkouts))
+    projects.set(content, (await from(cwd, 'create', { content })).memory.project);
+  await home.stop();
+
+  home.entry = current;
+  for (const [content, cwd] of Object.entries(checkouts).reverse()) {
+    const { memories } = await from(cwd, 'list', { content_mode: 'full' });
+    expect(memories).toMatchObject([{ content, project: projects.get(content) }]);
+  }
+  git(checkouts.shop, 'remote', 'set-url', 'origin', 'git@example.com:newco/store');
+  expect((await from(checkouts.shop, 'list', {})).count).toBe(1);
+  expect((await from(makeFolder(at('other/notes')), 'list', {})).count).toBe(0);
 });

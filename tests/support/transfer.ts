@@ -1,8 +1,5 @@
-import {
-  exportPieces,
-  importFiles,
-  type ImportOptions,
-} from '../../src/lib/protocol/transfer';
+import { exportPieces, importFiles, type ImportOptions } from '../../src/lib/protocol/transfer';
+import type { Checkout } from '../../src/lib/shared/checkout';
 import type { createReplica } from './replica';
 
 export type Replica = ReturnType<typeof createReplica>;
@@ -13,8 +10,12 @@ export function callsOn(r: Replica) {
     r.call(tool.replace('memory_', ''), args, { caller: 'person', project: '*' });
 }
 
-export function filesOf(files: Record<string, string | Uint8Array>, project?: string) {
-  return Object.entries(files).map(([path, data]) => ({ path, project, bytes: Buffer.from(data) }));
+export function filesOf(files: Record<string, string | Uint8Array>, checkout?: Checkout) {
+  return Object.entries(files).map(([path, data]) => ({
+    path,
+    checkout,
+    bytes: Buffer.from(data),
+  }));
 }
 
 export function bring(

@@ -3,7 +3,7 @@ import * as inputs from './inputs';
 import { boostMemory, updateMemory } from '../features/memories/edit';
 import { purgeMemory, restoreMemory, trashAll, trashMemory } from '../features/memories/trash';
 import { LIMITS } from '../shared/limits';
-import { byId } from './idle';
+import { byId, unmoved } from './idle';
 import { operation } from './operation';
 
 export const update = operation({
@@ -18,9 +18,13 @@ export const update = operation({
     metadata: inputs.metadata.optional(),
     tags: inputs.tags.optional(),
     replace_metadata: z.boolean().default(false),
+    move_to: inputs.anyProject.describe('Move it, with its chain, to this project.'),
     project: inputs.anyProject,
   },
-  idle: ({ metadata }) => ({ replace_metadata: !metadata && 'it needs metadata, or {} for none' }),
+  idle: (args, call) => ({
+    replace_metadata: !args.metadata && 'it needs metadata, or {} for none',
+    project: unmoved(args, call),
+  }),
   run: (args, call) => updateMemory(call, args),
 });
 

@@ -26,6 +26,19 @@ export function byId(args: ById, { store }: Call): Idle<'project'> {
   };
 }
 
+export function unmoved(
+  {
+    memory_id,
+    project = ALL_PROJECTS,
+    move_to,
+  }: { memory_id: number; project?: string; move_to?: string },
+  { store }: Call,
+): string | false {
+  const held = store.present.find(memory_id)?.project;
+  if (move_to || [ALL_PROJECTS, held].includes(project)) return false;
+  return `#${memory_id} stays in "${held}". To move it, pass move_to: "${project}"`;
+}
+
 export function wholeStore({ project }: { project?: string }): Idle<'project'> {
   return { project: project !== ALL_PROJECTS && 'this always covers the whole store' };
 }

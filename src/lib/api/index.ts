@@ -12,6 +12,7 @@ import { getAttachment, migrateImages, uploadImage } from './images';
 import { link, related, unlink } from './links';
 import type { Operation } from './operation';
 import { backfillTags, clusters, hierarchy, tagHierarchy, tags, validateTags } from './organise';
+import { PROJECT_OPERATIONS } from './projects';
 import { absorb } from './absorb';
 import { get, list, listCompact } from './read';
 import { review } from './review';
@@ -71,6 +72,7 @@ const DECLARED = [
   exportMemories,
   importMemories,
   ...TRANSFER_OPERATIONS,
+  ...PROJECT_OPERATIONS,
   ...APP_OPERATIONS,
   ...HOOK_OPERATIONS,
   ...CHAT_OPERATIONS,

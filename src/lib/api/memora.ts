@@ -1,4 +1,5 @@
 import { judgeOneLate } from '../features/absorb/late';
+import { enter, type Entered } from '../features/projects/enter';
 import { MemoraError, toFailure } from '../shared/errors';
 import type { Origin } from '../store/log/change-log';
 import { OPERATIONS } from '.';
@@ -58,9 +59,15 @@ export class Memora {
       }
       const args = parseArguments(operation, request.args);
       if (options.lease !== undefined) this.fixNumbers();
-      const call = this.#callFor(request, options);
+      const intent = operation.effect === 'reads' ? 'reads' : args.dry_run ? 'rehearses' : 'writes';
+      const project = enter(this.store, request.project, intent, options.lease);
+      // An earlier name leads to the project too.
+      if (typeof args.project === 'string')
+        args.project = this.store.projects.current.nameOf(args.project);
+      const call = this.#callFor(request, project, options);
       const idle = idleWarnings(operation, args, call);
-      return { result: withWarnings(await operation.run(args, call), idle) };
+      const result = withWarnings(await operation.run(args, call), idle);
+      return project.name === request.project ? { result } : { result, project: project.name };
     } catch (error) {
       return { failure: toFailure(error) };
     } finally {
@@ -103,7 +110,8 @@ export class Memora {
   }
 
   #callFor(
-    { id, tool, project, caller, agent }: Request,
+    { id, tool, caller, agent }: Request,
+    project: Entered,
     { lease, signal, onProgress }: CallOptions,
   ): Call {
     const { store } = this;
@@ -113,7 +121,9 @@ export class Memora {
     };
     return {
       store,
-      project,
+      project: project.name,
+      enter: (checkout, rehearsal) =>
+        enter(store, checkout, rehearsal ? 'rehearses' : 'writes', lease).name,
       paged: caller === 'agent',
       checkCancelled,
       progress: (done, total) => onProgress?.(done, total),
@@ -124,7 +134,7 @@ export class Memora {
       },
       write(body, step) {
         checkCancelled();
-        return store.log.write({ request: requestOf(step), tool, agent, lease }, body);
+        return store.log.write({ request: requestOf(step), tool, agent, lease, project }, body);
       },
     };
   }

@@ -4,6 +4,7 @@ import { drawGraph } from '../features/transfer/graph-export';
 import { GRAPH_PAGE_MARK } from '../features/transfer/graph-page';
 import { importRound } from '../features/transfer/import';
 import { exportRecords, importRecords } from '../features/transfer/python/exchange';
+import { checkout } from '../model/schemas';
 import { ALL_PROJECTS } from '../model/projects';
 import { archivePart } from '../features/transfer/archive-export';
 import { CURSOR } from '../features/transfer/export';
@@ -79,7 +80,7 @@ const uploadFiles = operation({
       z.strictObject({
         file: count,
         path: z.string().min(1).max(1_000),
-        project: inputs.anyProject,
+        checkout: checkout.optional(),
         offset: count,
         data: z.string(),
       }),

@@ -1,3 +1,4 @@
+import type { Checkout } from '../shared/checkout';
 import type { Origin } from '../store/log/change-log';
 import type { Transaction } from '../store/log/transaction';
 import type { Applied } from '../store/rows';
@@ -8,6 +9,8 @@ export interface Call {
   store: Store;
   /** The caller's project. The app's is `*`. */
   project: string;
+  /** The name of the project that a checkout leads to, which is put on record unless in a rehearsal. */
+  enter(checkout: Checkout, rehearsal: boolean): string;
   /** Whether a long result must be paged, as for an agent. */
   paged: boolean;
   /** Throws if the caller has given up. */

@@ -13,6 +13,7 @@ import type {
   Payload,
   SetField,
 } from './payloads';
+import type { Filing } from './project-records';
 
 export interface Revision {
   content: string;
@@ -21,7 +22,7 @@ export interface Revision {
 }
 
 export interface FoldedMemory {
-  project: string;
+  filing: Filing;
   preferredNumber: number;
   hlc: number;
   /** Every text that it has had, oldest first. The last is the present one. */
@@ -86,7 +87,7 @@ export function tagsAfter(tags: string[], change: Payload): string[] {
 function born(create: Create, { hlc, at, agent }: Entry): FoldedMemory {
   const createdAt = create.createdAt ?? at;
   return {
-    project: create.project,
+    filing: { project: create.project, projectId: create.projectId },
     preferredNumber: create.number,
     hlc,
     revisions: [{ content: create.content, at: createdAt, agent }],
@@ -171,6 +172,9 @@ function setField(memory: FoldedMemory, change: SetField, { at, agent }: Entry):
     case 'trashed':
       memory.trashedAt = change.value ? at : null;
       memory.trashReason = change.value?.reason ?? null;
+      break;
+    case 'project':
+      memory.filing = change.value;
       break;
     case 'importance':
       memory.importance = change.value;

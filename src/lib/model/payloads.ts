@@ -1,6 +1,7 @@
 /** What a change can say. Each is about one field, so that concurrent edits merge. */
 import type { Mark, Quote, Standing } from './lineage';
 import type { Label } from './ports';
+import type { Filing, ProjectChange } from './project-records';
 
 export type Metadata = Record<string, unknown>;
 
@@ -34,9 +35,8 @@ export interface Relation {
   doubt: Doubt | null;
 }
 
-export interface Decision {
+export interface Decision extends Filing {
   id: string;
-  project: string;
   action: 'created' | 'skipped' | 'superseded' | 'contradicted' | 'linked' | 'settled' | 'merged';
   label: Label;
   confidence: number;
@@ -73,6 +73,7 @@ export interface Merge {
 export interface Fields {
   content: { text: string; mentions: Mentions };
   importance: number;
+  project: Filing;
   trashed: { reason: string | null } | null;
   /** The memory that this one proved to be a duplicate of. */
   sameAs: string | null;
@@ -85,7 +86,7 @@ export type SetField = {
   [F in keyof Fields]: { kind: 'set'; field: F; value: Fields[F]; replaces: number };
 }[keyof Fields];
 
-export interface Create extends Draft {
+export interface Create extends Draft, Filing {
   kind: 'create';
   mentions: Mentions;
   /** The preferred number. Only a claim fixes it. */
@@ -111,6 +112,7 @@ export type Slot = 'link' | 'lineage';
 export type Payload =
   | Create
   | SetField
+  | ProjectChange
   | { kind: 'tag'; tag: string; present: boolean; replaces: number }
   | { kind: 'meta'; key: string; value: unknown; replaces: number }
   // The next three are about the ordered pair in the change's uids.

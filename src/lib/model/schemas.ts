@@ -47,3 +47,23 @@ export const projectName = z
   .trim()
   .toLowerCase()
   .regex(PROJECT_NAME, 'must be 1 to 64 of a-z, 0-9, _ and -, or "global", or "*" to read all.');
+
+/** A name as the log holds it. */
+export const projectId = z.string().regex(/^[a-z0-9_-]{1,64}$/);
+
+const identity = z.string().min(1).max(5_000);
+
+export const identities = z.object({
+  folder: identity,
+  inode: identity.optional(),
+  gitInode: identity.optional(),
+  remote: identity.optional(),
+  root: identity.optional(),
+});
+
+export const checkout = identities.extend({
+  name: projectId,
+  id: projectId,
+  since: z.number().optional(),
+  nameHeld: z.boolean().optional(),
+});

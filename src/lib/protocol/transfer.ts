@@ -86,10 +86,10 @@ export async function* exportPieces(
 function* partsOf(files: InputFile[]): Generator<ArgumentsOf<'memory_upload_files'>['parts']> {
   let parts: ArgumentsOf<'memory_upload_files'>['parts'] = [];
   let size = 0;
-  for (const [file, { path, project, bytes }] of files.entries()) {
+  for (const [file, { path, checkout, bytes }] of files.entries()) {
     for (let offset = 0; offset === 0 || offset < bytes.length; offset += PART_BYTES) {
       const part = bytes.subarray(offset, offset + PART_BYTES);
-      parts.push({ file, path, project, offset, data: toBase64(part) });
+      parts.push({ file, path, checkout, offset, data: toBase64(part) });
       size += part.length;
       if (size < PART_BYTES && parts.length < PARTS_PER_CALL) continue;
       yield parts;

@@ -1,4 +1,5 @@
 /** A call of an operation and its answer, as they travel between the bridge and the engine. */
+import type { Checkout } from './checkout';
 import { MemoraError, type Failure } from './errors';
 
 export interface Request {
@@ -6,15 +7,16 @@ export interface Request {
   id: string;
   tool: string;
   args: unknown;
-  /** The caller's project, or `*`. */
-  project: string;
+  /** The caller's project by any of its names, or `*`, or the checkout that leads to it. */
+  project: string | Checkout;
   /** Agents get paged results. Only `person` may call the operations meant for people. */
   caller: 'agent' | 'script' | 'person';
   /** The client's name, for the history. */
   agent?: string;
 }
 
-export type Outcome = { result: unknown } | { failure: Failure };
+/** `project` is what the caller's project is called, unless the request said just that. */
+export type Outcome = { result: unknown; project?: string } | { failure: Failure };
 
 export function resultOf<T>(outcome: Outcome): T {
   if ('failure' in outcome) throw MemoraError.from(outcome.failure);

@@ -1,10 +1,12 @@
 /** What an import takes and reports, and an export gives. The command line and the app show the same. */
+import type { Checkout } from './checkout';
+
 export interface InputFile {
   /** With `/`, from the folder that was chosen or that holds the file: `adr/0001.md`. */
   path: string;
   bytes: Uint8Array;
-  /** The project of the repository that the file belongs to. */
-  project?: string;
+  /** The repository that the file belongs to. */
+  checkout?: Checkout;
 }
 
 export interface Piece {

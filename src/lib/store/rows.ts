@@ -18,6 +18,8 @@ export interface OpenDoubt extends Doubt {
 }
 
 export interface DecisionRow {
+  /** As it is called today. */
+  project: string;
   uid: string;
   hlc: number;
   at: number;

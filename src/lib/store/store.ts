@@ -20,6 +20,7 @@ import { Tallies } from './queries/tallies';
 import { Texts } from './queries/texts';
 import type { LocalValues } from './rows';
 import { pastTables } from './state/past';
+import type { Projects } from './state/projects';
 import { Snapshot } from './state/snapshot';
 import type { SyncControl } from '../shared/sync';
 
@@ -29,6 +30,7 @@ export class Store {
   readonly models: Models;
   readonly log: ChangeLog;
   readonly present: Snapshot;
+  readonly projects: Projects;
   readonly keywords: Keywords;
   readonly embeddings: Embeddings;
   readonly pairs: Pairs;
@@ -55,6 +57,7 @@ export class Store {
     this.models = ports.models;
     this.log = new ChangeLog(ports);
     this.present = new Snapshot(db);
+    this.projects = this.log.projects;
     this.texts = new Texts(db);
     this.keywords = new Keywords(db);
     this.embeddings = new Embeddings(ports, this.texts);
@@ -65,7 +68,7 @@ export class Store {
     this.tallies = new Tallies(db);
     this.history = new History(db);
     this.replication = new Replication(db);
-    this.integrity = new Integrity(db, this.present);
+    this.integrity = new Integrity(db, this.present, this.projects);
     this.conversations = new Conversations(db);
     this.#scopes = new ScopeCache(db, this.present);
     this.log.onCommit(({ erased }) => erased && this.embeddings.reset());

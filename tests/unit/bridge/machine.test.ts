@@ -1,6 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -8,56 +7,12 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { browserLocations } from '../../../bridge/browser/find';
 import { fetchFile } from '../../../bridge/hub/fetch-file';
-import { projectOf, projectOfEvent } from '../../../bridge/project';
 
 let root: string;
 beforeEach(() => void (root = mkdtempSync(join(tmpdir(), 'memora-machine-'))));
 afterEach(() => {
   vi.unstubAllEnvs();
   rmSync(root, { recursive: true });
-});
-
-describe('the project', () => {
-  const git = (cwd: string, ...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
-      cwd,
-      stdio: 'ignore',
-    });
-  const folder = (name: string) =>
-    mkdirSync(join(root, name), { recursive: true }) && join(root, name);
-  const named = (cwd: string, env = {}) => projectOf(join(root, 'home'), env, cwd);
-  const repository = (name: string, remote?: string) => {
-    const path = folder(name);
-    git(path, 'init');
-    if (remote) git(path, 'remote', 'add', 'origin', remote);
-    return path;
-  };
-
-  test('is the same in every worktree and subfolder', () => {
-    const main = repository('My Shop.v2');
-    git(main, 'commit', '--allow-empty', '-m', 'x');
-    git(main, 'worktree', 'add', join(root, 'elsewhere'));
-    expect(
-      [main, join(root, 'elsewhere'), folder('My Shop.v2/src')].map((cwd) => named(cwd)),
-    ).toEqual(Array(3).fill('my-shop-v2'));
-  });
-
-  test('gets a suffix when another remote holds the name', () => {
-    expect(named(repository('a', 'git@example.com:acme/api.git'))).toBe('api');
-    expect(named(repository('b', 'https://user:token@example.com/acme/api'))).toBe('api');
-    expect(named(repository('c', 'git@example.com:other/api.git'))).toMatch(/^api-[0-9a-f]{6}$/);
-  });
-
-  test('outside git is the folder, but never "global" and never shared by accident', () => {
-    expect(named(root, { CLAUDE_PROJECT_DIR: folder('Größe') })).toBe('grosse');
-    expect(named(folder('global'))).toBe('global-project');
-    expect(named(folder('项目'))).not.toBe(named(folder('商店')));
-  });
-
-  test('can be set', () => {
-    expect(named(root, { MEMORA_PROJECT: 'Mine' })).toBe('mine');
-    expect(() => named(root, { MEMORA_PROJECT: 'a/b' })).toThrow('MEMORA_PROJECT must be');
-  });
 });
 
 test('browsers are looked for in each platform’s usual places', () => {
@@ -133,16 +88,4 @@ describe('a download', () => {
     await get(origin.url);
     expect(tunnels).toEqual([new URL(origin.url).host]);
   });
-});
-
-test.skipIf(process.platform === 'win32')('a git that hangs names no project', () => {
-  const dir = mkdtempSync(join(tmpdir(), 'memora-git-'));
-  writeFileSync(join(dir, 'git'), '#!/bin/sh\nexec sleep 30\n', { mode: 0o755 });
-  vi.stubEnv('PATH', `${dir}:${process.env.PATH}`);
-  try {
-    expect(() => projectOfEvent(dir, {}, dir)).toThrow(/git did not answer/);
-  } finally {
-    vi.unstubAllEnvs();
-    rmSync(dir, { recursive: true });
-  }
 });

@@ -4,23 +4,28 @@ import { normaliseMetadata, patchMetadata } from '../../model/metadata';
 import type { Draft } from '../../model/payloads';
 import { invalid } from '../../shared/errors';
 import type { Call } from '../call';
+import { move, type Moved } from '../projects/move';
 import { round } from '../results/records';
 import { written, type Written } from '../results/written';
 
 interface Edit extends Partial<Omit<Draft, 'project'>> {
   memory_id: number;
+  move_to?: string;
   replace_metadata: boolean;
 }
 
 export function updateMemory(
   call: Call,
-  { memory_id, content, metadata, tags, replace_metadata }: Edit,
-): Written {
+  { memory_id, content, metadata, tags, replace_metadata, move_to }: Edit,
+): Written & { moved?: Moved } {
   const memory = call.store.present.require(memory_id);
-  assertNotDocumentPart(memory, 'update');
-  if (content === undefined && !metadata && !tags) {
-    throw invalid('content', 'give content, metadata or tags: there is nothing to change.');
-  }
+  const edits = content !== undefined || metadata || tags;
+  if (edits) assertNotDocumentPart(memory, 'update');
+  if (!edits && !move_to)
+    throw invalid(
+      'content',
+      'give content, metadata, tags or move_to: there is nothing to change.',
+    );
   const next =
     metadata &&
     checkItem(
@@ -32,7 +37,8 @@ export function updateMemory(
     if (content !== undefined && content !== memory.content) tx.setContent(memory.uid, content);
     if (tags) tx.setTags(memory.uid, tags);
     if (next) tx.setMetadata(memory.uid, next);
-    return written(call, tx, memory.uid);
+    const moved = move_to === undefined ? undefined : move(call.store, tx, memory, move_to);
+    return { ...written(call, tx, memory.uid), moved };
   });
 }
 

@@ -11,7 +11,7 @@ export function undo(store: Store, tx: Transaction, row: DecisionRow): void {
   if (row.undone) throw refusal(`decision ${decision.id} has been undone already.`);
   assertStands(store, row);
 
-  if (decision.skipped) tx.create(decision.skipped, { uid });
+  if (decision.skipped) tx.create({ ...decision.skipped, project: row.project }, { uid });
   if (decision.action === 'created') tx.trash(uid, 'undone');
   for (const { uid: target, before } of decision.targets) {
     if (present.byUid(uid)?.sameAs === target) tx.set(uid, 'sameAs', null);

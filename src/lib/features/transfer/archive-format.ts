@@ -4,6 +4,8 @@
  * the old one. Unknown keys and kinds of change pass through.
  */
 import { z } from 'zod';
+import { GLOBAL_PROJECT } from '../../model/projects';
+import { identities, projectId } from '../../model/schemas';
 import { LIMITS } from '../../shared/limits';
 
 export const ARCHIVE_FORMAT = 'memora-export';
@@ -19,10 +21,11 @@ const clock = z
   .max(2 ** 53 - 2 ** 40);
 const time = z.number().min(-6e13).max(2.5e14);
 const text = z.string().max(LIMITS.documentChars);
-const project = z.string().regex(/^[a-z0-9_-]{1,64}$/);
+const filing = { project: projectId, projectId: projectId.optional() };
+const ownName = projectId.refine((name) => name !== GLOBAL_PROJECT, 'must not be "global".');
 const mentions = z.record(z.string(), uid);
 const draft = {
-  project,
+  ...filing,
   content: text,
   tags: z.array(z.string()),
   metadata: z.record(z.string(), z.unknown()),
@@ -67,7 +70,7 @@ export const TRANSACTION = z.object({
 
 export type ArchivedTransaction = z.output<typeof TRANSACTION>;
 
-/** What the fold relies on in each kind of change, and for `set` in each field. */
+/** What the fold relies on in each kind of change, for `set` in each field, and for `project` in each step. */
 export const PAYLOADS = new Map<string, z.ZodType>(
   Object.entries({
     create: z.object({
@@ -85,6 +88,16 @@ export const PAYLOADS = new Map<string, z.ZodType>(
     'set trashed': z.object({ value: z.object({ reason: z.string().nullable() }).nullable() }),
     'set sameAs': z.object({ value: uid.nullable() }),
     'set unjudged': z.object({ value: z.string().nullable() }),
+    'set project': z.object({ value: z.object(filing) }),
+    project: z.object({ id: ownName }),
+    'project seen': z.object({
+      id: ownName,
+      seen: identities.extend({ name: projectId, machine: z.string() }),
+      name: ownName.optional(),
+      leaves: ownName.optional(),
+    }),
+    'project rename': z.object({ id: ownName, name: ownName }),
+    'project merge': z.object({ id: ownName, into: ownName.nullable() }),
     tag: z.object({ tag: z.string(), present: z.boolean() }),
     meta: z.object({ key: z.string() }),
     link: z.object({ type: edge }),
@@ -94,7 +107,7 @@ export const PAYLOADS = new Map<string, z.ZodType>(
     decision: z.object({
       decision: z.object({
         id: z.string(),
-        project,
+        ...filing,
         action: z.string(),
         label: z.string(),
         confidence: z.number(),

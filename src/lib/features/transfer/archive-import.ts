@@ -25,9 +25,11 @@ export async function archiveSteps(job: Job, archive: Record<string, unknown>): 
     if (transaction.v > FORMAT_VERSION) throw new Unreadable(NEWER, `log[${index}]`);
     for (const [place, { uids, payload }] of transaction.changes.entries()) {
       const position = `log[${index}].changes[${place}]`;
-      const { kind, field, number } = payload;
+      const { kind, field, step, number } = payload;
       checked(
-        PAYLOADS.get(kind === 'set' ? `set ${String(field)}` : kind) ?? z.unknown(),
+        PAYLOADS.get(`${kind} ${String(kind === 'set' ? field : step)}`) ??
+          PAYLOADS.get(kind) ??
+          z.unknown(),
         payload,
         position,
       );

@@ -6,7 +6,7 @@ import { Job } from './job';
 import { planImport, type ReadOptions } from './recognise';
 import { Upload, uploadLost } from './uploads';
 
-interface Round extends ReadOptions {
+interface Round extends Omit<ReadOptions, 'projectOf'> {
   upload: string;
   files: number;
   bytes: number;
@@ -25,7 +25,10 @@ export async function importRound(
     if (args.round !== upload.round++) throw uploadLost();
     if (!upload.job) {
       upload.job = new Job(call.store, args.dry_run);
-      await planImport(upload.job, upload.take(args.files, args.bytes), args);
+      await planImport(upload.job, upload.take(args.files, args.bytes), {
+        ...args,
+        projectOf: (checkout) => call.enter(checkout, args.dry_run),
+      });
     }
     await upload.job.advance(call);
   } catch (error) {
@@ -34,5 +37,12 @@ export async function importRound(
   }
   const { done, total, finished, summary } = upload.job;
   if (finished) upload.close();
-  return { done, total, finished, summary: structuredClone(summary) };
+  // An export may have renamed a project after its memories.
+  const names = summary.projects.map((name) => call.store.projects.current.nameOf(name));
+  return {
+    done,
+    total,
+    finished,
+    summary: { ...structuredClone(summary), projects: [...new Set(names)] },
+  };
 }

@@ -81,13 +81,14 @@ async function readGraph(
   const records = new Map<string, IncomingRecord>();
   const entities = new Map<string, IncomingRecord>();
   const relations: { record: IncomingRecord; ends: string[] }[] = [];
+  const lasting = job.store.projects.current.lastingName(project);
   const add = (text: string, own: Metadata): IncomingRecord => {
     const metadata = { source: 'server-memory', ...own };
     const draft = {
       project,
       ...job.redactor.value({ content: text.toWellFormed(), tags: [], metadata }),
     };
-    const uid = digest(JSON.stringify(['server-memory', project, draft.content]));
+    const uid = digest(JSON.stringify(['server-memory', lasting, draft.content]));
     if (!records.has(uid))
       records.set(uid, { uid, draft, mentions: {}, links: new Map(), attachments: [] });
     return records.get(uid)!;

@@ -1,5 +1,6 @@
 /** Tells what each file is, and has it read into steps. */
 import { GLOBAL_PROJECT } from '../../model/projects';
+import type { Checkout } from '../../shared/checkout';
 import { Unreadable } from '../../shared/errors';
 import { ARCHIVE_FORMAT } from './archive-format';
 import { archiveSteps } from './archive-import';
@@ -14,6 +15,7 @@ import type { InputFile } from '../../shared/transfer';
 import { isRecord } from '../../shared/json';
 
 export interface ReadOptions {
+  projectOf(checkout: Checkout): string;
   project?: string;
   as?: 'facts' | 'documents';
 }
@@ -86,7 +88,7 @@ async function planFile(
     return job.plan('document', documentSteps(job, path, text, project));
   const place = {
     path,
-    project: options.project ?? file.project ?? GLOBAL_PROJECT,
+    project: options.project ?? (file.checkout ? options.projectOf(file.checkout) : GLOBAL_PROJECT),
     titled: !MEMORY_FILE.test(path) && !LONE_MEMORY_FILE.test(path),
     hasFile: (name: string) => all.has(besides(path, name)),
   };

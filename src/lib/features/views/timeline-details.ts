@@ -2,6 +2,7 @@
 import { isLineage } from '../../model/lineage';
 import type { Metadata } from '../../model/payloads';
 import { fold, type Folded, type FoldedMemory } from '../../model/fold';
+import { filedUnder } from '../../model/project-records';
 import { isLiveMemory, type Memory } from '../../model/memory';
 import type { Write } from '../../store/rows';
 import type { Store } from '../../store/store';
@@ -9,7 +10,7 @@ import { preview } from '../../shared/preview';
 import { linkBetween, type LinkArguments } from './relink';
 import { standingOf } from '../absorb/enact';
 
-type Edit = { content?: string; tags?: string[]; metadata?: Metadata };
+type Edit = { content?: string; tags?: string[]; metadata?: Metadata; move_to?: string };
 
 export type Undo =
   | { tool: 'memory_review'; args: { undo: string } }
@@ -91,10 +92,18 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
     return { reason: payload.value.reason ?? undefined, ...undo };
   }
   const [before, after] = [stateAt(hlc - 1).memory, stateAt(hlc).memory];
-  return before && after ? editOf(memory, before, after) : {};
+  return before && after ? editOf(store, memory, before, after) : {};
 }
 
-function editOf(now: Memory, before: FoldedMemory, after: FoldedMemory): Details {
+function editOf(
+  { projects }: Store,
+  now: Memory,
+  before: FoldedMemory,
+  after: FoldedMemory,
+): Details {
+  const [from, to] = [before, after].map(({ filing }) =>
+    projects.current.nameOf(filedUnder(filing)),
+  );
   const text = textOf(after);
   const reworded = textOf(before) !== text;
   const added = after.tags.filter((tag) => !before.tags.includes(tag));
@@ -107,8 +116,10 @@ function editOf(now: Memory, before: FoldedMemory, after: FoldedMemory): Details
     ...removed.map((tag) => `removed the tag ${tag}`),
     ...keys.map((key) => describe(key, after.metadata[key])),
     ...(before.importance === after.importance ? [] : ['changed its importance']),
+    ...(from === to ? [] : [`moved from ${from} to ${to}`]),
   ];
   const back: Edit = {
+    ...(from !== to && { move_to: from }),
     ...(reworded && { content: textOf(before) }),
     ...(added.length + removed.length > 0 && {
       tags: [...now.tags.filter((tag) => !added.includes(tag)), ...removed],
@@ -120,6 +131,7 @@ function editOf(now: Memory, before: FoldedMemory, after: FoldedMemory): Details
   const stands =
     isLiveMemory(now) &&
     Object.keys(back).length > 0 &&
+    (from === to || now.project === to) &&
     (!reworded || now.content === text) &&
     added.every((tag) => now.tags.includes(tag)) &&
     !removed.some((tag) => now.tags.includes(tag)) &&

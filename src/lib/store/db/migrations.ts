@@ -135,6 +135,14 @@ const MIGRATIONS: string[] = [
   ALTER TABLE memories ADD COLUMN outdated TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE doubts ADD COLUMN statement TEXT;
   ALTER TABLE doubts ADD COLUMN cause TEXT;
+
+  -- A row is filed under project_id, and project is what that is called today. by_name says that the
+  -- first release stored it, which knew no ids.
+  CREATE TABLE project_names (name TEXT PRIMARY KEY, project TEXT NOT NULL) WITHOUT ROWID;
+  ALTER TABLE memories ADD COLUMN project_id TEXT NOT NULL DEFAULT '';
+  ALTER TABLE memories ADD COLUMN by_name INTEGER NOT NULL DEFAULT 1;
+  ALTER TABLE decisions ADD COLUMN project_id TEXT NOT NULL DEFAULT '';
+  CREATE INDEX memories_project ON memories (project_id, by_name);
   `,
 ];
 

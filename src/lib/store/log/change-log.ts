@@ -4,6 +4,7 @@ import type { Ports } from '../ports';
 import type { Applied } from '../rows';
 import { Projection } from '../state/projection';
 import { Rebuild } from '../state/rebuild';
+import { Projects } from '../state/projects';
 import { reindexWords } from '../state/texts';
 import { erase, FORMAT_VERSION, REPLY_LIFETIME_MS } from '../../shared/batch';
 import type { Batch, VersionVector } from '../../shared/batch';
@@ -17,6 +18,8 @@ export interface Origin {
   agent?: string;
   /** Set while writing for the hub. Only such a write fixes numbers. */
   lease?: string;
+  /** The caller's project, and the record under which its memories are filed. */
+  project?: { name: string; id: string };
   /** The clocks of a transaction that first happened in another store. */
   at?: number;
   hlc?: number;
@@ -38,6 +41,7 @@ const LAST_HLC = Date.UTC(2200, 0) * 1000;
 export class ChangeLog {
   readonly numbers: Numbers;
   readonly rebuild: Rebuild;
+  readonly projects: Projects;
   /** Grows with every change, so that readers can cache. */
   generation = 0;
 
@@ -51,7 +55,8 @@ export class ChangeLog {
     this.#db = ports.db;
     this.#table = new BatchTable(ports.db);
     this.numbers = new Numbers(ports.db);
-    this.#projection = new Projection(ports.db, this.numbers);
+    this.projects = new Projects(ports.db);
+    this.#projection = new Projection(ports.db, this.numbers, this.projects);
     this.#hlc = this.#db.value<number>('SELECT max(hlc) FROM batches') ?? 0;
     if (!this.#db.meta('replica')) this.#db.setMeta('replica', ports.randomId());
     this.rebuild = new Rebuild(ports.db, (uids, also) => {
@@ -138,6 +143,11 @@ export class ChangeLog {
             this.generation += 1;
           },
           together: (changes) => this.#projection.together(changes),
+          file: (name) => {
+            const { current } = this.projects;
+            const { project } = origin;
+            return current.filing(name === project?.name ? project.id : current.idOf(name));
+          },
           purge: (uid) => {
             (batch.purges ??= []).push(uid);
             this.#purge(uid);

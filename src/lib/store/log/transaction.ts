@@ -5,6 +5,8 @@ import { digest } from '../../shared/digest';
 import { Redactor } from '../../text/redact';
 import { Attachments } from '../queries/attachments';
 import { fold, versionKey } from '../../model/fold';
+import { PROJECTS_UID, type Filing, type ProjectChange } from '../../model/project-records';
+import type { Identities } from '../../shared/checkout';
 import type { Batch, Change } from '../../shared/batch';
 import { entriesOf } from './entries';
 import type { Numbers } from './numbers';
@@ -24,6 +26,8 @@ interface Sink {
   /** The changes are about one memory, which is folded once after them all. */
   append(...changes: Change[]): void;
   together(changes: () => void): void;
+  /** How to name the project that has this name now. */
+  file(project: string): Filing;
   purge(uid: string): void;
 }
 
@@ -36,11 +40,22 @@ export function mentionedNumbers(text: string): Set<string> {
   return new Set(text.match(/(?<=(?<![\w&])#)\d{1,9}\b/g));
 }
 
+export function redactIdentities<T extends Identities>(redactor: Redactor, seen: T): T {
+  const { folder, remote } = seen;
+  return { ...seen, folder: redactor.text(folder), remote: remote && redactor.text(remote) };
+}
+
 /** A copy of a change from another store, without secrets. */
 export function redactPayload(redactor: Redactor, payload: Payload): Payload {
   // Base64 can look like a key by chance.
   if (payload.kind === 'attachment') return payload;
   if (payload.kind === 'create') return { ...payload, ...redactor.draft(payload) };
+  // A project's name stays as it is, whatever it looks like.
+  if (payload.kind === 'set' && payload.field === 'project') return payload;
+  if (payload.kind === 'project') {
+    if (payload.step !== 'seen') return payload;
+    return { ...payload, seen: redactIdentities(redactor, payload.seen) };
+  }
   if (payload.kind !== 'meta') return redactor.value(payload);
   const [key, value] = Object.entries(redactor.value({ [payload.key]: payload.value ?? null }))[0]!;
   return { ...payload, key, value };
@@ -73,6 +88,7 @@ export class Transaction {
     this.#append([uid], {
       kind: 'create',
       ...clean,
+      ...this.sink.file(draft.project),
       ...options,
       mentions: options.mentions ?? this.#mentions(clean.content),
       number: number ?? this.numbers.next(),
@@ -92,6 +108,14 @@ export class Transaction {
   ): void {
     // Naming the match in the envelope lets its purge bring the duplicate back into view.
     this.#set(uid, field, value, field === 'sameAs' && typeof value === 'string' ? [value] : []);
+  }
+
+  move(uid: string, project: string): void {
+    this.#set(uid, 'project', this.sink.file(project));
+  }
+
+  changeProjects(...changes: ProjectChange[]): void {
+    this.#append([PROJECTS_UID], ...changes.map((change) => redactPayload(this.redactor, change)));
   }
 
   trash(uid: string, reason?: string): void {
@@ -187,7 +211,11 @@ export class Transaction {
     const targets = decision.targets.map((target) => target.uid);
     const marked = decision.marked?.flatMap((mark) => [mark.uid, mark.by]) ?? [];
     const uids = new Set([uid, ...targets, ...marked, ...quoted]);
-    this.#append([...uids], { kind: 'decision', decision: { ...decision, id, reason, skipped } });
+    const filing = this.sink.file(decision.project);
+    this.#append([...uids], {
+      kind: 'decision',
+      decision: { ...decision, ...filing, id, reason, skipped },
+    });
     return id;
   }
 

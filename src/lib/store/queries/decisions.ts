@@ -56,7 +56,7 @@ export class Decisions {
   #read({ sql, values }: Where): DecisionRow[] {
     return this.db
       .all<Omit<DecisionRow, 'undone' | 'decision'> & { undone: number; body: string }>(
-        `SELECT uid, hlc, at, undone, body FROM decisions d WHERE ${sql}`,
+        `SELECT uid, project, hlc, at, undone, body FROM decisions d WHERE ${sql}`,
         ...values,
       )
       .map(({ undone, body, ...row }) => ({

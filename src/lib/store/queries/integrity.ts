@@ -1,16 +1,19 @@
 /** Checks the database, and what is derived from the log against the log. */
 import { fold } from '../../model/fold';
 import { isLineage } from '../../model/lineage';
+import { filedUnder } from '../../model/project-records';
 import type { Database } from '../db/database';
 import { PACKED_BYTES } from '../indexes/vector-index';
 import { entriesOf } from '../log/entries';
 import type { Audit } from '../rows';
+import type { Projects } from '../state/projects';
 import type { Snapshot } from '../state/snapshot';
 
 export class Integrity {
   constructor(
     private readonly db: Database,
     private readonly present: Snapshot,
+    private readonly projects: Projects,
   ) {}
 
   audit(): Audit {
@@ -44,7 +47,8 @@ export class Integrity {
     );
     return (
       held.content === logged.revisions.at(-1)!.content &&
-      (['project', 'tags', 'metadata', 'importance', 'sameAs'] as const).every(
+      held.project === this.projects.current.nameOf(filedUnder(logged.filing)) &&
+      (['tags', 'metadata', 'importance', 'sameAs'] as const).every(
         (field) => JSON.stringify(held[field]) === JSON.stringify(logged[field]),
       ) &&
       rows.length === links.size + lineage.size &&

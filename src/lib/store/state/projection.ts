@@ -6,6 +6,8 @@ import type { Numbers } from '../log/numbers';
 import { Chains } from './chains';
 import { followRoots, partOf } from './document-parts';
 import { fold, type Folded } from '../../model/fold';
+import { filedUnder, PROJECTS_UID } from '../../model/project-records';
+import { PROJECT_NAME, type Projects } from './projects';
 import { PRESENT, type Tables } from './tables';
 import { syncTexts } from './texts';
 
@@ -21,6 +23,7 @@ export class Projection {
   constructor(
     private readonly db: Database,
     private readonly numbers: Numbers,
+    private readonly projects: Projects,
   ) {
     this.#chains = new Chains(db, PRESENT);
   }
@@ -46,17 +49,21 @@ export class Projection {
   }
 
   #refold(uid: string, unmarked: Set<string>): void {
+    if (uid === PROJECTS_UID) return this.projects.refresh();
     const { db } = this;
     const state = fold(entriesOf(db, uid));
     const { textId, removed } = syncTexts(db, uid, state.memory);
     this.removedTexts += removed;
 
-    const held = db.get<{ number: number; provisional: number }>(
-      'SELECT number, provisional FROM memories WHERE uid = ?',
+    const held = db.get<{ number: number; provisional: number; filed: string }>(
+      'SELECT number, provisional, project_id AS filed FROM memories WHERE uid = ?',
       uid,
     );
     const { number, provisional } =
       held ?? this.numbers.assign(uid, state.memory?.preferredNumber ?? 0);
+    // In another project it has other neighbours.
+    if (held?.filed && state.memory && held.filed !== filedUnder(state.memory.filing))
+      db.run('DELETE FROM nearest WHERE text_id = ?', textId);
     const place = { number, provisional: Number(provisional), textId };
     const marked = [...(state.marks.size > 0 ? [uid] : []), ...outdatedBy(db, PRESENT, uid)];
     // An edge that goes may have closed a loop.
@@ -70,15 +77,17 @@ export class Projection {
 
     db.run('DELETE FROM decisions WHERE uid = ?', uid);
     for (const { decision, hlc, at, undone } of state.decisions.values()) {
+      const filed = filedUnder(state.memory?.filing ?? decision);
       db.run(
-        'INSERT OR REPLACE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?)',
+        `INSERT OR REPLACE INTO decisions VALUES (?, ?, ${PROJECT_NAME}, ?, ?, ?, ?, ?)`,
         decision.id,
         uid,
-        decision.project,
+        filed,
         hlc,
         at,
         Number(undone),
         JSON.stringify(decision),
+        filed,
       );
     }
   }
@@ -122,12 +131,12 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
   db.run(
     `INSERT INTO ${tables.memories} (uid, number, provisional, project, text_id, hlc, created_at,
        updated_at, trashed_at, same_as, superseded, unjudged, importance, agent, tags, metadata, mentions,
-       part_of, outdated)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, '[]')`,
+       part_of, outdated, project_id, by_name)
+     VALUES (?, ?, ?, ${PROJECT_NAME}, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?)`,
     uid,
     place.number,
     place.provisional,
-    memory.project,
+    filedUnder(memory.filing),
     place.textId,
     memory.hlc,
     memory.createdAt,
@@ -141,6 +150,8 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
     JSON.stringify(memory.metadata),
     JSON.stringify(memory.mentions),
     partOf(state),
+    filedUnder(memory.filing),
+    Number(memory.filing.projectId === undefined),
   );
   for (const [table, edges, rest] of [
     [tables.links, links, ''],

@@ -163,7 +163,7 @@ Use a real database.\n\n**Why:** Mocks hid a bad migration.\n\n**How to apply:**
 test('memory files go to their repository, documents to global, and both to a named project', async () => {
   const files = filesOf(
     { 'shop/AGENTS.md': '- Use pnpm', 'shop/docs/agents.md': '# Agents\n\nText.' },
-    'shop',
+    { name: 'shop', id: 'shop-000000', folder: '/shop' },
   );
   const projectsWith = async (project?: string) =>
     importFiles(callsOn(createReplica()), files, { project });

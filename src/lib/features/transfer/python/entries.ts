@@ -180,7 +180,8 @@ function readEntry(
   const named = [entry.project, metadata.project, ...tags.map((tag) => TYPED_TAG.exec(tag)?.[1])]
     .map((name) => schemas.projectName.safeParse(name).data)
     .find((name) => name !== undefined && name !== ALL_PROJECTS);
-  const project = forceProject ? fallback : (named ?? fallback);
+  const project = job.store.projects.current.nameOf(forceProject ? fallback : (named ?? fallback));
+  const lasting = job.store.projects.current.lastingName(project);
   const content = (
     isDocumentPart({ metadata }) ? entry.content : entry.content.trim()
   ).toWellFormed();
@@ -193,7 +194,7 @@ function readEntry(
 
   const record: IncomingRecord = {
     // The same for a store's database and for its JSON export.
-    uid: digest(JSON.stringify(['python', project, entry.id, createdAt, draft.content])),
+    uid: digest(JSON.stringify(['python', lasting, entry.id, createdAt, draft.content])),
     draft,
     number: entry.id,
     createdAt,
