@@ -125,6 +125,51 @@ test('the release goes on under a project’s first name, and its memories follo
   expect(await projects(fresh, checkout)).toEqual(Array(3).fill('store'));
 });
 
+test('suspects, and what an agent said of them, pass through the release', async () => {
+  const { old, fresh, sync } = await pair();
+  const uids: string[] = [];
+  const suspect = async (subject: string) => {
+    const [text, fact] = [`The ${subject} runs on Heroku.`, `The ${subject} runs on Fly now.`];
+    const content = `${text} Mira wrote it.`;
+    const { id } = (await fresh.call('memory_create', { content })).memory;
+    uids.push(fresh.store.present.require(id).uid);
+    fresh.replica.models.rule(text, fact, 'update', 0.5);
+    const [decision] = (await fresh.call('memory_absorb', { facts: [fact] })).decisions;
+    expect(decision.suspects).toEqual([{ id, text }]);
+    return [{ id }];
+  };
+  await suspect('shop');
+  await fresh.call('memory_review', { outdated: await suspect('blog') });
+  await fresh.call('memory_review', { holds: await suspect('wiki') });
+  const mistake = await fresh.call('memory_review', { outdated: await suspect('forum') });
+  await fresh.call('memory_review', { undo: mistake.decision_id });
+  await sync();
+  await expectReadable(old);
+  for (const uid of uids) {
+    const { number, content } = old.store.present.byUid(uid)!;
+    await old.call('memory_update', { memory_id: number, content: `${content} Jon runs it.` });
+  }
+  await sync();
+  await expectNoLoss(old, fresh);
+
+  const upgraded = new Device(current, 'upgraded', { database: old.database });
+  const [synced, imported] = [new Device(current, 'synced'), new Device(current, 'imported')];
+  await imported.import(await old.export());
+  await connect(old, synced);
+  await old.sync();
+  await synced.sync();
+  for (const { store, name, call } of [fresh, upgraded, synced, imported]) {
+    // The first call after an upgrade rebuilds the tables.
+    await call('memory_list');
+    const standings = uids.map((uid) => store.present.marksOn(uid).map(({ standing }) => standing));
+    expect(standings, name).toEqual([['suspected'], ['outdated'], ['holds'], ['suspected']]);
+  }
+  const { number } = upgraded.store.present.byUid(uids[0])!;
+  expect(await upgraded.call('memory_review', { outdated: [{ id: number }] })).toMatchObject({
+    retired: [{ id: number, text: 'The shop runs on Heroku.' }],
+  });
+});
+
 const STEPS: Record<string, (a: number, b: number, n: number) => [string, object]> = {
   create: (_a, _b, n) => ['memory_create', { content: `First of ${n}. Second of ${n}.` }],
   edit: (memory_id, _b, n) => ['memory_update', { memory_id, content: `First of all. Edit ${n}.` }],
@@ -140,6 +185,8 @@ const STEPS: Record<string, (a: number, b: number, n: number) => [string, object
   merge: (a) => ['projects_merge', { from: `p${a}`, into: 'shop' }],
   purge: (memory_id) => ['memory_purge', { memory_id }],
 };
+
+const STANDINGS = ['outdated', 'suspected', 'holds', null] as const;
 
 test('random work on both, with rare syncs, loses nothing', async () => {
   const number = fc.integer({ min: 1, max: 5 });
@@ -168,7 +215,7 @@ test('random work on both, with rare syncs, loses nothing', async () => {
         if (!older || !newer || a === b) continue;
         const quote = { text: older.content.split(/(?<=\.) /)[0], start: 0 };
         fresh.store.log.write({ request: fresh.newId(), tool: 'news' }, (tx) =>
-          tx.mark(older.uid, newer.uid, quote, 'outdated'),
+          tx.mark(older.uid, newer.uid, quote, STANDINGS[n % STANDINGS.length]),
         );
       } else await attempt(...STEPS[kind](a, b, n));
     }

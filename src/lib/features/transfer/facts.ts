@@ -172,7 +172,8 @@ class Splitter {
     const { source } = block;
     if (isCode(block)) {
       const indent = new RegExp(`\\n[ \\t]{0,${source.search(/\S|$/)}}`, 'g');
-      return [source.replace(indent, '\n').trim()];
+      const lines = source.replace(indent, '\n').trim().split('\n');
+      return [lines.map((line) => line.trimEnd()).join('\n')];
     }
     if (block.type === 'html_block' && /^\s*<!--.*-->\s*$/s.test(source)) return [];
     const lines = source

@@ -64,6 +64,7 @@ const utf16 = (text: string) => Buffer.from(text, 'utf16le');
 test.each([
   ['clean', CLEAN],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['trailing spaces', CLEAN.replaceAll('\n', ' \n')],
   ['a BOM', `\ufeff${CLEAN}`],
   ['UTF-16', utf16(`\ufeff${CLEAN}`)],
   ['big-endian UTF-16', utf16(`\ufeff${CLEAN}`).swap16()],
