@@ -10,7 +10,7 @@ export interface Config {
   port: number;
   url: string;
   models: string;
-  /** Set when the user named the browser for the headless host. */
+  /** Set when the user named the browser to run headless. */
   browser: string | undefined;
   idleMs: number;
 }

@@ -8,7 +8,7 @@ interface Command extends Syntax {
   run(args: string[], flags: Record<string, string | boolean | undefined>): Promise<void>;
 }
 
-// Each command loads only its own code, so that the relay starts quickly.
+// Each command loads only its own code, so that `memora mcp` starts quickly.
 const COMMANDS: Record<string, Command> = {
   mcp: {
     usage: '',
@@ -152,7 +152,7 @@ Environment:
   MEMORA_PROJECT           The agent's project (that of the repository or folder)
   MEMORA_TOOLS             The tools that agents see: core or all (core)
   MEMORA_HOOKS             The hooks that run: briefing,recall,reminder or none (all)
-  MEMORA_BROWSER           The browser for the headless host
+  MEMORA_BROWSER           The browser to run headless
   MEMORA_MODELS            The model cache
   MEMORA_IDLE_SECONDS      How long the hub stays after the last agent (600)`;
 

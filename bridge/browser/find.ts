@@ -50,7 +50,7 @@ export function browserLocations(
   return [...onPath, ...usual, ...NAMES.map((name) => `/usr/bin/${name}`), '/snap/bin/chromium'];
 }
 
-/** The browser for the headless host. `named` is a path or a command, and if given the only choice. */
+/** The browser to run headless. `named` is a path or a command, and if given the only choice. */
 export function findBrowser(
   named: string | undefined,
   env: NodeJS.ProcessEnv = process.env,

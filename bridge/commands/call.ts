@@ -62,10 +62,10 @@ export async function purge(id: string, yes: boolean): Promise<void> {
       console.log(`Every version of the document ${key} that holds this text goes with it, whole.`);
     }
     const number = Number(id.replace('#', ''));
-    const folded =
+    const duplicate =
       memory.id !== number &&
-      `#${number} was folded into #${memory.id} as a duplicate. #${memory.id} stays unless you purge it too.`;
-    if (folded) console.log(folded);
+      `#${number} is a duplicate of #${memory.id}. #${memory.id} stays unless you purge it too.`;
+    if (duplicate) console.log(duplicate);
     if (!yes) {
       const prompt = createInterface(process.stdin, process.stderr);
       const answer = await prompt.question(

@@ -20,7 +20,7 @@ import type { ResultOf } from '../../src/lib/protocol/operations';
 /** How long calls that are still open get, after stdin has ended. */
 const DRAIN_MS = 30_000;
 
-/** The stdio relay. It answers `initialize` and `tools/list` itself, and passes calls to the hub. */
+/** The MCP server on stdio. It answers `initialize` and `tools/list` itself, and passes calls to the hub. */
 export async function mcp(): Promise<void> {
   const tools = listedTools(process.env);
   const fileAccess = readFileAccess();

@@ -3,7 +3,7 @@ import type { FromClient, ToClient } from '../../src/lib/protocol/messages';
 import type { Client, Hub } from './hub';
 import type { Outcome } from '../../src/lib/shared/calls';
 
-/** The hub's side of a relay's or a command's socket. */
+/** The hub's side of the socket of `memora mcp` or another command. */
 export class ClientSession implements Client {
   agent: Client['agent'];
   active = false;

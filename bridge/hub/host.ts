@@ -104,7 +104,7 @@ export class Host {
 
   #then(step: () => Promise<void>): void {
     this.#steps = this.#steps.then(step).catch((error: unknown) => {
-      log('the headless host failed', error);
+      log('the headless browser failed', error);
       this.events.gaveUp({
         error: 'no_engine',
         message: `The headless browser could not be started: ${messageOf(error)}. Run \`memora doctor\`.`,

@@ -2,7 +2,7 @@ import { MadeUpStore } from '../../bench/made-up-store';
 import { button, clickNode, drawn, expectAccessible, openView, rows } from '../support/app';
 import { expect, test } from '../support/fixtures';
 
-test('the graph shows, finds, unfolds, goes back in time and holds still', async ({
+test('the graph shows, finds, expands, goes back in time and holds still', async ({
   home,
   openTab,
 }) => {
@@ -27,14 +27,14 @@ test('the graph shows, finds, unfolds, goes back in time and holds still', async
   expect(after['4'].classes).toContain('todo');
 
   await clickNode(page, '5');
-  await page.getByRole('button', { name: 'Unfold 2 fragments' }).click();
+  await page.getByRole('button', { name: 'Show 2 fragments' }).click();
   await expect.poll(ids).toEqual(['2', '3', '4', '5', '6', '7']);
-  await page.getByRole('button', { name: 'Fold 2 fragments' }).click();
-  await button(page, 'Old versions').click();
+  await page.getByRole('button', { name: 'Hide 2 fragments' }).click();
+  await button(page, 'Earlier versions').click();
   await expect.poll(ids).toEqual(['1', '2', '3', '4', '5']);
   await button(page, 'Supersedes').click();
   await expect.poll(() => drawn(page)).not.toHaveProperty('2 supersedes 1');
-  await button(page, 'Old versions').click();
+  await button(page, 'Earlier versions').click();
 
   await page.getByRole('searchbox').fill('tea');
   await expect.poll(async () => (await drawn(page))['3'].classes).toContain('hit');

@@ -142,11 +142,11 @@ test('review, timeline, work, documents, import and export', async ({ home, open
     await expect.poll(current).toEqual([1, 2]);
   });
 
-  await test.step('a look-alike is folded', async () => {
+  await test.step('a duplicate is collapsed', async () => {
     await agent.call('memory_unlink', { from_id: 2, to_id: 1 });
     await agent.call('memory_update', { memory_id: 2, content: 'The API listens on port 8080!' });
     await openView(page, 'Review');
-    await page.getByRole('radio', { name: 'Look-alikes' }).check();
+    await page.getByRole('radio', { name: 'Duplicates' }).check();
     await page.getByRole('button', { name: 'They say the same' }).click();
     await expect.poll(current).toEqual([1]);
   });

@@ -14,7 +14,7 @@ async function writeInApp(page: Page, content: string) {
   await expect(page.getByText(content).first()).toBeVisible();
 }
 
-test('the headless host and a tab hold one memory, with the same numbers', async ({
+test('the headless browser and a tab hold one memory, with the same numbers', async ({
   home,
   openTab,
 }) => {

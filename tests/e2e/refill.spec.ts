@@ -137,7 +137,7 @@ test('a purge leaves no trace in the home, the open tab, or a browser that catch
   expect(filesHolding(home.root, trace)).toEqual([]);
 });
 
-test('a purge also reaches the headless host that serves it', async ({ home }) => {
+test('a purge also reaches the headless browser that serves it', async ({ home }) => {
   const agent = await home.agent();
   await agent.call('memory_create_batch', {
     entries: [{ content: 'Keep this' }, { content: 'Code zq81xjkvwplmt' }],

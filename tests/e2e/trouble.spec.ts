@@ -103,7 +103,7 @@ test('a full disk refuses a write, keeps reading, and recovers', async ({ home }
   expect(await textsById(home)).toEqual({ 1: 'Before it was full', 2: 'After it was full' });
 });
 
-test('a tab whose quota is spent says so, and the headless host takes the write', async ({
+test('a tab whose quota is spent says so, and the headless browser takes the write', async ({
   home,
   openTab,
 }) => {

@@ -44,7 +44,7 @@ const appList = operation({
   input: {
     query: inputs.query.optional(),
     ...scope,
-    shelf: z.enum(['current', 'open', 'closed', 'trash']).default('current'),
+    state: z.enum(['current', 'open', 'closed', 'trash']).default('current'),
     limit: z.int().min(1).default(50),
   },
   run: (args, { store }) => cardsOf(store, args),
@@ -104,7 +104,7 @@ const appGraph = operation({
     as_of: inputs.asOf,
     superseded: z.boolean().default(false),
     without_edges: z.array(z.enum(EDGE_TYPES)).default([]),
-    unfolded: z.array(inputs.id).default([]).describe('The documents whose fragments to show.'),
+    expanded: z.array(inputs.id).default([]).describe('The documents whose fragments to show.'),
     open: z.string().default('').describe('A cluster’s id.'),
     focus: inputs.id.optional().describe('Open the clusters that hold this memory instead.'),
     hits: z.array(inputs.id).default([]),

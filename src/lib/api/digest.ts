@@ -24,7 +24,10 @@ export const context = operation({
     preview_chars: z.int().min(80).default(400),
     include_digest: z.boolean().default(true),
     follow: z.enum(FOLLOW_MODES).default('active'),
-    use_llm: z.boolean().default(true).describe('false is quicker, and folds only equal texts.'),
+    use_llm: z
+      .boolean()
+      .default(true)
+      .describe('false is quicker, and collapses only equal texts.'),
     ...inputs.filters,
   },
   run: (args, call) => contextOf(call, inputs.filterOf(args, call), args),

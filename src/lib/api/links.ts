@@ -12,7 +12,7 @@ const ends = { from_id: inputs.id, to_id: inputs.id, project: inputs.anyProject 
 export const link = operation({
   name: 'memory_link',
   description:
-    'Link two memories, read as "from_id VERB to_id". supersedes hides to_id from normal reads. Any other link replaces the last one between the two, and leaves that.',
+    'Link two memories, read as "from_id VERB to_id". supersedes hides to_id from normal reads. Any other link replaces their last link, never a supersedes.',
   effect: 'writes',
   audience: 'core',
   input: {

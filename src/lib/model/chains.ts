@@ -2,7 +2,7 @@
 
 export interface ChainVersion {
   uid: string;
-  /** Neither in the trash nor folded into another memory. */
+  /** Neither in the trash nor collapsed into another memory. */
   live: boolean;
   /** The versions that replace it directly. */
   newer: string[];

@@ -23,7 +23,7 @@ export function resultOf<T>(outcome: Outcome): T {
   return outcome.result as T;
 }
 
-/** What the relay and `memora call` do with the caller's files. `path` names the argument with the path. */
+/** What `memora mcp` and `memora call` do with the caller's files. `path` names the argument with the path. */
 export interface FileAccess {
   /** Before the call, the file goes into the argument `into` as base64. */
   read?: { path: string; into: string; maxBytes: number };

@@ -92,7 +92,7 @@ test('an import names the options that its file has no use for', async () => {
 test('the app finds words in the trash', async () => {
   const r = await filled();
   await r.call('delete_batch', { ids: [1, 2] });
-  const args = { shelf: 'trash', query: 'redis' };
+  const args = { state: 'trash', query: 'redis' };
   const listed = await r.call('', args, { tool: 'app_list', caller: 'person' });
   expect(listed.cards).toMatchObject([{ id: 1 }]);
 });

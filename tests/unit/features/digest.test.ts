@@ -66,7 +66,7 @@ describe('a digest', () => {
     });
   });
 
-  test('folds what the judge calls a duplicate, but never two values', async () => {
+  test('collapses what the judge calls a duplicate, but never two values', async () => {
     const r = createReplica();
     await r.add('The api listens on port 7010');
     await r.add('On port 7010 the api listens');

@@ -1,7 +1,7 @@
 import { kindOf } from '../../model/kind-of';
 import type { WorkType } from '../../model/items';
-import { about, currentAbout, discardedBy, foldDuplicates } from './gather';
-import { IS_REPLACED, unfolded, type FoldedHit } from './gather';
+import { about, currentAbout, discardedBy, collapseDuplicates } from './gather';
+import { IS_REPLACED, withCollapsed, type CollapsedHit } from './gather';
 import { MAY_STATE_REJECTION } from './rejections';
 import { eligible, followChains, type Follow, type Hit } from '../../search/follow';
 import { prepareQuery } from '../../search/search';
@@ -96,9 +96,9 @@ export async function contextOf(call: Call, scope: Where, args: ContextRequest):
   const query = args.query ? await prepareQuery(store, args.query) : undefined;
   const matcher = query && new Matcher(store, query);
 
-  let hits: FoldedHit[];
+  let hits: CollapsedHit[];
   if (follow === 'active' || follow === 'latest') {
-    hits = await foldDuplicates(
+    hits = await collapseDuplicates(
       store,
       query
         ? currentAbout(store, query, filter, limit)
@@ -110,7 +110,7 @@ export async function contextOf(call: Call, scope: Where, args: ContextRequest):
     const found = query ? about(store, query, live, limit) : mostImportant(call, live, limit);
     hits = followChains(present, found, follow, limit);
   }
-  const memories = unfolded(present, hits);
+  const memories = withCollapsed(present, hits);
   const discarded = discardedBy(store, [
     ...memories,
     ...(query ? [] : recentDiscards(present, filter)),

@@ -4,8 +4,8 @@ import type { Call } from '../call';
 import { counselOf } from '../counsel/counsel';
 import { cautionOf, sourceOf } from '../counsel/sources';
 import { synthesise, type Synthesis } from '../counsel/writing';
-import { about, currentAbout, discardedBy, foldDuplicates, type Hop } from './gather';
-import { linksFrom, unfolded, type FoldedHit } from './gather';
+import { about, currentAbout, discardedBy, collapseDuplicates, type Hop } from './gather';
+import { linksFrom, withCollapsed, type CollapsedHit } from './gather';
 import type { Metadata } from '../../model/payloads';
 import type { Hit } from '../../search/follow';
 import { prepareQuery } from '../../search/search';
@@ -105,11 +105,11 @@ export async function digestOf(call: Call, filter: Where, args: DigestRequest): 
   const excerpt: Excerpt = (memory) => matcher.excerpt(memory, chars);
 
   const found = currentAbout(store, query, filter, k);
-  const folded = await foldDuplicates(store, found, () => store.models.judge());
+  const distinct = await collapseDuplicates(store, found, () => store.models.judge());
   const seeds = seedsOf(present, args.seed_ids ?? [], warnings);
   const isSeed = ({ memory }: Hit): boolean => seeds.some(({ uid }) => uid === memory.uid);
-  const hits = folded.filter((hit) => !isSeed(hit));
-  const memories = [...seeds, ...unfolded(present, hits)];
+  const hits = distinct.filter((hit) => !isSeed(hit));
+  const memories = [...seeds, ...withCollapsed(present, hits)];
   const edges = linksFrom(present, memories, hops, MAX_EDGES);
 
   const openItems = (type: WorkType): DigestEntry[] => {
@@ -178,7 +178,7 @@ export async function digestOf(call: Call, filter: Where, args: DigestRequest): 
       source_ids: [...new Set([...memory_ids, ...versions, ...related_ids, ...others])],
       generated_at: new Date(store.now()).toISOString().replace(/\.\d+/, ''),
       parameters: { k, include_lineage, include_todos, include_related_hops: hops },
-      ...(args.debug && { debug: { hits: found.length, folded: found.length - folded.length } }),
+      ...(args.debug && { debug: { hits: found.length, folded: found.length - distinct.length } }),
       ...(warnings.length > 0 && { warnings }),
     };
   });
@@ -227,7 +227,7 @@ function toEntry(memory: Memory, excerpt: Excerpt): DigestEntry {
 }
 
 function toHitEntry(
-  { memory, score, duplicates }: FoldedHit,
+  { memory, score, duplicates }: CollapsedHit,
   excerpt: Excerpt,
   source: DigestEntry['source'],
 ): DigestEntry {

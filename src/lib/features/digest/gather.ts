@@ -21,12 +21,12 @@ import { equalLikeness, judgeLikeness } from '../tidy/likeness';
 /** A search always has a best hit. One this far from the topic must share a word with it. */
 const MIN_SIMILARITY = 0.25;
 /** Hits this near each other are put to the judge, which takes a tenth of a second for each pair. */
-const FOLD_SIMILARITY = 0.75;
+const REPEAT_SIMILARITY = 0.75;
 const MAX_JUDGED_PAIRS = 12;
 
 export const IS_REPLACED = allOf(SUPERSEDED, shownIn('history'));
 
-export interface FoldedHit extends Hit {
+export interface CollapsedHit extends Hit {
   /** The numbers of the hits that only repeat this one. */
   duplicates?: number[];
 }
@@ -70,37 +70,37 @@ export function currentAbout(store: Store, query: Query, filter: Where, count: n
   );
 }
 
-/** Folds hits that say the same. Nearness only nominates a pair: without a judge, equal texts fold. */
-export async function foldDuplicates(
+/** Collapses hits that say the same. Nearness only nominates a pair: without a judge, only equal ones go. */
+export async function collapseDuplicates(
   store: Store,
   hits: Hit[],
   getJudge: () => Promise<Judge | null>,
-): Promise<FoldedHit[]> {
+): Promise<CollapsedHit[]> {
   const vectors = new Map(
     hits.map(({ memory }) => [memory.uid, store.embeddings.stored(memory.textId)?.vectors[0]]),
   );
   let judged = 0;
-  const foldOf = async (a: Memory, b: Memory): Promise<{ keep: Memory; drop: Memory } | void> => {
+  const repeatOf = async (a: Memory, b: Memory): Promise<{ keep: Memory; drop: Memory } | void> => {
     if (!isShownIn('comparisons', a) || !isShownIn('comparisons', b)) return;
     const [first, second] = [vectors.get(a.uid), vectors.get(b.uid)];
-    if (first && second && cosine(first, second) < FOLD_SIMILARITY) return;
+    if (first && second && cosine(first, second) < REPEAT_SIMILARITY) return;
     const [older, newer] = a.createdAt <= b.createdAt ? [a, b] : [b, a];
     const equal = equalLikeness(older, newer);
-    if (equal) return equal.fold;
+    if (equal) return equal.repeat;
     // Someone has said, or is being asked, how two linked memories stand.
     const { forward, doubt } = store.present.relation(newer.uid, older.uid);
     if (!first || !second || (forward && doubt?.suspected !== 'duplicate')) return;
     const judge = judged++ < MAX_JUDGED_PAIRS && (await getJudge());
-    if (judge) return (await judgeLikeness(judge, older, newer)).fold;
+    if (judge) return (await judgeLikeness(judge, older, newer)).repeat;
   };
 
-  const kept: FoldedHit[] = [];
+  const kept: CollapsedHit[] = [];
   next: for (const hit of hits) {
     for (const other of kept) {
-      const fold = await foldOf(other.memory, hit.memory);
-      if (!fold) continue;
-      other.memory = fold.keep;
-      other.duplicates = [...(other.duplicates ?? []), fold.drop.number];
+      const repeat = await repeatOf(other.memory, hit.memory);
+      if (!repeat) continue;
+      other.memory = repeat.keep;
+      other.duplicates = [...(other.duplicates ?? []), repeat.drop.number];
       continue next;
     }
     kept.push({ ...hit });
@@ -112,8 +112,8 @@ export async function foldDuplicates(
   });
 }
 
-/** Each hit, and the memories that were folded into it. */
-export function unfolded(present: Snapshot, hits: FoldedHit[]): Memory[] {
+/** Each hit, and the memories that were collapsed into it. */
+export function withCollapsed(present: Snapshot, hits: CollapsedHit[]): Memory[] {
   return hits.flatMap(({ memory, duplicates = [] }) => [
     memory,
     ...duplicates.flatMap((number) => present.byNumber(number) ?? []),

@@ -112,8 +112,8 @@ export function purgeMemory(
   const parts = erasedWith(call.store, memory);
   const chained = parts.roots.length > 0 ? parts.roots : [memory.uid];
   const chain = watchChain(present, chained[0]!);
-  // Duplicates that were folded into it say the same, and would otherwise come back into view.
-  const folded = present.withDuplicates(memory.uid);
+  // Duplicates that were collapsed into it say the same, and would otherwise come back into view.
+  const duplicates = present.withDuplicates(memory.uid);
   return call.write((tx) => {
     // The versions on either side of it must stay one chain.
     for (const uid of chained) {
@@ -123,7 +123,7 @@ export function purgeMemory(
       }
     }
     const versions = present.byUids(parts.roots).map(({ metadata }) => metadata.document_version);
-    for (const uid of new Set([...parts.uids, ...folded])) tx.purge(uid);
+    for (const uid of new Set([...parts.uids, ...duplicates])) tx.purge(uid);
     return {
       status: 'purged',
       id: memory.number,

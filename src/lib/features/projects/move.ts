@@ -32,7 +32,7 @@ export function move(
   return { from, to, count: uids.length };
 }
 
-/** Its versions and their folded duplicates, in the trash too. Those of other projects stay there. */
+/** Its versions and their collapsed duplicates, in the trash too. Those of other projects stay there. */
 function chainOf({ present }: Store, memory: Memory, to: string): string[] {
   const chain = present.select(withUids(present.chains.kin(memory.uid)));
   const moving = new Set(chain.filter((m) => m.project === memory.project).map(({ uid }) => uid));

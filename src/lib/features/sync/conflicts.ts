@@ -32,7 +32,7 @@ function twoSuccessors({ replication, present }: Store, after: number): Meeting[
   });
 }
 
-/** Puts the conflicts among the batches received since the last call in the review inbox. */
+/** Puts the conflicts among the batches received since the last call up for review. */
 export function raiseConflicts(store: Store, origin: Origin): boolean {
   const { replication, present, log } = store;
   const after = store.local('sync-compared') ?? 0;

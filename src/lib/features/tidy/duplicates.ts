@@ -100,7 +100,7 @@ function sideOf(memory: Memory): Side {
   return { id: memory.number, preview: previewOf(memory, 150, '...'), tags: memory.tags };
 }
 
-function verdictOf({ fold, ...likeness }: Likeness): Partial<DuplicatePair> {
+function verdictOf({ repeat, ...likeness }: Likeness): Partial<DuplicatePair> {
   return {
     llm_verdict: likeness.verdict,
     llm_confidence: round(likeness.confidence, 2),
@@ -108,9 +108,13 @@ function verdictOf({ fold, ...likeness }: Likeness): Partial<DuplicatePair> {
     judge: likeness.judge,
     reasoned_by: likeness.reasonedBy,
     suggested_action: likeness.action,
-    ...(fold && {
-      merge_suggestion: `Merge #${fold.drop.number} into #${fold.keep.number}, and keep the text of the latter.`,
-      merge: { source_id: fold.drop.number, target_id: fold.keep.number, merge_strategy: 'keep' },
+    ...(repeat && {
+      merge_suggestion: `Merge #${repeat.drop.number} into #${repeat.keep.number}, and keep the text of the latter.`,
+      merge: {
+        source_id: repeat.drop.number,
+        target_id: repeat.keep.number,
+        merge_strategy: 'keep',
+      },
     }),
   };
 }

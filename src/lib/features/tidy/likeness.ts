@@ -21,7 +21,7 @@ export interface Likeness {
   /** The language model, where it wrote the reasoning. */
   reasonedBy?: string;
   /** Of duplicates: the one that says it all, and the one that adds nothing. */
-  fold?: { keep: Memory; drop: Memory };
+  repeat?: { keep: Memory; drop: Memory };
 }
 
 /** Equal texts need no judge. */
@@ -32,8 +32,8 @@ export function equalLikeness(older: Memory, newer: Memory): Likeness | undefine
     return { ...same, action: 'review', reasoning: 'the same text, but one of them is global' };
   if (older.metadata.type !== newer.metadata.type)
     return { ...same, action: 'review', reasoning: 'the same text, but of different types' };
-  const fold = { keep: older, drop: newer };
-  return { ...same, action: 'merge', reasoning: 'the same text', fold };
+  const repeat = { keep: older, drop: newer };
+  return { ...same, action: 'merge', reasoning: 'the same text', repeat };
 }
 
 /**
@@ -54,8 +54,8 @@ export async function judgeLikeness(
     const text = liveText(drop);
     const comparison = await compare(judge, text, keep, partsOf(text)?.[0]);
     const trusted = comparison.whole && !barrier(drop, keep) && !unmeasured(comparison.pair, card);
-    const mayFold = trusted && !againstSkipping(liveText(keep), text);
-    return { ...comparison, keep, drop, trusted, mayFold };
+    const mayDrop = trusted && !againstSkipping(liveText(keep), text);
+    return { ...comparison, keep, drop, trusted, mayDrop };
   };
   const readings: Readings = [await read(older, newer), await read(newer, older)];
   const first = { ...likenessOf(readings, card), judge: card.name };
@@ -85,11 +85,11 @@ function likenessBy(
       action: label === 'new' || label === 'related' ? 'keep_both' : 'review',
     };
   }
-  const [{ keep, drop, odds, mayFold }] = readings;
+  const [{ keep, drop, odds, mayDrop }] = readings;
   const confidence = odds.duplicate;
   const conflicts = readings.some((reading) => reading.odds.contradiction >= gates.contradiction);
-  if (!mayFold || conflicts || confidence < gates.suspect) return undefined;
-  return { ...said, verdict: 'duplicate', confidence, action: 'merge', fold: { keep, drop } };
+  if (!mayDrop || conflicts || confidence < gates.suspect) return undefined;
+  return { ...said, verdict: 'duplicate', confidence, action: 'merge', repeat: { keep, drop } };
 }
 
 function likenessOf(readings: Readings, { gates }: JudgeCard): Omit<Likeness, 'judge'> {
@@ -100,15 +100,17 @@ function likenessOf(readings: Readings, { gates }: JudgeCard): Omit<Likeness, 'j
   const difference = describeChange(forward.pair.stored, forward.pair.fact);
 
   const conflicts = highest('contradiction') >= gates.contradiction;
-  const repeat = readings.find(({ odds, mayFold }) => odds.duplicate >= gates.duplicate && mayFold);
-  if (repeat && !conflicts) {
-    const { keep, drop, odds } = repeat;
+  const repeated = readings.find(
+    ({ odds, mayDrop }) => odds.duplicate >= gates.duplicate && mayDrop,
+  );
+  if (repeated && !conflicts) {
+    const { keep, drop, odds } = repeated;
     return {
       verdict: 'duplicate',
       confidence: odds.duplicate,
       action: 'merge',
       reasoning: `#${drop.number} says nothing that #${keep.number} lacks. In wording: ${difference}`,
-      fold: { keep, drop },
+      repeat: { keep, drop },
     };
   }
 
@@ -140,5 +142,5 @@ interface Reading extends Comparison {
   drop: Memory;
   /** Whether the judge's word counts for this pair, and whether the guards let `drop` go. */
   trusted: boolean;
-  mayFold: boolean;
+  mayDrop: boolean;
 }

@@ -25,7 +25,7 @@ export interface MemoryDetail extends Card {
   metadata: Metadata;
   images: { src: string; caption?: string }[];
   updatedAt: number | null;
-  /** The memory that it was folded into as a duplicate. */
+  /** The memory that it was collapsed into as a duplicate. */
   sameAs?: number;
   /** The latest, oldest first. */
   versions: Version[];

@@ -13,7 +13,7 @@ import { groupsFor } from './grouping';
 interface GraphRequest extends Scope {
   superseded: boolean;
   without_edges: EdgeType[];
-  unfolded: number[];
+  expanded: number[];
   open: string;
   focus?: number;
   hits: number[];
@@ -49,8 +49,8 @@ export function graphOf(store: Store, args: GraphRequest, asOf?: number): Graph 
   for (const row of rows) if (row.kind === 'fragment') fragments.get(rootOf(row))?.push(row);
   const nodes = shown.flatMap((row) => {
     const parts = fragments.get(row)!;
-    const unfolded = args.unfolded.includes(row.number) ? parts.slice(0, MAX_FRAGMENTS) : [];
-    return [...new Set([row, ...unfolded, ...parts.filter((part) => part === focus)])];
+    const expanded = args.expanded.includes(row.number) ? parts.slice(0, MAX_FRAGMENTS) : [];
+    return [...new Set([row, ...expanded, ...parts.filter((part) => part === focus)])];
   });
 
   const links = readLinks(snapshot, rows);

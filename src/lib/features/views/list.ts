@@ -23,23 +23,23 @@ export interface Listed {
 /** About what a row shows. */
 const EXCERPT_CHARS = 200;
 
-const SHELVES = {
+const STATES = {
   current: { holds: CURRENT, order: NEWEST_FIRST },
   open: { holds: allOf(CURRENT, not(CLOSED)), order: MOST_URGENT },
   closed: { holds: allOf(CURRENT, CLOSED), order: LAST_UPDATED },
   trash: { holds: TRASHED, order: LAST_TRASHED },
 };
 
-type CardRequest = Scope & { query?: string; shelf: keyof typeof SHELVES; limit: number };
+type CardRequest = Scope & { query?: string; state: keyof typeof STATES; limit: number };
 
 export function cardsOf(
   store: Store,
-  { query, shelf, limit, ...args }: CardRequest,
+  { query, state, limit, ...args }: CardRequest,
 ): Listed | Promise<Listed> {
-  const { holds, order } = SHELVES[shelf];
+  const { holds, order } = STATES[state];
   const filter = allOf(inScope(args), holds);
   // The trash is not searched, so there every word must occur.
-  if (query !== undefined && shelf !== 'trash') {
+  if (query !== undefined && state !== 'trash') {
     const request = { query, filter, mode: 'hybrid', follow: 'active', limit } as const;
     return search(store, request, ({ hits, snapshot, matcher, warnings }) => ({
       cards: hits.map(({ memory }) =>

@@ -51,18 +51,18 @@ export class Chains {
     return (known.family ??= known.chain.inOrder());
   }
 
-  /** The memory, and all that lineage or a folded duplicate ties it to, be they in the trash. */
+  /** The memory, and all that lineage or a collapsed duplicate ties it to, be they in the trash. */
   kin(uid: string): string[] {
     const { lineage, memories } = this.tables;
     return this.db.column(
       `WITH RECURSIVE
-         folds AS MATERIALIZED (SELECT uid, same_as FROM ${memories} WHERE same_as IS NOT NULL),
+         collapsed AS MATERIALIZED (SELECT uid, same_as FROM ${memories} WHERE same_as IS NOT NULL),
          kin (uid) AS (
            SELECT ?
            UNION SELECT target FROM kin JOIN ${lineage} ON source = kin.uid
            UNION SELECT source FROM kin JOIN ${lineage} ON target = kin.uid
-           UNION SELECT f.same_as FROM kin JOIN folds f ON f.uid = kin.uid
-           UNION SELECT f.uid FROM kin JOIN folds f ON f.same_as = kin.uid)
+           UNION SELECT f.same_as FROM kin JOIN collapsed f ON f.uid = kin.uid
+           UNION SELECT f.uid FROM kin JOIN collapsed f ON f.same_as = kin.uid)
        SELECT uid FROM kin`,
       uid,
     );

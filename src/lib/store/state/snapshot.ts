@@ -133,7 +133,7 @@ export class Snapshot {
     }
   }
 
-  /** The memory that a number means: a folded duplicate means its match, and the trash is out. */
+  /** The memory that a number means: a collapsed duplicate means its match, and the trash is out. */
   require(number: number, argument = 'memory_id', code = 'not_found'): Memory {
     let memory = this.requireAny(number, argument, code);
     for (const seen = new Set<string>(); memory.sameAs && !seen.has(memory.uid);) {
@@ -143,7 +143,7 @@ export class Snapshot {
     return outOfTrash(memory, number, argument, code);
   }
 
-  /** As `require`, but a folded duplicate means itself. */
+  /** As `require`, but a collapsed duplicate means itself. */
   requireItself(number: number): Memory {
     return outOfTrash(this.requireAny(number), number, 'memory_id', 'not_found');
   }
@@ -232,12 +232,12 @@ export class Snapshot {
     );
   }
 
-  /** A memory, and all duplicates that were folded into it or into one of those. */
+  /** A memory, and all duplicates that were collapsed into it or into one of those. */
   withDuplicates(uid: string): string[] {
     return this.db.column(
-      `WITH RECURSIVE folded (uid) AS (
-         SELECT ? UNION SELECT m.uid FROM ${this.tables.memories} m JOIN folded ON m.same_as = folded.uid)
-       SELECT uid FROM folded`,
+      `WITH RECURSIVE collapsed (uid) AS (
+         SELECT ? UNION SELECT m.uid FROM ${this.tables.memories} m JOIN collapsed ON m.same_as = collapsed.uid)
+       SELECT uid FROM collapsed`,
       uid,
     );
   }

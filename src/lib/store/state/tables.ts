@@ -18,7 +18,7 @@ export const PRESENT: Tables = {
   doubts: 'doubts',
 };
 
-/** SQL: the memory under this alias is neither in the trash nor folded into another. */
+/** SQL: the memory under this alias is neither in the trash nor collapsed into another. */
 export function isLive(alias: string): string {
   return `(${alias}.trashed_at IS NULL AND ${alias}.same_as IS NULL)`;
 }

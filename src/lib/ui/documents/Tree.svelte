@@ -8,7 +8,7 @@
 
   let { branch, onshow }: { branch: Branch; onshow: (title: string) => void } = $props();
 
-  /** A bigger section starts folded, and is drawn only when it is unfolded. */
+  /** A bigger section starts closed, and is drawn only when it is opened. */
   const OPEN_UP_TO = 150;
   const TONES: Record<string, string> = { risk: 'warn', claim: 'accent', plan_item: 'good' };
   /** Without its heading and its kind, which the tree shows. */

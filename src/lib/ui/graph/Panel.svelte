@@ -12,10 +12,10 @@
   interface Props {
     id: number;
     fragments: number | undefined;
-    unfolded: boolean;
+    expanded: boolean;
     events: SceneEvents;
   }
-  let { id, fragments, unfolded, events }: Props = $props();
+  let { id, fragments, expanded, events }: Props = $props();
 
   const detail = new Live('app_memory', () => ({ memory_id: id }));
 </script>
@@ -24,8 +24,8 @@
   <div class="row bar">
     <h2 class="grow">#{id}</h2>
     {#if fragments}
-      <button class="button slim" onclick={() => events.fold(id)}>
-        {unfolded ? 'Fold' : 'Unfold'}
+      <button class="button slim" onclick={() => events.toggleFragments(id)}>
+        {expanded ? 'Hide' : 'Show'}
         {count(fragments, 'fragment')}
       </button>
     {/if}

@@ -9,7 +9,7 @@ export interface SceneEvents {
   /** Null for the background. */
   select(id: number | null): void;
   open(cluster: string): void;
-  fold(document: number): void;
+  toggleFragments(document: number): void;
 }
 
 const MOVE_MS = 280;
@@ -45,7 +45,7 @@ export class Scene {
     cy.on('tap', ({ target }) => target === cy && events.select(null));
     onNode('tap', '.memory', (node) => events.select(Number(node.id())));
     onNode('tap', '.cluster', (node) => events.open(node.id()));
-    onNode('dbltap', '.document', (node) => events.fold(Number(node.id())));
+    onNode('dbltap', '.document', (node) => events.toggleFragments(Number(node.id())));
     onNode('dragfree', '.memory', (node) => this.#layout.move(node.id(), node.position()));
     onNode('mouseover', 'node', (node) => {
       node.addClass(node.hasClass('memory') ? 'hover named' : 'hover');

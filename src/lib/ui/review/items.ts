@@ -41,7 +41,7 @@ export function fromDoubt(item: ReviewItem): Item {
 
 export function fromPair(pair: DuplicatePair): Item {
   const [older, newer] = [pair.memory_a.id, pair.memory_b.id];
-  const folded = pair.merge && (pair.merge.source_id === newer ? 'duplicate' : 'update');
+  const verdict = pair.merge && (pair.merge.source_id === newer ? 'duplicate' : 'update');
   return {
     key: `${older}-${newer}`,
     kind: 'duplicate',
@@ -50,6 +50,6 @@ export function fromPair(pair: DuplicatePair): Item {
     preview: pair.memory_b.preview,
     reason: pair.llm_reasoning ?? '',
     measure: `${percent(pair.similarity_score)} alike`,
-    suggested: folded ?? (pair.suggested_action === 'keep_both' ? 'related' : undefined),
+    suggested: verdict ?? (pair.suggested_action === 'keep_both' ? 'related' : undefined),
   };
 }

@@ -22,7 +22,7 @@ export const VERDICTS: Verdict[] = [
   {
     verdict: 'duplicate',
     name: 'They say the same',
-    effect: (older, newer) => `${newer} is folded into ${older}`,
+    effect: (older, newer) => `${newer} is hidden as a duplicate of ${older}`,
   },
   {
     verdict: 'related',

@@ -27,7 +27,7 @@
   const query = $derived(param('q')?.trim());
   const chosen = $derived(Number(param('node')) || undefined);
   const hidden = $derived(EDGE_TYPES.filter((type) => params('hide').includes(type)));
-  const unfolded = $derived(params('unfold').map(Number).filter(Boolean));
+  const expanded = $derived(params('unfold').map(Number).filter(Boolean));
   const superseded = $derived(param('superseded') !== undefined);
   let listing = $state(false);
   let horizon: number | undefined;
@@ -39,7 +39,7 @@
     as_of: param('at'),
     superseded,
     without_edges: hidden,
-    unfolded,
+    expanded,
     open: param('open'),
     focus: chosen ?? (param('open') ? undefined : hits[0]),
     hits,
@@ -61,7 +61,7 @@
   const events: SceneEvents = {
     select: (id) => (id || chosen) && setParams({ node: id ?? undefined, open: here }, true),
     open: (open) => setParams({ open, node: undefined }, true),
-    fold: (id) => setParams({ unfold: toggled(unfolded, id) }),
+    toggleFragments: (id) => setParams({ unfold: toggled(expanded, id) }),
   };
   const toggleEdges = (type: EdgeType) => setParams({ hide: toggled(hidden, type) });
 
@@ -83,7 +83,7 @@
       aria-pressed={superseded}
       onclick={() => setParams({ superseded: superseded ? undefined : 1 })}
     >
-      Old versions
+      Earlier versions
     </button>
     <button
       class="button icon"
@@ -144,7 +144,7 @@
     </div>
     {#if chosen}
       {const fragments = $derived(graph?.nodes.find(({ id }) => id === chosen)?.fragments)}
-      <Panel id={chosen} {fragments} unfolded={unfolded.includes(chosen)} {events} />
+      <Panel id={chosen} {fragments} expanded={expanded.includes(chosen)} {events} />
     {/if}
     <ChatPanel />
   </div>

@@ -75,7 +75,7 @@
     if (!item) return;
     const move = (step: number) => () => (chosen = (items[index + step] ?? item).key);
     const verdicts = VERDICTS.map((verdict, place) => [place + 1, () => settle(item, verdict)]);
-    // A key that is held down must not settle the whole inbox.
+    // A key that is held down must not settle every item.
     handleKeys(event, {
       j: move(1),
       k: move(-1),
@@ -97,7 +97,7 @@
     {#if !about}
       <Choice
         label="Show"
-        options={{ doubts: 'Questions', duplicates: 'Look-alikes' }}
+        options={{ doubts: 'Doubts', duplicates: 'Duplicates' }}
         value={tab}
         onchange={(show) => setParams({ show }, true)}
       />
@@ -105,7 +105,7 @@
   {/snippet}
   {#if item}
     {const { name, question, tone } = $derived(ITEM_KINDS[item.kind])}
-    <div class="inbox">
+    <div class="review">
       <Queue {items} chosen={item.key} onchoose={(key) => (chosen = key)} />
       <section class="stack" aria-label="Question">
         <div class="row">
@@ -145,13 +145,14 @@
     <Empty icon={CheckCheck} title="No two memories look alike">{pairs.value?.warning ?? ''}</Empty>
   {:else if doubts.value}
     <Empty icon={CheckCheck} title="Nothing to review">
-      When the judge is unsure, or two memories contradict each other, both are kept and shown here.
+      When two memories contradict each other, or one may replace the other, both are kept and shown
+      here.
     </Empty>
   {/if}
 </View>
 
 <style>
-  .inbox {
+  .review {
     display: grid;
     grid-template: 100% / 300px minmax(0, 1fr);
     height: 100%;
@@ -194,7 +195,7 @@
   }
 
   @container view (max-width: 800px) {
-    .inbox {
+    .review {
       display: flex;
       flex-direction: column-reverse;
       height: auto;

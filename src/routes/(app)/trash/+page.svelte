@@ -11,7 +11,7 @@
 </script>
 
 <View title="Trash">
-  <List args={{ shelf: 'trash' }}>
+  <List args={{ state: 'trash' }}>
     {#snippet actions(card)}
       <button class="button ghost slim" onclick={() => (purging = card)}>Purge</button>
       <button class="button slim" onclick={() => restore(card.id)}>Restore</button>

@@ -13,7 +13,7 @@
   import Plus from '@lucide/svelte/icons/plus';
 
   const scope = $derived(scopeFromUrl());
-  const shelf = $derived(param('status') === 'closed' ? 'closed' : 'open');
+  const status = $derived(param('status') === 'closed' ? 'closed' : 'open');
   const query = $derived(param('q')?.trim() || undefined);
 </script>
 
@@ -30,8 +30,8 @@
     <Choice
       label="Status"
       options={{ open: 'Open', closed: 'Closed' }}
-      value={shelf}
-      onchange={(status) => setParams({ status }, true)}
+      value={status}
+      onchange={(chosen) => setParams({ status: chosen }, true)}
     />
     <SearchBox label="Search" />
     <Filters kinds={['todo', 'issue']} />
@@ -40,7 +40,7 @@
     args={{
       ...scope,
       kinds: scope.kinds.length > 0 ? scope.kinds : ['todo', 'issue'],
-      shelf,
+      state: status,
       query,
     }}
   >
@@ -54,7 +54,7 @@
       <KindIcon kind={card.kind} hollow={card.work?.closed} />
     {/snippet}
     {#snippet empty()}
-      <Empty icon={ListTodo} title="Nothing is {shelf} here">
+      <Empty icon={ListTodo} title="Nothing is {status} here">
         Agents record TODOs and issues as they work, and are reminded of the open ones.
       </Empty>
     {/snippet}
