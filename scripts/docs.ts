@@ -46,29 +46,35 @@ const page = `# Tools
 
 <!-- Written by \`npm run docs\` from src/lib/api. -->
 
-Any tool can be called from a shell: \`memora call hybrid_search '{"query":"sessions"}'\`.
+Any tool can be called from a shell: \`memora call hybrid_search '{"query":"sessions"}'\`. The [glossary](glossary.md) defines the words used here.
+
+## Arguments
+
+- An array, object, number or boolean may also be given as a JSON string, and an id as \`"#42"\`.
+- A list of one item may be given as that item. Tags, ids and choices may be one string with commas: \`"billing,mail"\`.
+- Times are UTC. A date takes ISO 8601 with any offset, or an age such as \`7d\`. A date without a time means that whole day.
+- [search.md](search.md#filters) explains the filters.
 
 ## Results
 
-A result is one text block of JSON. An error is \`{error, message}\`, names the argument, and changes nothing.
-Arrays, objects, numbers and booleans may come as JSON strings, an id as \`"#42"\`, and one item in place of a list.
-Tags, ids and choices may come as one string with commas: \`"billing,mail"\`. [search.md](search.md#filters) explains the filters.
-An argument that the rest of the call puts out of effect, as \`limit\` does \`top_k\`, is named in the result's \`warning\`.
-Times are UTC. A date filter takes ISO 8601 with any offset, or an age such as \`7d\`; a bare date is its whole day.
+A result is one text block of JSON. An error is \`{error, message}\`, and its message names the argument at fault.
+If an argument has no effect in a call, such as \`top_k\` beside \`limit\`, the result's \`warning\` says so.
 
 Past about ${number(LIMITS.resultTokens)} tokens an agent's result is paged. A list then has \`next_offset\`, to pass as \`offset\`.
 A long text has \`content_offset\`, to pass to \`memory_get\`. A record comes with its first ${LIMITS.linksPerRecord} links, and \`more_related\` says how to get the rest.
 Writes return every id, a delete up to ${number(LIMITS.idsPerWrite)}. The command line is never paged.
 
-A memory may carry these marks, whatever \`fields\` says:
+A memory may carry these marks. \`outdated\` comes only with \`content\`, and the others come whatever \`fields\` says:
 
 | Key | Meaning |
 | --- | --- |
+| \`outdated\` | The [statements](absorb.md#statements) of \`content\` that no longer hold, as \`{text, replaced_by}\` |
 | \`superseded_by\` | The current versions that replaced it |
 | \`contradicted_by\` | Current memories that cannot be true with it |
-| \`possibly_replaced_by\` | Newer facts that may have replaced it; \`memory_review\` settles this |
+| \`possibly_replaced_by\` | Newer memories that may have replaced it, while that doubt waits in Review |
 | \`unlisted\` | How many more there are for each of those three, which name the newest ${LIMITS.namedPerMark} |
 | \`unjudged\` | It was absorbed before the judge was there, and will be judged |
+| \`provisional\` | Its number may still change, as it was written while the hub was down |
 | \`trashed_at\` | It is in the trash |
 
 ## Limits
