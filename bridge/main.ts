@@ -95,11 +95,11 @@ const COMMANDS: Record<string, Command> = {
     },
   },
   purge: {
-    usage: 'ID [--yes]',
+    usage: 'ID [--yes] [--all-versions]',
     summary: 'Erase a memory for good, everywhere',
-    flags: ['yes'],
+    flags: ['yes', 'all-versions'],
     takes: [1, 1],
-    run: async ([id], { yes }) => (await import('./commands/call')).purge(id!, Boolean(yes)),
+    run: async ([id], flags) => (await import('./commands/purge')).purge(id!, flags),
   },
   sync: {
     usage:

@@ -11,14 +11,14 @@ export function plainLine(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ');
 }
 
-/** Enter means yes, and the end of input no. */
-export async function confirm(question: string): Promise<boolean> {
+/** Enter gives `byDefault`, and the end of input no. */
+export async function confirm(question: string, byDefault = true): Promise<boolean> {
   const prompt = createInterface(process.stdin, process.stdout);
   const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('n')));
   const answer = await Promise.race([
-    prompt.question(`${question} [Y/n] `).catch(() => 'n'),
+    prompt.question(`${question} ${byDefault ? '[Y/n]' : '[y/N]'} `).catch(() => 'n'),
     closed,
   ]);
   prompt.close();
-  return /^(?:y|$)/i.test(answer.trim());
+  return answer.trim() ? /^y/i.test(answer.trim()) : byDefault;
 }

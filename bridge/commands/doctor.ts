@@ -12,6 +12,9 @@ import { salvageDue, setAside, unreadableFile } from '../journal/salvage';
 import { journalDir, verifyJournal } from '../journal/segments';
 import { resultOf } from '../../src/lib/shared/calls';
 import { describeDownload, describeRebuild } from './lifecycle';
+import { offerPurges, storedSecrets } from './purge';
+import { counted } from '../../src/lib/shared/transfer';
+import { confirm, plainLine } from '../terminal';
 
 const PROGRESS_MS = 3_000;
 
@@ -112,6 +115,32 @@ export async function doctor(repair: boolean): Promise<void> {
       process.exitCode = 1;
     }
   }
+  try {
+    await checkSecrets(config);
+  } catch (error) {
+    console.log(`FAIL  Secrets: ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
+}
+
+/** Only a warning, since a finding may be no secret. Not even `--repair` purges unasked. */
+async function checkSecrets(config: Config): Promise<void> {
+  const secrets = await storedSecrets(config);
+  if (secrets.length === 0) return console.log('ok    Secrets: none found in the store');
+  console.log(
+    `warn  Secrets: found in ${counted(secrets.length, 'memory', 'memories')} stored earlier. They are masked when read, but still on disk. Rotate them, and purge:`,
+  );
+  for (const { id, project, kinds, excerpt, elsewhere } of secrets) {
+    const where = elsewhere ? ', in its history, tags or metadata' : '';
+    console.log(
+      plainLine(`      memora purge ${id}  (${project}; ${kinds.join(', ')}${where})  ${excerpt}`),
+    );
+  }
+  if (process.stdin.isTTY && process.stdout.isTTY && (await confirm('Go through them now?', false)))
+    await offerPurges(
+      config,
+      secrets.map(({ id }) => id),
+    );
 }
 
 /** The hub rebuilds a journal that has been set aside. */

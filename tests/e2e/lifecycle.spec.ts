@@ -33,7 +33,7 @@ test('the command line explains itself and its errors', async ({ home }) => {
     });
   }
   const doctor = await home.run(['doctor']);
-  expect(doctor.stdout.match(/^ok {4}[\w ]+/gm)).toHaveLength(7);
+  expect(doctor.stdout.match(/^ok {4}[\w ]+/gm)).toHaveLength(8);
 
   const { hub, engine } = await home.status();
   await home.run(['stop']);

@@ -1,11 +1,13 @@
 /** What the app's views read. Agents never see these. */
 import { z } from 'zod';
 import * as inputs from './inputs';
+import { findSecrets } from '../features/upkeep/secrets';
 import { toCard } from '../features/views/cards';
 import { detailOf } from '../features/views/detail';
 import { documentOf } from '../features/views/document';
 import { graphOf } from '../features/views/graph';
 import { cardsOf } from '../features/views/list';
+import { previewPurge } from '../features/views/purge';
 import { toEvent } from '../features/views/timeline';
 import { ACTIONS } from '../model/actions';
 import { DOCUMENT_ROOT } from '../model/documents';
@@ -154,6 +156,22 @@ const appStatistics = operation({
   }),
 });
 
+const appPurgePreview = operation({
+  ...readByPeople,
+  name: 'app_purge_preview',
+  description: 'What a purge of this memory would erase, and which other versions it would leave.',
+  input: { memory_id: inputs.id },
+  run: ({ memory_id }, { store }) => previewPurge(store, memory_id),
+});
+
+const appSecrets = operation({
+  ...readByPeople,
+  name: 'app_secrets',
+  description: 'The memories that were stored with a secret. `memora doctor` lists them.',
+  input: {},
+  run: async (_, call) => ({ secrets: await findSecrets(call) }),
+});
+
 const appSync = operation({
   name: 'app_sync',
   description:
@@ -187,5 +205,7 @@ export const APP_OPERATIONS = [
   appGraph,
   appTimeline,
   appStatistics,
+  appPurgePreview,
+  appSecrets,
   appSync,
 ] as const;

@@ -90,6 +90,9 @@ export const purge = operation({
     'Erase a memory for good, with every text that it has had, from every replica. For a secret stored by mistake. Only `memora purge` and the app can do this.',
   effect: 'destroys',
   audience: 'people',
-  input: { memory_id: inputs.id },
-  run: ({ memory_id }, call) => purgeMemory(call, memory_id),
+  input: {
+    memory_id: inputs.id,
+    all_versions: z.boolean().default(false).describe('Of a document, erase every version.'),
+  },
+  run: ({ memory_id, all_versions }, call) => purgeMemory(call, memory_id, all_versions),
 });

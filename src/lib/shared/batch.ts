@@ -39,6 +39,8 @@ export interface Batch {
   request: string;
   tool: string;
   agent?: string;
+  /** The version of the rules that took the secrets out of it. The first release wrote none. */
+  redacted?: number;
   changes: Change[];
   /** Memories to erase from every batch, past and future. */
   purges?: string[];

@@ -5,9 +5,12 @@
 import type { Conversation, Turn } from '../model/conversation';
 import type { Database } from './db/database';
 import { MemoraError } from '../shared/errors';
+import { head } from '../shared/preview';
+import { Redactor } from '../text/redact';
 import { IN_LIST } from './db/sql';
 
 const FORMAT = 1;
+const TITLE_CHARS = 80;
 const PREFIX = 'chat/';
 const ALL = `FROM meta WHERE key GLOB '${PREFIX}*'`;
 
@@ -28,7 +31,8 @@ export class Conversations {
     const json = this.db.meta(PREFIX + id);
     if (json === undefined) return [];
     const { v, turns } = JSON.parse(json) as Conversation & { v: number };
-    if (v <= FORMAT) return turns;
+    // It may have been saved under older rules.
+    if (v <= FORMAT) return new Redactor().value(turns);
     throw new MemoraError(
       'newer_store',
       'A newer version of Memora saved this conversation. Update Memora to open it.',
@@ -36,10 +40,14 @@ export class Conversations {
   }
 
   list(): { id: string; at: number; title: string }[] {
-    return this.db.all(
+    const saved = this.db.all<{ id: string; at: number; title: string }>(
       `SELECT value ->> 'id' AS id, value ->> 'at' AS at,
-         substr(coalesce(value ->> '$.turns[0].message', ''), 1, 80) AS title ${ALL} ORDER BY at DESC`,
+         coalesce(value ->> '$.turns[0].message', '') AS title ${ALL} ORDER BY at DESC`,
     );
+    return saved.map((one) => ({
+      ...one,
+      title: head(new Redactor().text(one.title), TITLE_CHARS),
+    }));
   }
 
   /** Adds or replaces one turn, so that two tabs in one conversation lose nothing. */

@@ -6,6 +6,10 @@ import { findNamed } from './secrets/named';
 import { isSecret, KINDS, roleOfVariable } from './secrets/names';
 import { findKnownTokens } from './secrets/secretlint';
 import { findInSpelledRows, findInTables } from './secrets/tables';
+import { overlaps, type Span } from './spans';
+
+/** Raise this when the rules find more. What was stored before is then masked by the new ones. */
+export const RULES_VERSION = 1;
 
 /** Where several find one secret, the first names its kind. */
 const FINDERS: ((text: string) => Iterable<Finding>)[] = [
@@ -17,22 +21,51 @@ const FINDERS: ((text: string) => Iterable<Finding>)[] = [
   findInCommands,
 ];
 
+/** The secrets of a text, in order and without overlaps. */
+export function secretsIn(text: string): Finding[] {
+  const findings = FINDERS.flatMap((find) => [...find(text)]).sort((a, b) => a.start - b.start);
+  const secrets: Finding[] = [];
+  for (const finding of findings) {
+    const last = secrets.at(-1);
+    if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end);
+    else secrets.push(finding);
+  }
+  return secrets;
+}
+
+function replace(text: string, secrets: Span[]): string {
+  const marked = secrets.map(
+    ({ start }, at) => text.slice(secrets[at - 1]?.end ?? 0, start) + MARK,
+  );
+  return marked.join('') + text.slice(secrets.at(-1)?.end ?? 0);
+}
+
+/** What a part of a text reads once the text is redacted, and where it then starts. */
+export function redactPart(text: string, part: Span): { text: string; start: number } {
+  const secrets = secretsIn(text);
+  const cut = secrets.filter((secret) => overlaps(secret, part));
+  const from = Math.min(part.start, cut[0]?.start ?? Infinity);
+  const to = Math.max(part.end, cut.at(-1)?.end ?? 0);
+  const upTo = (place: number): string =>
+    replace(
+      text.slice(0, place),
+      secrets.filter(({ end }) => end <= place),
+    );
+  const start = upTo(from).length;
+  return { text: upTo(to).slice(start), start };
+}
+
+/** Given an object as it was written, the fields that take the place of its redacted ones. */
+type Override = (given: Record<string, unknown>) => object;
+
 /** Replaces secrets, and remembers which kinds it met. */
 export class Redactor {
   readonly kinds = new Set<string>();
 
   text(text: string): string {
-    const findings = FINDERS.flatMap((find) => [...find(text)]).sort((a, b) => a.start - b.start);
-    let redacted = '';
-    let done = 0;
-    for (const { kind, start, end } of findings) {
-      if (start >= done) {
-        redacted += text.slice(done, start) + MARK;
-        this.kinds.add(kind);
-      }
-      done = Math.max(done, end);
-    }
-    return redacted + text.slice(done);
+    const secrets = secretsIn(text);
+    for (const { kind } of secrets) this.kinds.add(kind);
+    return replace(text, secrets);
   }
 
   /** A project's name is checked, and stays as it is whatever it looks like. */
@@ -41,19 +74,21 @@ export class Redactor {
   }
 
   /** Redacts every string in a JSON value, keys included, and values under keys like `password`. */
-  value<T>(value: T): T {
-    return this.#walk(value, '') as T;
+  value<T>(value: T, override?: Override): T {
+    return this.#walk(value, '', override) as T;
   }
 
-  #walk(value: unknown, key: string): unknown {
-    if (Array.isArray(value)) return value.map((item) => this.#walk(item, key));
+  #walk(value: unknown, key: string, override?: Override): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.#walk(item, key, override));
     if (typeof value === 'object' && value !== null) {
-      return Object.fromEntries(
-        Object.entries(value).map(([name, inner]) => [
-          this.text(name),
-          this.#walk(inner, name === 'value' ? key : name),
-        ]),
-      );
+      const given = value as Record<string, unknown>;
+      // `{password: {value}}`, and a merge's `{key: 'password', before, after}`.
+      const owner = typeof given.key === 'string' ? given.key : key;
+      const fields = Object.entries(given).map(([name, inner]) => [
+        this.text(name),
+        this.#walk(inner, ['value', 'before', 'after'].includes(name) ? owner : name, override),
+      ]);
+      return { ...Object.fromEntries(fields), ...override?.(given) };
     }
     if (typeof value !== 'string' && typeof value !== 'number') return value;
     const role = roleOfVariable(key);

@@ -232,6 +232,31 @@ describe('guards and removal', () => {
     await expect(read()).rejects.toThrow('It is in the trash');
   });
 
+  test('a purge names the versions that it would leave, and can take them all', async () => {
+    const { put, call, add, listed, handle } = setUp();
+    const first = await put(V1);
+    const second = await put(V2);
+    await call('delete_document', { document_key: 'design/auth', version: 1 });
+    const { document } = await call(
+      '',
+      { memory_id: second.root_id },
+      { ...PERSON, tool: 'app_purge_preview' },
+    );
+    expect(document).toEqual({
+      key: 'design/auth',
+      erased: [2],
+      kept: [{ id: first.root_id, version: 1 }],
+    });
+
+    const note = await add('An ordinary note');
+    await expect(call('purge', { memory_id: note, all_versions: true }, PERSON)).rejects.toThrow(
+      'no part of a document',
+    );
+    await call('purge', { memory_id: second.root_id, all_versions: true }, PERSON);
+    expect(await listed({ follow: 'all' })).toEqual([note]);
+    expect(Buffer.from(sqlite.capi.sqlite3_js_db_export(handle)).includes('walrus')).toBe(false);
+  });
+
   test('purging a fragment erases every version that holds its text, on every replica', async () => {
     const { put, call, listed, store, handle } = setUp();
     const clean = V2.replace('walrus', 'it');

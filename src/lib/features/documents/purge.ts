@@ -6,28 +6,40 @@ import {
   withUids,
 } from '../../store/queries/conditions';
 import type { Memory } from '../../model/memory';
+import type { Version } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { bodyOf } from './fragments';
 
+/** All versions of the document that a memory is part of, those in the trash too. */
+export function versionsWith({ documents }: Store, { metadata, project }: Memory): Version[] {
+  return documents.versions(String(metadata.document_key), inProject(project));
+}
+
 /**
- * What must be erased with a part of a document, fragments before their roots. A root's text is one
- * payload, so a fragment takes its whole version along, and every version that says the same.
+ * The roots that go with a part of a document. A root's text is one payload, so a fragment takes its
+ * whole version along, and every version that says the same. None for any other memory.
  */
-export function erasedWith(
-  { present, documents }: Store,
-  memory: Memory,
-): { uids: string[]; roots: string[] } {
+export function erasedVersions(store: Store, memory: Memory, all = false): string[] {
+  const { present, documents } = store;
   const root = documents.rootOf(memory);
-  if (!root) return { uids: [], roots: [] };
-  const fragments = (uid: string): string[] => present.pluck('uid', fragmentOf(uid));
-  const body = bodyOf(memory.content);
+  if (!root) return [];
+  const said = everContained(bodyOf(memory.content));
   const holdsText = (uid: string): boolean =>
-    present.has(allOf(withUids([uid, ...fragments(uid)]), everContained(body)));
-  const others = documents
-    .versions(String(memory.metadata.document_key), inProject(memory.project))
-    .flatMap(({ uid }) => (uid !== root && holdsText(uid) ? uid : []));
-  const roots = [root, ...others];
-  const uids = [...roots.flatMap(fragments), ...roots];
+    present.has(allOf(withUids([uid, ...present.pluck('uid', fragmentOf(uid))]), said));
+  const others = versionsWith(store, memory).map(({ uid }) => uid);
+  return [root, ...others.filter((uid) => uid !== root && (all || holdsText(uid)))];
+}
+
+/** What must be erased with a part of a document, fragments before their roots. */
+export function erasedWith(
+  store: Store,
+  memory: Memory,
+  allVersions: boolean,
+): { uids: string[]; roots: string[] } {
+  const roots = erasedVersions(store, memory, allVersions);
+  if (roots.length === 0) return { uids: [], roots };
+  const uids = [...roots.flatMap((uid) => store.present.pluck('uid', fragmentOf(uid))), ...roots];
   // An interrupted store leaves hidden fragments without a root, which nobody could name.
-  return { uids: [...documents.abandonedLike(body, uids), ...uids], roots };
+  const abandoned = store.documents.abandonedLike(bodyOf(memory.content), uids);
+  return { uids: [...abandoned, ...uids], roots };
 }

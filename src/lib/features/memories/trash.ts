@@ -106,10 +106,13 @@ export function restoreMemory(
 export function purgeMemory(
   call: Call,
   memory_id: number,
+  allVersions: boolean,
 ): Removed & { document_versions?: unknown[] } {
   const { present } = call.store;
   const memory = present.requireAny(memory_id);
-  const parts = erasedWith(call.store, memory);
+  const parts = erasedWith(call.store, memory, allVersions);
+  if (allVersions && parts.roots.length === 0)
+    throw invalid('all_versions', `#${memory_id} is no part of a document. Nothing was erased.`);
   const chained = parts.roots.length > 0 ? parts.roots : [memory.uid];
   const chain = watchChain(present, chained[0]!);
   // Duplicates that were collapsed into it say the same, and would otherwise come back into view.

@@ -3,7 +3,7 @@ import type { ProjectChange, ProjectRecords, Sighting } from '../../model/projec
 import { digest } from '../../shared/digest';
 import type { Checkout } from '../../shared/checkout';
 import type { Store } from '../../store/store';
-import { redactIdentities } from '../../store/log/transaction';
+import { redactIdentities } from '../../store/log/redaction';
 import { Redactor } from '../../text/redact';
 
 export interface Located {

@@ -4,13 +4,16 @@ import { messageOf, Unreadable } from '../../shared/errors';
 import { toImage } from '../images/image';
 import { FORMAT_VERSION } from '../../shared/batch';
 import type { Payload } from '../../model/payloads';
-import { redactPayload } from '../../store/log/transaction';
+import { redactChange } from '../../store/log/redaction';
 import { ARCHIVE_VERSION, PAYLOADS, TRANSACTION, type ArchivedTransaction } from './archive-format';
 import { checked } from '../../text/decode';
 import type { Job, Step } from './job';
 import { isHeld, numberFor } from './records';
 
 const NEWER = 'was written by a newer version of Memora. Update Memora to import it.';
+
+/** What each memory of the export has said, newest first. Its quotes are redacted by that. */
+type Texts = Map<string, string[]>;
 
 /** History with a hole in it would give memories that never were, so one fault refuses the file. */
 export async function archiveSteps(job: Job, archive: Record<string, unknown>): Promise<Step[]> {
@@ -19,6 +22,7 @@ export async function archiveSteps(job: Job, archive: Record<string, unknown>): 
   const { log } = checked(z.object({ log: z.array(z.unknown()) }), archive);
 
   const transactions: ArchivedTransaction[] = [];
+  const texts: Texts = new Map();
   let highest = 0;
   for (const [index, given] of log.entries()) {
     const transaction = checked(TRANSACTION, given, `log[${index}]`);
@@ -36,13 +40,20 @@ export async function archiveSteps(job: Job, archive: Record<string, unknown>): 
       if (['link', 'doubt', 'statement', 'attachment'].includes(kind) && uids.length < 2)
         throw new Unreadable(`uids: a ${kind} needs two.`, position);
       if (kind === 'attachment') checkImage(payload, position);
+      keepText(texts, uids[0]!, payload as Payload);
       if (kind === 'create' && job.store.log.numbers.isFree(number as number))
         highest = Math.max(highest, number as number);
     }
     transactions.push(transaction);
     await job.breathe();
   }
-  return transactions.map((transaction) => replayStep(job, transaction, highest));
+  return transactions.map((transaction) => replayStep(job, transaction, highest, texts));
+}
+
+function keepText(texts: Texts, uid: string, payload: Payload): void {
+  if (payload.kind === 'create') texts.set(uid, [payload.content, ...(texts.get(uid) ?? [])]);
+  if (payload.kind === 'set' && payload.field === 'content')
+    texts.set(uid, [payload.value.text, ...(texts.get(uid) ?? [])]);
 }
 
 /** The app shows an attachment as the type that it claims. */
@@ -60,9 +71,11 @@ function replayStep(
   job: Job,
   { changes, ...envelope }: ArchivedTransaction,
   highest: number,
+  texts: Texts,
 ): Step {
   const { store, summary } = job;
   const { log } = store;
+  const textsOf = (uids: string[]): string[] => uids.flatMap((uid) => texts.get(uid) ?? []);
   const run: Step['run'] = (call) => {
     if (log.applied(envelope.request)) {
       summary.known += changes.filter(({ payload }) => payload.kind === 'create').length;
@@ -72,7 +85,7 @@ function replayStep(
       .filter(({ uids }) => !uids.some((uid) => log.isPurged(uid)))
       .map(({ uids, payload }) => ({
         uids,
-        payload: redactPayload(job.redactor, payload as Payload),
+        payload: redactChange(job.redactor, uids, payload as Payload, textsOf),
       }));
     if (kept.length === 0) return;
     summary.transactions += 1;

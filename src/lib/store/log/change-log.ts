@@ -8,6 +8,7 @@ import { Projects } from '../state/projects';
 import { reindexWords } from '../state/texts';
 import { erase, FORMAT_VERSION, REPLY_LIFETIME_MS } from '../../shared/batch';
 import type { Batch, VersionVector } from '../../shared/batch';
+import { RULES_VERSION } from '../../text/redact';
 import { BatchTable } from './batch-table';
 import { Numbers } from './numbers';
 import { Transaction } from './transaction';
@@ -119,6 +120,7 @@ export class ChangeLog {
       request,
       tool,
       agent,
+      redacted: RULES_VERSION,
       changes: [],
     };
 

@@ -6,10 +6,10 @@ import { Redactor } from '../../text/redact';
 import { Attachments } from '../queries/attachments';
 import { fold, versionKey } from '../../model/fold';
 import { PROJECTS_UID, type Filing, type ProjectChange } from '../../model/project-records';
-import type { Identities } from '../../shared/checkout';
 import type { Batch, Change } from '../../shared/batch';
 import { entriesOf } from './entries';
 import type { Numbers } from './numbers';
+import { redactChange, redactPayload, writtenTexts } from './redaction';
 import {
   ATTACHMENT_SCHEME,
   type Create,
@@ -38,27 +38,6 @@ export interface CreateOptions extends Partial<Omit<Create, keyof Draft | 'kind'
 /** The digits of each `#42` in a text. */
 export function mentionedNumbers(text: string): Set<string> {
   return new Set(text.match(/(?<=(?<![\w&])#)\d{1,9}\b/g));
-}
-
-export function redactIdentities<T extends Identities>(redactor: Redactor, seen: T): T {
-  const { folder, remote } = seen;
-  return { ...seen, folder: redactor.text(folder), remote: remote && redactor.text(remote) };
-}
-
-/** A copy of a change from another store, without secrets. */
-export function redactPayload(redactor: Redactor, payload: Payload): Payload {
-  // Base64 can look like a key by chance.
-  if (payload.kind === 'attachment') return payload;
-  if (payload.kind === 'create') return { ...payload, ...redactor.draft(payload) };
-  // A project's name stays as it is, whatever it looks like.
-  if (payload.kind === 'set' && payload.field === 'project') return payload;
-  if (payload.kind === 'project') {
-    if (payload.step !== 'seen') return payload;
-    return { ...payload, seen: redactIdentities(redactor, payload.seen) };
-  }
-  if (payload.kind !== 'meta') return redactor.value(payload);
-  const [key, value] = Object.entries(redactor.value({ [payload.key]: payload.value ?? null }))[0]!;
-  return { ...payload, key, value };
 }
 
 /** The changes that a write can make. Every text passes the redactor here, whoever sent it. */
@@ -238,7 +217,8 @@ export class Transaction {
 
   /** Makes a change that an export holds. */
   replay(uids: string[], payload: Payload): void {
-    this.#append(uids, redactPayload(this.redactor, payload));
+    const textsOf = (named: string[]): string[] => writtenTexts(this.db, named);
+    this.#append(uids, redactChange(this.redactor, uids, payload, textsOf));
   }
 
   purge(uid: string): void {

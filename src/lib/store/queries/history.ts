@@ -1,13 +1,15 @@
 import { ACTIONS, type Action } from '../../model/actions';
 import { fold, type Revision } from '../../model/fold';
 import type { Memory } from '../../model/memory';
-import type { Entry } from '../../model/payloads';
+import type { Entry, Payload } from '../../model/payloads';
 import { FORMAT_VERSION } from '../../shared/batch';
 import type { Database, Value } from '../db/database';
 import { oneOf, where } from '../db/sql';
 import { entriesOf, STANDS } from '../log/entries';
+import { masked, MAY_HOLD_SECRETS } from '../log/redaction';
 import type { Envelope, StandingChange, Write } from '../rows';
 import { allOf } from './conditions';
+import { secretsInLog } from './secrets';
 
 /** Reads the log as history: by memory, for the timeline, and for an export. */
 
@@ -55,7 +57,8 @@ export class History {
       only.agent && where('agent = ?', only.agent),
     );
     return this.#parsed(
-      `SELECT b.id, b.at, b.hlc, b.head ->> 'agent' AS agent, ${ACTION} AS action, c.uids, c.payload
+      `SELECT b.id, b.at, b.hlc, b.head ->> 'agent' AS agent, ${ACTION} AS action, c.uids, c.payload,
+         ${MAY_HOLD_SECRETS} AS unsafe
        FROM batches b LEFT JOIN changes c ON c.id = (${LEAD})
        WHERE ${sql} ORDER BY b.at DESC, b.id DESC LIMIT ${limit}`,
       ...values,
@@ -109,18 +112,23 @@ export class History {
 
   changesOf(batch: number): StandingChange[] {
     return this.#parsed(
-      `SELECT uids, payload, number FROM changes c LEFT JOIN memories m ON m.uid = c.uids ->> 0
+      `SELECT uids, payload, number, ${MAY_HOLD_SECRETS} AS unsafe
+       FROM changes c JOIN batches b ON b.id = c.batch LEFT JOIN memories m ON m.uid = c.uids ->> 0
        WHERE batch = ? AND payload IS NOT NULL ORDER BY c.id`,
       batch,
     );
   }
 
+  secrets(): ReturnType<typeof secretsInLog> {
+    return secretsInLog(this.db);
+  }
+
   #parsed<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.db.all<Record<'uids' | 'payload', string | null>>(sql, ...values).map((row) => {
-      const [uids, payload]: unknown[] = [
-        JSON.parse(row.uids ?? '[]'),
-        JSON.parse(row.payload ?? 'null'),
-      ];
+    type Raw = Record<'uids' | 'payload', string | null> & { unsafe: number };
+    return this.db.all<Raw>(sql, ...values).map(({ unsafe, ...row }) => {
+      const uids = JSON.parse(row.uids ?? '[]') as string[];
+      const given = JSON.parse(row.payload ?? 'null') as Payload | null;
+      const payload = given && unsafe ? masked(this.db, uids, given) : given;
       return { ...row, uids, payload } as Row;
     });
   }

@@ -1,5 +1,6 @@
 import { FORMAT_VERSION } from '../../shared/batch';
 import { pause } from '../../shared/pause';
+import { RULES_VERSION } from '../../text/redact';
 import type { Database } from '../db/database';
 import { clearWords } from './texts';
 
@@ -9,8 +10,8 @@ import { clearWords } from './texts';
  */
 const PROJECTION_VERSION = 2;
 
-/** A new format of the log lets a build read batches that the last one only kept. */
-const VERSION = `${FORMAT_VERSION}.${PROJECTION_VERSION}`;
+/** A new format of the log lets a build read batches that the last one only kept. New rules mask more. */
+const VERSION = `${FORMAT_VERSION}.${PROJECTION_VERSION}.${RULES_VERSION}`;
 const KEY = 'projection';
 const CHANGES_PER_STEP = 500;
 

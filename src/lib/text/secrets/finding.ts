@@ -1,9 +1,6 @@
-export const MARK = '[REDACTED]';
+import type { Span } from '../spans';
 
-export interface Span {
-  start: number;
-  end: number;
-}
+export const MARK = '[REDACTED]';
 
 /** Where a secret stands in a text. The kind is shown to whoever wrote it. */
 export interface Finding extends Span {

@@ -1,5 +1,6 @@
 /** Reads the English or German sentence around a name for the value that it gives. */
-import { MARK, type Finding, type Span } from './finding';
+import type { Span } from '../spans';
+import { MARK, type Finding } from './finding';
 import { isFunctionWord, lookOf } from './look';
 import { judge, type Role, type Tie } from './names';
 import { wordAt, wordsBetween, type Word } from './words';

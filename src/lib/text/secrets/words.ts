@@ -1,5 +1,5 @@
 /** Reads the values and words around a place in a text. Each reading is bounded. */
-import type { Span } from './finding';
+import type { Span } from '../spans';
 
 export interface Word {
   /** Without the quotes, emphasis and punctuation around it. */

@@ -24,8 +24,4 @@
   </List>
 </View>
 
-{#if purging}<Purge
-    id={purging.id}
-    document={Boolean(purging.document)}
-    onclose={() => (purging = undefined)}
-  />{/if}
+{#if purging}<Purge id={purging.id} onclose={() => (purging = undefined)} />{/if}

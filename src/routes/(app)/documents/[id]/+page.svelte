@@ -104,12 +104,7 @@
 </View>
 
 {#if purging && doc}
-  <Purge
-    id={doc.card.id}
-    document
-    onclose={() => (purging = false)}
-    onpurged={() => goto('/documents')}
-  />
+  <Purge id={doc.card.id} onclose={() => (purging = false)} onpurged={() => goto('/documents')} />
 {/if}
 
 <style>

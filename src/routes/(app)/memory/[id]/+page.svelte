@@ -75,7 +75,6 @@
 {#if purging && id}
   <Purge
     {id}
-    document={Boolean(memory?.document)}
     onclose={() => (purging = false)}
     onpurged={() => goto('/', { replaceState: true })}
   />
