@@ -67,13 +67,13 @@ async function purgeOne(client: HubClient, id: string | number, flags: Flags): P
   return true;
 }
 
-function* whatGoes({ id, document, folded_into }: Preview, all: boolean): Generator<string> {
+function* whatGoes({ id, document, duplicate_of }: Preview, all: boolean): Generator<string> {
   if (document) {
     const which = all ? 'All versions' : `Version ${document.erased.join(', ')}`;
     yield `${which} of the document ${JSON.stringify(document.key)} will go, with all fragments.`;
   }
-  if (folded_into)
-    yield `#${id} was folded into #${folded_into} as a duplicate. #${folded_into} stays unless you purge it too.`;
+  if (duplicate_of)
+    yield `#${id} is a duplicate of #${duplicate_of}. #${duplicate_of} stays unless you purge it too.`;
 }
 
 /** The arguments are as typed. The engine reads and checks them. */

@@ -4,6 +4,8 @@ import { invalid, type MemoraError } from '../shared/errors';
 import { preview } from '../shared/preview';
 import { commaSeparated } from '../text/comparable';
 import type { Call } from '../features/call';
+import { otherProjects } from '../features/projects/unknown';
+import { readProject } from './inputs';
 import type { Operation } from './operation';
 import { isRecord } from '../shared/json';
 
@@ -76,11 +78,16 @@ export function idleWarnings(
   call: Call,
 ): string[] {
   const { properties = {} } = schemaOf(operation);
-  return Object.entries(operation.idle?.(args, call) ?? {}).flatMap(([path, reason]) => {
+  const idle = operation.idle?.(args, call) ?? {};
+  const warnings = Object.entries(idle).flatMap(([path, reason]) => {
     const name = path.split('.')[0]!;
     const asked = args[name] !== undefined && args[name] !== properties[name]?.default;
     return reason && asked ? [`${path} had no effect: ${reason}.`] : [];
   });
+  const { project } = args;
+  const reads = operation.input.project === readProject && typeof project === 'string';
+  const others = reads && !idle.project && otherProjects(call, project);
+  return others ? [`There is no project "${project}". ${others}`, ...warnings] : warnings;
 }
 
 function mend(value: unknown, schema: JsonSchema | undefined): unknown {

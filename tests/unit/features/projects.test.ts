@@ -190,6 +190,45 @@ describe('move_to', () => {
   });
 });
 
+describe('a project that does not exist', () => {
+  beforeEach(async () => {
+    for (const project of ['shop', 'blog', 'global']) await d.add('Some text', { project });
+  });
+
+  test.each([
+    ['hybrid_search', { query: 'text' }],
+    ['list', {}],
+    ['digest', { topic: 'text' }],
+    ['context', {}],
+    ['review', {}],
+    ['stats', {}],
+    ['export', {}],
+  ])('is named by %s, with the one that was meant', async (tool, args) => {
+    const warning = async (project) => (await d.call(tool, { ...args, project })).warning;
+    expect(await warning('Shpo')).toBe('There is no project "shpo". Did you mean "shop"?');
+    // The caller's own has no memory yet, and an old name still leads to its project.
+    await d.projects('rename', { from: 'shop', to: 'store' });
+    for (const known of ['demo', 'shop', 'store', 'global', '*'])
+      expect(await warning(known)).toBeUndefined();
+  });
+
+  test('and is like none gets a few names', async () => {
+    for (const project of ['a1', 'a2', 'a3', 'blog']) await d.add('More text', { project });
+    expect((await d.call('list', { project: 'warehouse' })).warning).toMatch(
+      /Did you mean "demo" or "blog" or "a1" or "a2" or "a3"\?$/,
+    );
+  });
+
+  test('is made by move_to, which says so', async () => {
+    const move = (move_to) => d.call('update', { memory_id: 1, move_to });
+    expect(await move('blgo')).toMatchObject({
+      moved: { from: 'shop', to: 'blgo' },
+      warning: '"blgo" is a new project. Did you mean "blog"?',
+    });
+    expect(await move('blog')).not.toHaveProperty('warning');
+  });
+});
+
 test('an export carries all of it, and a damaged step refuses the file', async () => {
   const shop = w.repository('shop', 'git@example.com:acme/shop');
   await d.save(shop, 'One');

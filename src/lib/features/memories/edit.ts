@@ -5,7 +5,8 @@ import type { Draft } from '../../model/payloads';
 import { invalid } from '../../shared/errors';
 import type { Call } from '../call';
 import { move, type Moved } from '../projects/move';
-import { round } from '../results/records';
+import { otherProjects } from '../projects/unknown';
+import { round, warningOf, type Warned } from '../results/records';
 import { written, type Written } from '../results/written';
 
 interface Edit extends Partial<Omit<Draft, 'project'>> {
@@ -17,7 +18,7 @@ interface Edit extends Partial<Omit<Draft, 'project'>> {
 export function updateMemory(
   call: Call,
   { memory_id, content, metadata, tags, replace_metadata, move_to }: Edit,
-): Written & { moved?: Moved } {
+): Written & Warned & { moved?: Moved } {
   const memory = call.store.present.require(memory_id);
   const edits = content !== undefined || metadata || tags;
   if (edits) assertNotDocumentPart(memory, 'update');
@@ -33,12 +34,14 @@ export function updateMemory(
       metadata,
       'metadata.',
     );
+  const others = move_to && otherProjects(call, move_to);
+  const warning = warningOf(others ? [`"${move_to}" is a new project. ${others}`] : []);
   return call.write((tx) => {
     if (content !== undefined && content !== memory.content) tx.setContent(memory.uid, content);
     if (tags) tx.setTags(memory.uid, tags);
     if (next) tx.setMetadata(memory.uid, next);
     const moved = move_to === undefined ? undefined : move(call.store, tx, memory, move_to);
-    return { ...written(call, tx, memory.uid), moved };
+    return { ...written(call, tx, memory.uid), moved, ...warning };
   });
 }
 

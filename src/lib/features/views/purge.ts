@@ -8,7 +8,7 @@ export interface PurgePreview {
   id: number;
   preview: string;
   /** The memory that it was found to repeat, which stays. */
-  folded_into?: number;
+  duplicate_of?: number;
   /** The memories just before and after it in its chain, which stay. */
   chain: number[];
   document?: {
@@ -30,7 +30,7 @@ export function previewPurge(store: Store, memory_id: number): PurgePreview {
   return {
     id: memory.number,
     preview: preview(memory.content, PREVIEW_CHARS),
-    folded_into: memory.sameAs ? present.numberOf(memory.sameAs) : undefined,
+    duplicate_of: memory.sameAs ? present.numberOf(memory.sameAs) : undefined,
     chain: document ? [] : beside.flatMap((uid) => present.numberOf(uid) ?? []),
     document,
   };
