@@ -53,3 +53,9 @@ const hostile = HOSTILE.map((unit) => ({
 }));
 for (const { unit, times } of hostile.sort((a, b) => b.times[2]! - a.times[2]!).slice(0, 3))
   console.log(`The same of ${JSON.stringify(unit.slice(0, 20))} repeated: ${show(times)}`);
+// Four times the text would take sixteen times as long if the time grew with the square.
+const steep = hostile
+  .filter(({ times }) => times[2]! > 8 * times[0]! + 200)
+  .map(({ unit }) => unit);
+list('Inputs whose time grows faster than their size', steep, hostile.length);
+if (steep.length > 0) process.exitCode = 1;

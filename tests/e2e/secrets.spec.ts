@@ -69,7 +69,6 @@ test('the purge of a document offers its other versions', async ({ home, openTab
   await page.getByRole('button', { name: 'Purge', exact: true }).click();
   await page.getByRole('checkbox', { name: 'Erase its other versions too (1)' }).check();
   await expectAccessible(page);
-  await page.screenshot({ path: '/tmp/safe-dialog.png' });
   await page.getByRole('button', { name: 'Purge for good' }).click();
   await expect.poll(() => textsById(home)).toEqual({});
 });

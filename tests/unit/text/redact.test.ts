@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { HOSTILE, hostileText } from '../../../bench/redaction/hostile';
 import { leaks, readCases, readLines } from '../../../bench/redaction/invented';
 import { Redactor } from '../../../src/lib/text/redact';
 import { createReplica, sqlite } from '../../support/replica';
@@ -84,21 +83,6 @@ test('metadata is judged by its key and its value together', () => {
     db: { pw: '[REDACTED]' },
   });
 });
-
-test.each(HOSTILE.map((unit) => [unit.slice(0, 20), unit]))(
-  'time grows linearly with %j repeated',
-  (_, unit) => {
-    const cpuMs = (chars: number) => {
-      const text = hostileText(unit, chars);
-      const before = process.cpuUsage();
-      redact(text);
-      return process.cpuUsage(before).user / 1000;
-    };
-    // Ten times the text would take a hundred times as long if it grew with the square.
-    const small = cpuMs(20_000);
-    expect(cpuMs(200_000)).toBeLessThan(30 * small + 200);
-  },
-);
 
 test('no tool lets a secret reach the database', async () => {
   const r = createReplica();
