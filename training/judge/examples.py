@@ -12,8 +12,10 @@ from .one_liners import KEEP_BOTH, OneLiners, Voter
 from .predict import Predictor
 
 NEIGHBOUR_SHARE_BY_RANK = (0.55, 0.3, 0.15, 0.1, 0.06, 0.04)
-FOCUS_RANKS = {True: 5, False: 2}
-"""How many neighbours of a note are tried, by whether it changes anything."""
+FOCUS_RANKS = 4
+"""How many neighbours are tried of a note that changes something. Other notes seldom mislead."""
+UNTRIED = 0.3
+"""What the neighbours that are not tried keep of their share."""
 MAY_REPEAT = 0.75
 """From this cosine, two lines of one document often say the same."""
 
@@ -71,13 +73,15 @@ def _by_error(ranked: Ranked, adapter: Path) -> Shares:
     """Draws the neighbours by how near the adapter comes to retiring something of them."""
     found: Shares = [(1, example) for rank, example in ranked if rank is None]
     changing = {spelt(example.fact) for _, example in found}
-    tried = [
-        example
-        for rank, example in ranked
-        if rank is not None
-        and rank < FOCUS_RANKS[spelt(example.fact) in changing]
-        and len(example.encoded()[0]) <= WINDOW
-    ]
+    tried = []
+    for rank, example in ranked:
+        if rank is None:
+            continue
+        fits = len(example.encoded()[0]) <= WINDOW
+        if fits and rank < FOCUS_RANKS and spelt(example.fact) in changing:
+            tried.append(example)
+        else:
+            found.append((UNTRIED * NEIGHBOUR_SHARE_BY_RANK[rank], example))
     print(f"trying {len(tried)} neighbours", flush=True)
     for example, answer in zip(tried, Predictor(adapter)(tried), strict=True):
         holds = zip(pieces(example.stored), answer.pieces.softmax(-1)[:, 0].tolist(), strict=False)
