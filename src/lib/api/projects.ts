@@ -6,7 +6,7 @@ import {
   splitCheckout,
   splitProject,
 } from '../features/projects/manage';
-import { checkout, projectName } from '../model/schemas';
+import { checkout, newName, projectName } from '../model/schemas';
 import { operation, readByPeople } from './operation';
 
 const writtenByPeople = { effect: 'writes', audience: 'people' } as const;
@@ -23,7 +23,7 @@ const rename = operation({
   name: 'projects_rename',
   description: 'It renames a project, for `memora projects rename`.',
   ...writtenByPeople,
-  input: { from: projectName, to: projectName },
+  input: { from: projectName, to: newName },
   run: ({ from, to }, call) => renameProject(call, from, to),
 });
 

@@ -42,11 +42,16 @@ export const tags = z.array(tag).max(LIMITS.tagsPerMemory).meta({ separator: ','
 export const metadata = z.record(z.string(), z.unknown());
 export const query = z.string().trim().min(1).max(LIMITS.queryChars);
 
-export const projectName = z
-  .string()
-  .trim()
-  .toLowerCase()
-  .regex(PROJECT_NAME, 'must be 1 to 64 of a-z, 0-9, _ and -, or "global", or "*" to read all.');
+const nameOr = (others: string): z.ZodString =>
+  z
+    .string()
+    .trim()
+    .toLowerCase()
+    .regex(PROJECT_NAME, `must be 1 to 64 of a-z, 0-9, _ and -${others}.`);
+
+export const projectName = nameOr(', or "global", or "*" to read all');
+/** For a rename, whose error must not offer what it then refuses. */
+export const newName = nameOr('');
 
 /** A name as the log holds it. */
 export const projectId = z.string().regex(/^[a-z0-9_-]{1,64}$/);

@@ -62,7 +62,7 @@ test.each([
   ['rename', { from: 'blog', to: 'store' }, 'store is another project'],
   ['rename', { from: 'blog', to: 'shop' }, 'shop still leads to the project store'],
   ['rename', { from: 'blog', to: 'global' }, 'stands for all projects'],
-  ['rename', { from: 'blog', to: 'my blog' }, 'must be 1 to 64'],
+  ['rename', { from: 'blog', to: 'my blog' }, 'must be 1 to 64 of a-z, 0-9, _ and -.'],
   ['merge', { from: 'global', into: 'blog' }, 'stands for all projects'],
   ['merge', { from: 'shop', into: 'store' }, 'are the same project'],
   ['merge', { from: 'blog', into: 'stroe' }, 'there is no project stroe'],
