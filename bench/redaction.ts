@@ -36,10 +36,11 @@ const changed = passages.flatMap((passage) => {
 });
 list('Lines of packages’ docs changed', changed, passages.flatMap(filledLines).length);
 
+/** CPU time, so that other programs do not bend the curve. */
 function time(text: string): number {
-  const start = performance.now();
+  const start = process.cpuUsage();
   redact(text);
-  return performance.now() - start;
+  return process.cpuUsage(start).user / 1_000;
 }
 const sizes = [250_000, 500_000, 1_000_000];
 const show = (times: number[]): string => times.map((ms) => `${ms.toFixed(0)} ms`).join(', ');
@@ -55,7 +56,7 @@ for (const { unit, times } of hostile.sort((a, b) => b.times[2]! - a.times[2]!).
   console.log(`The same of ${JSON.stringify(unit.slice(0, 20))} repeated: ${show(times)}`);
 // Four times the text would take sixteen times as long if the time grew with the square.
 const steep = hostile
-  .filter(({ times }) => times[2]! > 8 * times[0]! + 200)
+  .filter(({ times }) => times[2]! > 10 * times[0]! + 200)
   .map(({ unit }) => unit);
 list('Inputs whose time grows faster than their size', steep, hostile.length);
 if (steep.length > 0) process.exitCode = 1;

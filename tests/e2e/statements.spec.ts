@@ -64,13 +64,11 @@ test('the real judge retires what changed, and no more', async ({ home }) => {
     ],
     ['Сборка запускается каждую ночь.', 'Сборка запускается только вручную по пятницам.'],
   ]) {
-    expect
-      .soft(await absorb(...facts))
-      .toMatchObject({
-        action: expect.stringMatching(/linked|created/),
-        retired: [],
-        open_reviews: 0,
-      });
+    expect.soft(await absorb(...facts)).toMatchObject({
+      action: expect.stringMatching(/linked|created/),
+      retired: [],
+      open_reviews: 0,
+    });
   }
 
   await agent.call('memory_create_todo', { content: 'Add an index on orders.customer_id.' });

@@ -1,4 +1,4 @@
-import { MemoraError, messageOf } from '../../shared/errors';
+import { messageOf } from '../../shared/errors';
 import type { ArgumentsOf, OperationName, ResultOf } from '../../api';
 import type { ModelAction } from '../models/browser-models';
 import type { EngineKind, Settings } from '../../protocol/messages';
