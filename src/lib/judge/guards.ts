@@ -59,7 +59,7 @@ export function withoutSource(fact: string, { content, agent }: Match): string {
   if (after.length !== 1) return fact;
   const frame = `${before} ${after[0]}`
     .replaceAll(agent ?? '', '')
-    .replace(/#\d+|\d{4}-\d\d-\d\d|\w+ \w+ ago\b|\b(?:Memora|Claude(?:.Code)?|Codex)\b/gi, '');
+    .replace(/#\d+|\d{4}-\d\d-\d\d|\b\w+ \w+ ago\b|\b(?:Memora|Claude(?:.Code)?|Codex)\b/gi, '');
   return `${content}\n${frame}`;
 }
 

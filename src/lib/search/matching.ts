@@ -15,8 +15,18 @@ import type { Query } from './rank';
 const stemsOf = (terms: string[]): Set<string> =>
   new Set(terms.map((term) => (/\d/.test(term) ? term : term.replace(/s$/, '').slice(0, 5))));
 
+function remembering<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => known.get(text) ?? known.set(text, compute(text)).get(text)!;
+}
+
 export class Matcher {
   readonly #wanted: Set<string>;
+  /** A long note is asked about once for each of its marks, and for each length of its preview. */
+  readonly #statementsIn = remembering(statementsIn);
+  readonly #sharedWith = remembering((text) =>
+    [...stemsOf(queryTerms(text))].filter((stem) => this.#wanted.has(stem)),
+  );
 
   constructor(
     private readonly store: Store,
@@ -27,9 +37,7 @@ export class Matcher {
 
   /** How much of the query each text holds. A word counts for less the more of the texts have it. */
   scores(texts: string[]): number[] {
-    const shared = texts.map((text) =>
-      [...stemsOf(queryTerms(text))].filter((stem) => this.#wanted.has(stem)),
-    );
+    const shared = texts.map(this.#sharedWith);
     const holders = new Map<string, number>();
     for (const stem of shared.flat()) holders.set(stem, (holders.get(stem) ?? 0) + 1);
     return shared.map((stems) => stems.reduce((sum, stem) => sum + holders.get(stem)! ** -0.5, 0));
@@ -37,7 +45,7 @@ export class Matcher {
 
   /** Whether no other statement of the memory fits the query clearly better than these words. */
   isAbout({ content }: Memory, words: string): boolean {
-    const others = statementsIn(content)
+    const others = this.#statementsIn(content)
       .map((span) => textOf(content, span))
       .filter((text) => !text.includes(words) && !words.includes(text));
     const [own, ...rest] = this.scores([words, ...others]) as [number, ...number[]];
@@ -48,7 +56,7 @@ export class Matcher {
   excerpt(memory: Memory, chars: number): string {
     const text = liveText(memory);
     if (text.length <= chars) return text;
-    const statements = statementsIn(text);
+    const statements = this.#statementsIn(text);
     const near = this.#nearestPassage(memory);
     const best = this.#best(text, statements, (statement) => (near?.includes(statement) ? 0.9 : 0));
     if (!best) return preview(text, chars);

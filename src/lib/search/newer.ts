@@ -9,6 +9,21 @@ const LEADING = 2;
 /** A successor may have been outdated in its turn. */
 const MAX_STEPS = 3;
 
+interface Asked {
+  scope: Scope;
+  matcher: Matcher;
+  limit: number;
+}
+
+/** Hits change places only within whole pages, so that the order is the same from any offset. */
+export function inPages(snapshot: Snapshot, hits: Hit[], asked: Asked, pageSize: number): Hit[] {
+  const all = withSuccessors(snapshot, hits, asked, pageSize);
+  const ordered: Hit[] = [];
+  for (let start = 0; start < all.length; start += pageSize)
+    ordered.push(...newerFirst(snapshot, all.slice(start, start + pageSize), asked.matcher));
+  return ordered;
+}
+
 /**
  * The first `limit` hits. One that was found for words which are outdated is preceded by the memory
  * that replaced them, with its score: that one answers the query, and may share no word with it.
@@ -16,7 +31,8 @@ const MAX_STEPS = 3;
 export function withSuccessors(
   snapshot: Snapshot,
   hits: Hit[],
-  { scope, matcher, limit }: { scope: Scope; matcher: Matcher; limit: number },
+  { scope, matcher, limit }: Asked,
+  pageSize = limit,
 ): Hit[] {
   const placed = new Map<string, Hit>();
   const place = ({ memory, score }: Hit, steps: number): void => {
@@ -31,7 +47,7 @@ export function withSuccessors(
   };
   hits.forEach((hit, index) => {
     // A successor takes no place that one of the leading hits needs.
-    const room = limit - placed.size - (LEADING - index);
+    const room = pageSize - placed.size - (LEADING - index);
     place(hit, index < LEADING ? Math.min(MAX_STEPS, room) : 0);
   });
   return [...placed.values()].slice(0, limit);

@@ -10,7 +10,7 @@ import { rerank } from './rerank';
 import { Scope } from './scope';
 import { correctSpelling } from './spelling';
 import { Matcher } from './matching';
-import { newerFirst, withSuccessors } from './newer';
+import { inPages } from './newer';
 
 export interface SearchRequest {
   query: string;
@@ -85,7 +85,8 @@ export async function search<T>(
   read: (result: SearchResult) => T,
 ): Promise<T> {
   const { mode, follow, offset = 0, minScore = -Infinity } = request;
-  const limit = offset + request.limit;
+  const pageSize = request.limit;
+  const limit = pageSize * Math.ceil(offset / pageSize + 1);
   const look = (): { snapshot: Snapshot; scope: Scope } => {
     const snapshot = store.at(request.asOf);
     const textIds = store.textIds(snapshot, allOf(request.filter, eligible(follow)));
@@ -134,14 +135,10 @@ export async function search<T>(
     .filter(({ score }) => score >= minScore)
     .map(({ textId, score }) => ({ memory: snapshot.byText(textId)!, score }));
   const matcher = new Matcher(store, query);
-  const followed = followChains(snapshot, best, follow, limit);
-  const hits =
-    follow === 'active' || follow === 'latest'
-      ? newerFirst(
-          snapshot,
-          withSuccessors(snapshot, followed, { scope, matcher, limit }).slice(offset),
-          matcher,
-        )
-      : followed.slice(offset);
-  return read({ hits, snapshot, matcher, warnings });
+  const reorders = follow === 'active' || follow === 'latest';
+  const followed = followChains(snapshot, best, follow, reorders ? limit : offset + pageSize);
+  const hits = reorders
+    ? inPages(snapshot, followed, { scope, matcher, limit }, pageSize).slice(0, offset + pageSize)
+    : followed;
+  return read({ hits: hits.slice(offset), snapshot, matcher, warnings });
 }

@@ -2,7 +2,7 @@
  * Cuts a note into statements: sentences, list items and table rows, and those into clauses. The cuts
  * only say where a claim may end. Which clauses make one claim is for the judge to say.
  */
-import { trimmed, type Span } from './spans';
+import { textOf, trimmed, type Span } from './spans';
 
 const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
 /** The segmenter's time grows with the square of its input. */
@@ -10,15 +10,18 @@ const SEGMENTED = /\S[^]{0,3999}(?=\s|$)|\S{1,4000}/g;
 
 /** A fenced block, or a line with those that only go on with it because an editor wrapped them. */
 const BLOCK =
-  /^[ \t]*(`{3,}|~{3,})[^]*?(?:^[ \t]*\1|(?![^]))|.+(?:(?<=.{50}[^.!?:|\s] ?)\r?\n[ \t]*\p{Ll}.*)*/gmu;
+  /^[ \t]*(`{3,}(?![^`\n]*`)|~{3,})[^]*?(?:^[ \t]*\1|(?![^]))|.+(?:(?<=.{50}[^.!?:|\s] ?)\r?\n[ \t]*\p{Ll}.*)*/gmu;
 const MARKER = /^[ \t>]*(?:(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)?/;
 /** Nothing ends inside code or brackets, or after an abbreviation such as "e.g.". */
 const UNBROKEN =
   /`[^`\n]{1,300}`|\([^()\n]{1,200}\)|(?<!\p{L})(?:\p{L}\. ?\p{L}|vs|approx|incl|bzw|ca)\./gu;
 
+const TITLE = /^\s*#{1,6} /;
+const LEAD_IN = /:[*_]{0,2}\s?$/;
+
 const REASON = 'because|weil';
 const JOINTS = `${REASON}|and|but|so|with|which|while|since|until|und|aber|mit|sodass`;
-const CLAUSE_END = new RegExp(`(?<=[,;:.])\\s+|\\s+(?=[-–—]+\\s|(?:${JOINTS})\\s)`, 'gu');
+const CLAUSE_END = new RegExp(`(?<=[,;:.])\\s+|(?<!\\s)\\s+(?=[-–—]+\\s|(?:${JOINTS})\\s)`, 'gu');
 const OPENS_REASON = new RegExp(`^(?:${REASON})\\s`, 'u');
 const LEAST_WORDS = 3;
 
@@ -42,7 +45,9 @@ export function statementsIn(text: string): Span[] {
       }
     }
   }
-  return spans.flatMap((span) => trimmed(text, span) ?? []);
+  const found = spans.flatMap((span) => trimmed(text, span) ?? []);
+  // A text of nothing but markers is still one to compare.
+  return found.length > 0 ? found : [trimmed(text, { start: 0, end: text.length }) ?? []].flat();
 }
 
 export function sentences(text: string): string[] {
@@ -71,5 +76,14 @@ export function givesReason(clause: string): boolean {
 
 /** A heading or a lead-in says what the statements after it are about, and claims nothing. */
 export function isHeading(line: string): boolean {
-  return /^\s*#{1,6} |:[*_]{0,2}\s?$/.test(line) || !/\p{L}/u.test(line);
+  return TITLE.test(line) || LEAD_IN.test(line) || !/\p{L}/u.test(line);
+}
+
+/** The clauses of a text but for its headings. A sentence may make a claim before it leads in. */
+export function* claimsIn(text: string): Generator<Span> {
+  for (const statement of statementsIn(text)) {
+    const words = textOf(text, statement);
+    if (TITLE.test(words)) continue;
+    yield* clausesIn(text, statement).slice(0, LEAD_IN.test(words) ? -1 : undefined);
+  }
 }

@@ -47,6 +47,7 @@ describe('a note that changes one statement of another', () => {
       r.call('list'),
       r.call('list_compact'),
       r.call('context'),
+      r.call('export_graph'),
       r.call('digest', { topic: 'cold bucket' }),
       r.call('', {}, { ...as, tool: 'hook_briefing' }),
       r.call('', { prompt: 'Originals cold bucket year' }, { ...as, tool: 'hook_recall' }),
@@ -107,6 +108,15 @@ describe('a note that changes one statement of another', () => {
     expect((await r.call('list')).memories[1].content_preview).toBe(`${COLD} …`);
     await r.call('update', { memory_id: 1, content: COLD });
     expect(await r.outdated()).toBeUndefined();
+  });
+
+  test('a merge that replaces the text takes the source’s word on a statement, until it is undone', async () => {
+    const r = await changed();
+    const source_id = await r.add(`${RENDER} That is back.`);
+    const merged = await r.call('merge', { source_id, target_id: 1, merge_strategy: 'replace' });
+    expect(await r.outdated()).toBeUndefined();
+    await r.call('review', { undo: merged.decision_id });
+    expect(await r.outdated()).toEqual(BY_SECOND);
   });
 
   test('a note with nothing left is superseded, until a part of it holds again', async () => {
@@ -218,6 +228,119 @@ describe('the agent as second judge', () => {
     },
   );
 
+  test('holds is refused where it names nothing, and may be repeated where it did', async () => {
+    const r = await changed(0.5);
+    const holds = (text?: string) => r.call('review', { memory_id: 2, holds: [{ id: 1, text }] });
+    await expect(holds(COLD)).rejects.toThrow('names nothing in #1');
+    for (const text of [RENDER, RENDER, undefined])
+      expect((await holds(text)).status).toBe('settled');
+  });
+
+  test('holds without words does not claim to have brought a statement back', async () => {
+    const r = await changed();
+    await expect(r.call('review', { memory_id: 2, holds: [1] })).rejects.toThrow('give its text');
+  });
+
+  test('what one call both outdates and upholds is not reported as retired', async () => {
+    const r = await changed(0.5);
+    const named = [{ id: 1, text: RENDER }];
+    expect((await r.call('review', { outdated: named, holds: named })).retired).toEqual([]);
+  });
+
+  test('a repeat does not raise a suspect again that was dismissed', async () => {
+    const r = await changed(0.5);
+    r.models.rule('ImageMagick', 'libvips', 'update');
+    r.models.rule('libvips', 'libvips', 'duplicate');
+    const again = 'Thumbnails: swapped ImageMagick for libvips.';
+    expect(await r.absorb(again)).toMatchObject({ action: 'skipped', suspects: [{ id: 1 }] });
+    await r.call('review', { holds: [1] });
+    expect(await r.absorb(again)).not.toHaveProperty('suspects');
+  });
+
+  test('words of a superseded memory mean the same words of its current version', async () => {
+    const r = await changed(0.5);
+    await r.absorb(`Both hold for avatars too. ${NOTE}`, { supersedes: [1] });
+    expect((await follow(r, r.decision.settle)).retired).toEqual([{ id: 3, text: RENDER }]);
+    const told = await r.absorb('Originals stay hot.', { supersedes: [{ id: 1, text: COLD }] });
+    expect(told.retired).toEqual([{ id: 3, text: COLD }]);
+  });
+
+  test('a suspect is settled by the words of the result, also where they occur twice', async () => {
+    const r = createReplica();
+    await r.add(
+      'Staging builds with npm and caches it all. Production builds with pnpm. npm and caches it all.',
+    );
+    r.models.rule('Staging', '', 'update', 0.5);
+    r.models.rule('npm and', '', 'update', 0.5);
+    const { suspects } = await r.absorb('Staging builds with Bun, and caches nothing.');
+    const twice = { id: 1, text: 'npm and caches it all.' };
+    expect(suspects).toContainEqual(twice);
+    expect((await r.call('review', { outdated: [twice] })).retired).toEqual([twice]);
+  });
+
+  test('a long suspect is quoted whole, and its start with … stands for all of it', async () => {
+    const r = createReplica();
+    const long = `Thumbnails are rendered ${'very '.repeat(90)}slowly.`;
+    await r.add(`${long} ${COLD}`);
+    r.models.rule('slowly', 'libvips', 'update', 0.5);
+    expect((await r.absorb(SWAP)).suspects).toEqual([{ id: 1, text: long }]);
+    const [{ suspects }] = (await r.call('review', { decisions: true })).decisions;
+    expect(suspects[0].text).toMatch(/…$/);
+    expect((await r.call('review', { outdated: suspects })).retired).toEqual([
+      { id: 1, text: long },
+    ]);
+  });
+
+  test('the suspects of a result that was shortened can be handed back', async () => {
+    const r = createReplica();
+    await r.add(NOTE);
+    r.models.rule('ImageMagick', 'libvips', 'update', 0.5);
+    const facts = [SWAP, ...Array.from({ length: 99 }, (_, n) => `${n} ${'é'.repeat(80)}`)];
+    expect((await r.call('absorb', { facts, dry_run: true })).more).not.toContain('memory_review');
+    const { decisions, more } = await r.call('absorb', { facts });
+    expect(more).toContain('memory_review');
+    const [{ memory_id, suspects }] = decisions;
+    expect((await r.call('review', { memory_id, outdated: suspects })).retired).toEqual([
+      { id: 1, text: RENDER },
+    ]);
+  });
+
+  test('a suspect in a TODO is outdated, and the TODO stays open', async () => {
+    const r = createReplica();
+    await r.call('create_todo', { content: 'Move the thumbnails by May. Tell support first.' });
+    r.models.rule('May', 'June', 'update', 0.5);
+    const { settle } = await r.absorb('Move the thumbnails by June.', {
+      metadata: { type: 'todo' },
+    });
+    await follow(r, settle);
+    expect((await r.call('get', { memory_id: 1 })).memory).toMatchObject({
+      metadata: { status: 'open' },
+      outdated: [{ text: 'Move the thumbnails by May.' }],
+    });
+  });
+
+  test.each([
+    ['related', ['Alpha is on.']],
+    ['update', ['Alpha is on.', 'Beta is on.']],
+  ])('the verdict %s on one statement leaves the others as they stand', async (verdict, gone) => {
+    const r = createReplica();
+    await r.add('Alpha is on. Beta is on. Gamma is on. Delta is on.');
+    r.models.rule('Gamma', 'went off', 'update', 0.5);
+    r.models.rule('Beta', 'went off', 'contradiction');
+    await r.absorb('Alpha, Beta and Gamma went off.');
+    await r.call('review', { memory_id: 2, outdated: [{ id: 1, text: 'Alpha' }] });
+    await r.call('review', { memory_id: 2, verdict });
+    const { outdated } = (await r.call('get', { memory_id: 1 })).memory;
+    expect(outdated.map(({ text }) => text)).toEqual(gone);
+  });
+
+  test('a verdict on a statement that was edited away does not retire the rest', async () => {
+    const r = await changed(0.99, 'contradiction' as any);
+    await r.call('update', { memory_id: 1, content: COLD });
+    await expect(follow(r, r.decision.settle)).rejects.toThrow('#1 was edited');
+    expect(await r.listed()).toEqual([1, 2]);
+  });
+
   test('a contradiction ends when a third note outdates its statement', async () => {
     const r = await changed(0.99, 'contradiction' as any);
     await r.absorb('Thumbnails come from the CDN now.', { supersedes: [{ id: 1, text: RENDER }] });
@@ -230,6 +353,7 @@ describe('the agent as second judge', () => {
     ['imagemagick', RENDER],
     ['rendered by ImageMagick in the web', RENDER],
     ['Originals go to the cold  bucket', 'Originals go to the cold bucket'],
+    ['Originals go to the col', COLD],
   ])('supersedes names a statement by "%s"', async (text, retired) => {
     const r = createReplica();
     await r.add(NOTE);
@@ -237,6 +361,16 @@ describe('the agent as second judge', () => {
       action: 'linked',
       retired: [{ id: 1, text: retired }],
     });
+  });
+
+  test('a quote meets its words however their accents are stored', async () => {
+    const r = createReplica();
+    const stored = 'The office is in Malmö.'.normalize('NFD');
+    await r.add(`${stored} ${COLD}`);
+    const { retired } = await r.absorb('We moved to Lund.', {
+      supersedes: [{ id: 1, text: 'MALMÖ' }],
+    });
+    expect(retired).toEqual([{ id: 1, text: stored }]);
   });
 
   test.each([

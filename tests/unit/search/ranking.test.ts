@@ -60,3 +60,17 @@ test('a hit that was found for outdated words brings what replaced them', async 
   const first = async (query: string) => ids(await r.call('hybrid_search', { query }))[0];
   expect([await first('what renders thumbnails'), await first('cold bucket')]).toEqual([2, 1]);
 });
+
+test.each([1, 2, 3])('pages of %i hits give each once, from any offset', async (limit) => {
+  const r = createReplica();
+  await r.add('Thumbnails are rendered by ImageMagick. Originals go to the cold bucket.');
+  await r.add('Thumbnails are rendered small.');
+  await r.absorb('Thumbnails are on libvips.', { supersedes: [{ id: 1, text: 'ImageMagick' }] });
+  r.models.rule('small', 'large', 'update', 0.5);
+  await r.absorb('Thumbnails got large.');
+  const from = (offset: number) => r.found('thumbnails rendered by ImageMagick', { limit, offset });
+  const all: number[] = [];
+  for (let offset = 0; offset < 4; offset += limit) all.push(...(await from(offset)));
+  expect(all.toSorted()).toEqual([1, 2, 3, 4]);
+  expect(await from(1)).toEqual(all.slice(1, 1 + limit));
+});

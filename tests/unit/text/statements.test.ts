@@ -15,11 +15,13 @@ test.each([
     ['Run:', '```sh\nmake. Go\nmake test\n```', 'Done.'],
   ],
   ['port: 80\nhost: db', ['port: 80', 'host: db']],
+  ['```make``` builds it.\nTests are slow.', ['```make``` builds it.', 'Tests are slow.']],
   [
     'An editor has wrapped this long sentence at some column or\nother. So be it.',
     ['An editor has wrapped this long sentence at some column or\nother.', 'So be it.'],
   ],
   ['会话存储在 Redis 中。端口是 80。', ['会话存储在 Redis 中。', '端口是 80。']],
+  ['>>>', ['>>>']],
   [' \n', []],
 ])('the statements of %j', (text, expected) => {
   expect(sentences(text)).toEqual(expected);

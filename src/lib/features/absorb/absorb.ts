@@ -15,9 +15,9 @@ import { counselOf } from '../counsel/counsel';
 import { fits } from '../results/paging';
 import { warningOf } from '../results/records';
 import { decide } from './decide';
-import { enact } from './enact';
+import { enact, withoutSettled } from './enact';
 import { NO_JUDGE, planTold, type Plan } from './plan';
-import { findQuote, type Named } from './quotes';
+import { findQuote, inCurrentVersion, type Named } from './quotes';
 import { Rehearsal } from './rehearsal';
 import { adviceFor, inBrief, report, skipped, type DecisionReport } from './report';
 
@@ -81,12 +81,15 @@ export async function absorbAll(
   for (const { label } of decisions) counts[COUNTERS[label ?? 'duplicate']] += 1;
   const { problem } = counselOf(call);
   const whole = fits(call, decisions);
+  const rest = dryRun
+    ? 'Try fewer facts at once for the rest.'
+    : 'memory_review with decisions: true has the rest.';
   return {
     decisions: whole ? decisions : decisions.map(inBrief),
     ...counts,
     ...(dryRun && { dry_run: true }),
     ...(redactor.kinds.size > 0 && { warnings: { secrets_redacted: [...redactor.kinds] } }),
-    ...(!whole && { more: 'Shortened to fit. memory_review with decisions: true has the rest.' }),
+    ...(!whole && { more: `Shortened to fit. ${rest}` }),
     ...warningOf([
       ...(decisions.some(({ judge }) => judge === NO_JUDGE) ? [unjudgedWarning(call.store)] : []),
       ...(problem ? [`Suspects may have gone without the second judge, as ${problem}`] : []),
@@ -108,7 +111,8 @@ export async function absorbOne(
     return skipped(fact, `under ${MIN_FACT_CHARS} characters`);
   const { embedded } = await prepareQuery(store, fact.content);
 
-  const act = (plan: Plan): DecisionReport => {
+  const act = (planned: Plan): DecisionReport => {
+    const plan = withoutSettled(present, planned);
     if (rehearsal) {
       rehearsal.record(index, fact, embedded, plan, store.now());
       return report(present, fact, plan, rehearsal);
@@ -146,8 +150,9 @@ function replacedBy(
         replaced.set(match.uid, { match });
       continue;
     }
-    if (!replaced.has(memory.uid)) replaced.set(memory.uid, { match: memory, quotes: [] });
-    replaced.get(memory.uid)!.quotes?.push(findQuote(memory, text, 'supersedes'));
+    const [match, quote] = inCurrentVersion(present, memory, findQuote(memory, text, 'supersedes'));
+    if (!replaced.has(match.uid)) replaced.set(match.uid, { match, quotes: [] });
+    replaced.get(match.uid)!.quotes?.push(quote);
   }
   for (const { match } of replaced.values()) {
     assertNotDocumentPart(match, 'supersede');

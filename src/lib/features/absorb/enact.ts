@@ -70,6 +70,16 @@ export function enact(
   return { uid, decision };
 }
 
+/** A repeat raises no suspect that its match has raised before, and that someone has ruled on. */
+export function withoutSettled(present: Snapshot, plan: Plan): Plan {
+  const [step] = plan.steps;
+  if (step?.act !== 'skip') return plan;
+  const suspects = plan.suspects?.filter(
+    ({ match, quote }) => standingOf(present, match.uid, step.match.uid, quote) !== 'holds',
+  );
+  return { ...plan, suspects };
+}
+
 export function standingOf(
   present: Snapshot,
   uid: string,

@@ -51,7 +51,7 @@ export interface DecisionReport {
 }
 
 const FACT_CHARS = 80;
-/** A longer quote is cut, and is then still the exact start of its statement. */
+/** A longer quote is cut to its exact start. Not so a suspect, which the caller may hand back. */
 const QUOTE_CHARS = 400;
 const DOUBT_CHARS = 300;
 
@@ -75,7 +75,7 @@ export function report(
       .filter(({ act }) => act === 'supersede')
       .map(({ match }) => other(match).id),
     retired: plan.steps.flatMap((step) => retiredBy(step).map((text) => quoted(step.match, text))),
-    suspects: plan.suspects?.map(({ match, quote }) => quoted(match, quote.text)),
+    suspects: plan.suspects?.map(({ match, quote }) => ({ ...other(match), text: quote.text })),
     done: plan.done?.map((match) => quoted(match, match.content)),
     doubts: plan.steps.flatMap(({ match, doubt }): DoubtReport[] => {
       if (!doubt) return [];
@@ -136,17 +136,19 @@ export function skipped(fact: Draft, reason: string): DecisionReport {
 
 export function inBrief(result: DecisionReport): DecisionReport {
   const { action, memory_id, match_id, target_id, doubts } = result;
-  const starts = (list?: Quoted[]): Quoted[] | undefined =>
+  const starts = (list?: Quoted[], cut = head): Quoted[] | undefined =>
     list
       ?.slice(0, LIMITS.namedPerMark)
-      .map((quoted) => ({ ...quoted, text: head(quoted.text, 30) }));
+      .map((quoted) => ({ ...quoted, text: cut(quoted.text, 30) }));
   return {
     action,
     memory_id,
     match_id,
     target_id,
     retired: starts(result.retired),
-    suspects: starts(result.suspects),
+    // With its `…`, the start of a suspect stands for all of it.
+    suspects: starts(result.suspects, preview),
+    done: starts(result.done),
     doubts: doubts?.map((doubt) => ({ ...doubt, preview: undefined })),
   };
 }

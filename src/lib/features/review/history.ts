@@ -53,7 +53,7 @@ function toDecisionItem(
       .slice(0, MAX_QUOTES)
       .map((marked) => ({
         id: present.byUid(marked.uid)!.number,
-        text: head(marked.text, PREVIEW_CHARS),
+        text: (standing === 'suspected' ? preview : head)(marked.text, PREVIEW_CHARS),
       }));
     return found.length > 0 ? found : undefined;
   };

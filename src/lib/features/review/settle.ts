@@ -1,12 +1,13 @@
 /** A person's or an agent's word on two memories. */
 import { assertNotDocumentPart } from '../../model/documents';
 import { invalid } from '../../shared/errors';
-import { locate, saysMoreThan } from '../../model/lineage';
+import { locate, saysMoreThan, type Quote } from '../../model/lineage';
 import type { Transaction } from '../../store/log/transaction';
 import type { Label } from '../../model/ports';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { describeChange } from '../../text/differences';
+import { preview } from '../../shared/preview';
 import { mark, supersede, type Marked } from '../absorb/enact';
 import { checkSupersedes } from '../supersedes';
 
@@ -40,27 +41,31 @@ export function settle(
   const replaces = verdict === 'update' || verdict === 'outdated';
   const [newer, older] = verdict === 'outdated' ? [match, memory] : [memory, match];
   const marked: Marked[] = [];
+  // Where one statement was in doubt, the rest of its memory was not.
+  const doubtedIn = (end: Memory): Quote | undefined =>
+    end === owner ? before.doubt?.cause : before.doubt?.statement;
   // The verdict overrules what either did to the other's statements, unless it says the same.
   for (const [from, to] of [
     [memory, match],
     [match, memory],
   ] as const) {
     if (replaces && from === newer) continue;
-    for (const held of present.marksOn(to.uid))
-      if (held.by === from.uid && held.standing !== 'holds')
+    const doubted = verdict === 'duplicate' || verdict === 'new' ? undefined : doubtedIn(to);
+    for (const held of present.marksOn(to.uid)) {
+      if (held.by !== from.uid || held.standing === 'holds') continue;
+      if (!doubted || doubted.text.includes(held.text) || held.text.includes(doubted.text))
         marked.push(mark(present, tx, to.uid, from.uid, held, 'holds'));
+    }
   }
 
   if (replaces) {
     checkSupersedes(present, newer, older, 'verdict');
-    // Where one statement was in doubt, the rest of its memory was not.
-    const doubted = older === owner ? before.doubt?.cause : before.doubt?.statement;
-    const quotes = [
-      ...[(doubted && locate(older.content, doubted)) ?? []].flat(),
-      ...present
-        .marksOn(older.uid)
-        .filter(({ by, standing }) => by === newer.uid && standing === 'suspected'),
-    ];
+    const doubted = doubtedIn(older);
+    const quotes = doubted
+      ? [stillIn(older, doubted)]
+      : present
+          .marksOn(older.uid)
+          .filter(({ by, standing }) => by === newer.uid && standing === 'suspected');
     if (quotes.length === 0 || !saysMoreThan(older.content, quotes))
       supersede(present, tx, newer.uid, older.uid);
     else {
@@ -96,4 +101,14 @@ export function settle(
     targets: [{ uid: other.uid, before }],
     ...(marked.length > 0 && { marked }),
   });
+}
+
+/** The verdict on one statement must not fall on its whole memory because that was edited. */
+function stillIn({ content, number }: Memory, doubted: Quote): Quote {
+  const quote = locate(content, doubted);
+  if (quote) return quote;
+  throw invalid(
+    'verdict',
+    `#${number} was edited where it said "${preview(doubted.text, 60)}". Name what is untrue now, as outdated: [{id:${number},text:"…"}], or give the verdict related.`,
+  );
 }

@@ -1,13 +1,13 @@
 /** A caller's word on statements: which are outdated, and which hold. */
 import { isClosed, isWork } from '../../model/items';
-import { spanOf, type Quote } from '../../model/lineage';
+import { spanOf, type Mark, type Quote } from '../../model/lineage';
 import type { Memory } from '../../model/memory';
 import { invalid } from '../../shared/errors';
 import type { Transaction } from '../../store/log/transaction';
 import type { Snapshot } from '../../store/state/snapshot';
-import { overlaps } from '../../text/spans';
-import { mark, type Marked } from '../absorb/enact';
-import { findQuote, type Named } from '../absorb/quotes';
+import { GAP, overlaps } from '../../text/spans';
+import { mark, standingOf, type Marked } from '../absorb/enact';
+import { findQuote, inCurrentVersion, type Named } from '../absorb/quotes';
 import { checkSupersedes } from '../supersedes';
 
 export interface Ruled extends Named {
@@ -30,52 +30,68 @@ export interface Settled {
 
 export function settleStatements(present: Snapshot, tx: Transaction, rulings: Rulings): Settled {
   const marked: Marked[] = [];
-  const retired: Settled['retired'] = [];
   const closed: Memory[] = [];
 
   for (const [place, ruled] of rulings.outdated.entries()) {
     const argument = `outdated[${place}]`;
     const older = present.require(ruled.id, argument, 'invalid_input');
-    if (isWork(older.metadata) && ruled.text === undefined) {
+    const newer =
+      ruled.by === undefined
+        ? rulings.memory
+        : present.require(ruled.by, `${argument}.by`, 'invalid_input');
+    // One TODO may change a statement of another, which is then not done.
+    const isSuspect = marksAt(present, older, newer).length > 0;
+    if (isWork(older.metadata) && ruled.text === undefined && !isSuspect) {
       if (isClosed(older.metadata)) continue;
       tx.setMetadata(older.uid, { ...older.metadata, status: 'closed', closed_reason: 'complete' });
       closed.push(older);
       continue;
     }
-    for (const { by, ...quote } of outdatedQuotes(
-      present,
-      older,
-      ruled,
-      rulings.memory,
-      argument,
-    )) {
-      const newer = present.byUid(by)!;
+    for (const named of outdatedQuotes(present, older, newer, ruled, argument)) {
+      const { by } = named;
       if (by === older.uid)
         throw invalid(argument, 'must be another memory than the one that replaces it.');
-      checkSupersedes(present, newer, older, argument);
-      for (const other of marksAt(present, older, quote))
-        if (other.standing === 'suspected' && other.by === by && other.text !== quote.text)
-          marked.push(mark(present, tx, older.uid, by, other, 'holds'));
-      marked.push(mark(present, tx, older.uid, by, quote, 'outdated'));
-      retired.push({ id: older.number, text: quote.text });
+      const current = inCurrentVersion(present, older, named);
+      const [holder, quote] = current[0].uid === by ? [older, named] : current;
+      const successor = present.byUid(by)!;
+      checkSupersedes(present, successor, holder, argument);
+      for (const other of marksAt(present, holder, successor, quote))
+        if (other.standing === 'suspected' && other.text !== quote.text)
+          marked.push(mark(present, tx, holder.uid, by, other, 'holds'));
+      marked.push(mark(present, tx, holder.uid, by, quote, 'outdated'));
     }
   }
 
   for (const [place, ruled] of rulings.holds.entries()) {
     const argument = `holds[${place}]`;
     const older = present.require(ruled.id, argument, 'invalid_input');
-    const newer = successorOf(present, ruled, rulings.memory, argument);
-    const quote = ruled.text === undefined ? undefined : findQuote(older, ruled.text, argument);
-    const named = marksAt(present, older, quote).filter(
-      // Without its words, a statement that is outdated already is not meant.
-      ({ by, standing }) =>
-        (!newer || by === newer.uid) && (quote ? standing !== 'holds' : standing === 'suspected'),
+    const { memory: newer } = rulings;
+    const quote = quoteNamed(present, older, ruled, argument);
+    const marks = marksAt(present, older, newer, quote);
+    // Without its words, a statement that is outdated already is not meant.
+    const named = marks.filter(({ standing }) =>
+      quote ? standing !== 'holds' : standing === 'suspected',
     );
+    const isSettled =
+      marks.some(({ standing }) => standing === 'holds') ||
+      marked.some(({ uid }) => uid === older.uid);
+    if (named.length === 0 && !isSettled) {
+      const raiser = newer ? ` by #${newer.number}` : '';
+      throw invalid(
+        argument,
+        `names nothing in #${older.number} that is suspected${quote ? ' or outdated' : ''}${raiser}. ` +
+          'To bring an outdated statement back, give its text and no memory_id. An item in Review takes a verdict.',
+      );
+    }
     for (const held of named) marked.push(mark(present, tx, older.uid, held.by, held, 'holds'));
   }
 
+  const retired = marked
+    .filter((one) => standingOf(present, one.uid, one.by, one) === 'outdated')
+    .map(({ uid, text }) => ({ id: present.byUid(uid)!.number, text }));
   const owner = rulings.memory ?? present.byUid(marked[0]?.by ?? '') ?? closed[0];
-  if (!owner) throw invalid('holds', 'names no statement that is suspected or outdated.');
+  if (!owner)
+    throw invalid(rulings.holds.length > 0 ? 'holds' : 'outdated', 'names nothing that is open.');
   const uids = [...new Set([...marked, ...closed].map(({ uid }) => uid))];
   const counts = [
     [retired.length, 'outdated'],
@@ -100,36 +116,45 @@ export function settleStatements(present: Snapshot, tx: Transaction, rulings: Ru
   return { decision, retired, closed: closed.map(({ number }) => number) };
 }
 
-function marksAt(
-  present: Snapshot,
-  { uid }: Memory,
-  quote?: Quote,
-): ReturnType<Snapshot['marksOn']> {
-  return present.marksOn(uid).filter((held) => !quote || overlaps(spanOf(held), spanOf(quote)));
+/** The marks on a memory: those of `newer` and at `quote`, where these are given. */
+function marksAt(present: Snapshot, older: Memory, newer?: Memory, quote?: Quote): Mark[] {
+  return present
+    .marksOn(older.uid)
+    .filter(({ by }) => !newer || by === newer.uid)
+    .filter((held) => !quote || overlaps(spanOf(held), spanOf(quote)));
 }
 
-function successorOf(
+/** Words that a result has quoted, whole or cut with `…`, mean what they meant there. */
+function quoteNamed(
   present: Snapshot,
-  { by }: Ruled,
-  usual: Memory | undefined,
+  older: Memory,
+  { text }: Ruled,
   argument: string,
-): Memory | undefined {
-  return by === undefined ? usual : present.require(by, `${argument}.by`, 'invalid_input');
+): Quote | undefined {
+  if (text === undefined) return undefined;
+  const [quoted, ...others] = present
+    .marksOn(older.uid)
+    .filter((held) =>
+      text.endsWith(GAP) ? held.text.startsWith(text.slice(0, -1)) : held.text === text,
+    );
+  return quoted &&
+    others.every((other) => other.text === quoted.text && other.start === quoted.start)
+    ? { text: quoted.text, start: quoted.start }
+    : findQuote(older, text, argument);
 }
 
 /** An id alone means the statements of that memory that were suspected. */
 function outdatedQuotes(
   present: Snapshot,
   older: Memory,
+  newer: Memory | undefined,
   ruled: Ruled,
-  usual: Memory | undefined,
   argument: string,
 ): (Quote & { by: string })[] {
-  const newer = successorOf(present, ruled, usual, argument);
-  const quote = ruled.text === undefined ? undefined : findQuote(older, ruled.text, argument);
+  const quote = quoteNamed(present, older, ruled, argument);
   if (quote && newer) return [{ ...quote, by: newer.uid }];
 
-  const marks = marksAt(present, older, quote).filter(({ by }) => !newer || by === newer.uid);
+  const marks = marksAt(present, older, newer, quote);
   const suspects = marks.filter(({ standing }) => standing === 'suspected');
   const raisers = new Set(suspects.map(({ by }) => by));
   if (raisers.size === 1) return quote ? [{ ...quote, by: suspects[0]!.by }] : suspects;

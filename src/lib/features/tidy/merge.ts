@@ -10,6 +10,7 @@ import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { digest } from '../../shared/digest';
+import { mark } from '../absorb/enact';
 import type { Call } from '../call';
 import { written, type Written } from '../results/written';
 import { checkSupersedes } from '../supersedes';
@@ -99,6 +100,10 @@ function merge(
   }
 
   const relations = moveRelations(present, tx, source.uid, target.uid);
+  // Words that the source says are current, though they were outdated in the text that they replace.
+  const marked = (strategy === 'replace' ? target.outdated : [])
+    .filter(({ text }) => added.includes(text))
+    .map((gone) => mark(present, tx, target.uid, gone.by, gone, 'holds'));
   if (content !== target.content) tx.setContent(target.uid, content);
   tx.setTags(target.uid, [...target.tags, ...tags]);
   tx.setMetadata(target.uid, normaliseMetadata({ ...target.metadata, ...gained }));
@@ -116,6 +121,7 @@ function merge(
       reason: `merged by ${strategy}`,
       judge: 'caller',
       targets: [{ uid: source.uid, before }],
+      ...(marked.length > 0 && { marked }),
       merge: {
         textBefore: digest(target.content),
         textAfter: digest(present.byUid(target.uid)!.content),

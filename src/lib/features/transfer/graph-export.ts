@@ -5,7 +5,7 @@ import { rankByMeaning } from '../../search/rank';
 import { EDGE_TYPES } from '../../model/edges';
 import { allOf, LIVE, visibleTo, shownIn } from '../../store/queries/conditions';
 import type { Memory } from '../../model/memory';
-import { preview } from '../../shared/preview';
+import { liveText, previewOf } from '../../model/lineage';
 import type { Call } from '../call';
 import { NEWEST_FIRST } from '../../store/queries/orders';
 import { warningOf, type Warned } from '../results/records';
@@ -28,8 +28,10 @@ export async function drawGraph(
   const edges = await edgesAmong(call, memories, min_score);
   const nodes = memories.map((memory): GraphNode => ({
     id: memory.number,
-    label: String(memory.metadata.document_title ?? memory.metadata.document_key ?? memory.content),
-    text: preview(memory.content, TEXT_CHARS),
+    label: String(
+      memory.metadata.document_title ?? memory.metadata.document_key ?? liveText(memory),
+    ),
+    text: previewOf(memory, TEXT_CHARS),
     tags: memory.tags,
     superseded: memory.superseded,
   }));

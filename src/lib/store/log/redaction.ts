@@ -2,7 +2,7 @@
  * Takes the secrets out of whole changes: those that an export brings, and on each reading those that
  * older rules let into the log. The log itself keeps the latter until they are purged.
  */
-import { locate, spanOf, type Quote } from '../../model/lineage';
+import { spanOf, type Quote } from '../../model/lineage';
 import type { Payload } from '../../model/payloads';
 import type { Identities } from '../../shared/checkout';
 import { Redactor, redactPart, RULES_VERSION, secretsIn } from '../../text/redact';
@@ -82,8 +82,9 @@ const isQuote = (value: Partial<Record<keyof Quote, unknown>>): value is Quote =
 
 /** The same words in the redacted text, of which a quote must stay an exact part. */
 function requote(quote: Quote, texts: string[]): Partial<Quote> {
-  const source =
-    texts.find((text) => text.startsWith(quote.text, quote.start)) ??
-    texts.find((text) => text.includes(quote.text));
-  return source === undefined ? {} : redactPart(source, spanOf(locate(source, quote)!));
+  const { text, start } = quote;
+  const exact = texts.find((source) => source.startsWith(text, start));
+  if (exact !== undefined) return redactPart(exact, spanOf(quote));
+  const edited = texts.find((source) => source.includes(text));
+  return edited ? redactPart(edited, spanOf({ text, start: edited.indexOf(text) })) : {};
 }

@@ -161,10 +161,10 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
     const json = JSON.stringify(Object.fromEntries(edges));
     db.run(`INSERT INTO ${table} SELECT ?, key, value${rest} FROM json_each(?)`, uid, json);
   }
-  const { content } = memory.revisions.at(-1)!;
+  const texts = memory.revisions.map(({ content }) => content);
   for (const mark of marks.values()) {
     const { by, text, standing } = mark;
-    const start = locate(content, mark)?.start;
+    const start = locate(texts.at(-1)!, mark, texts)?.start;
     if (start === undefined) continue;
     db.run(`INSERT INTO ${tables.marks} VALUES (?, ?, ?, ?, ?)`, uid, by, start, text, standing);
   }

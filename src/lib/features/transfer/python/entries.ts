@@ -16,7 +16,7 @@ import type { Job } from '../job';
 import type { IncomingRecord } from '../records';
 import { takeImages } from './images';
 import { linkRecords, type Ref } from './links';
-import { locate } from '../../../model/lineage';
+import { quoteOnce } from '../../../model/lineage';
 
 export interface PlacedEntry {
   position: string;
@@ -128,7 +128,7 @@ export async function readEntries(
   for (const [record, outdated] of gone) {
     record.outdated = outdated.flatMap(({ text, replaced_by }) => {
       const by = byNumber.get(replaced_by)?.uid;
-      const quote = locate(record.draft.content, { text, start: 0 });
+      const quote = quoteOnce(record.draft.content, text);
       return by && quote ? [{ ...quote, by }] : [];
     });
   }
