@@ -2,21 +2,23 @@ import { randomUUID } from 'node:crypto';
 import type { WebSocket } from 'ws';
 import { MemoraError, toFailure } from '../src/lib/shared/errors';
 import { LIMITS } from '../src/lib/shared/limits';
-import type { Commands, FromClient, ToClient } from '../src/lib/protocol/messages';
+import type { Commands, FromClient, Inquiring, ToClient } from '../src/lib/protocol/messages';
+import { answer, type Repository } from '../src/lib/shared/repository';
 import type { Config } from './config';
 import { ensureHub, type Connection } from './connect';
 import { type Outcome, type Request, resultOf } from '../src/lib/shared/calls';
 
-interface Waiting {
+interface Waiting extends CallOptions {
   json: string;
   resolve(outcome: Outcome): void;
-  onProgress?: (done: number, total: number) => void;
   attempts: number;
 }
 
 export interface CallOptions {
   signal?: AbortSignal;
-  onProgress?: Waiting['onProgress'];
+  onProgress?: (done: number, total: number) => void;
+  /** The checkout that the call comes from. */
+  repository?: Repository;
 }
 
 const MAX_ATTEMPTS = 25;
@@ -43,13 +45,14 @@ export class HubClient {
     else void this.#connect();
   }
 
-  call(call: Omit<Request, 'id'>, { signal, onProgress }: CallOptions = {}): Promise<Outcome> {
+  call(call: Omit<Request, 'id'>, options: CallOptions = {}): Promise<Outcome> {
     const id = randomUUID();
-    signal?.addEventListener('abort', () => {
+    options.signal?.addEventListener('abort', () => {
       this.#socket?.send(JSON.stringify({ type: 'cancel', id } satisfies FromClient));
       this.#finish(id, { failure: { error: 'cancelled', message: 'The call was cancelled.' } });
     });
-    return this.#send(id, { type: 'call', request: { ...call, id } }, onProgress);
+    const request = { ...call, id, inCheckout: options.repository && true };
+    return this.#send(id, { type: 'call', request }, options);
   }
 
   async command<Name extends keyof Commands>(
@@ -64,14 +67,14 @@ export class HubClient {
     this.#socket?.close();
   }
 
-  #send(id: string, message: FromClient, onProgress?: Waiting['onProgress']): Promise<Outcome> {
+  #send(id: string, message: FromClient, options?: CallOptions): Promise<Outcome> {
     const json = JSON.stringify(message);
     if (Buffer.byteLength(json) > LIMITS.callBytes) {
       const message = `arguments: a call may hold at most ${LIMITS.callBytes / 2 ** 20} MB. Split it up.`;
       return Promise.resolve({ failure: { error: 'invalid_input', message } });
     }
     return new Promise((resolve) => {
-      this.#waiting.set(id, { json, resolve, onProgress, attempts: 0 });
+      this.#waiting.set(id, { ...options, json, resolve, attempts: 0 });
       if (this.#socket) this.#socket.send(json);
       else void this.#connect();
     });
@@ -95,6 +98,7 @@ export class HubClient {
     socket.on('message', (data) => {
       const message = JSON.parse(String(data)) as ToClient;
       if (message.type === 'result') this.#finish(message.id, message.outcome);
+      else if (message.type === 'inquiry') void this.#answer(socket, message);
       else this.#waiting.get(message.id)?.onProgress?.(message.done, message.total);
     });
     // With nothing open, the next call reconnects. Otherwise `memora stop` would not last.
@@ -113,6 +117,12 @@ export class HubClient {
           },
         });
     }
+  }
+
+  async #answer(socket: WebSocket, { id, turn, inquiry }: Inquiring): Promise<void> {
+    const repository = this.#waiting.get(id)?.repository;
+    const outcome = repository ? await answer(repository, inquiry) : { result: null };
+    socket.send(JSON.stringify({ type: 'findings', turn, outcome } satisfies FromClient));
   }
 
   #finish(id: string, outcome: Outcome): void {

@@ -73,6 +73,7 @@ A memory may carry these marks. \`outdated\` comes only with \`content\`, and th
 | \`contradicted_by\` | Current memories that cannot be true with it |
 | \`possibly_replaced_by\` | Newer memories that may have replaced it, while that doubt waits in Review |
 | \`unlisted\` | How many more there are for each of those three, which name the newest ${LIMITS.namedPerMark} |
+| \`drift\` | What it names that has [gone, moved or changed](repository.md#drift) in the caller's checkout, as \`{anchor, state, now}\` |
 | \`unjudged\` | It was absorbed before the judge was there, and will be judged |
 | \`provisional\` | Its number may still change, as it was written while the hub was down |
 | \`trashed_at\` | It is in the trash |

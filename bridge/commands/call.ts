@@ -5,6 +5,7 @@ import { openHome, readConfig } from '../config';
 import { withFiles } from '../file-access';
 import { readFileAccess } from '../installation';
 import { projectOf } from '../project';
+import { repositoryOf } from '../repository/caller';
 
 /** Prints a tool's result, or its error, as JSON. `-` reads the arguments from stdin. */
 export async function call(tool: string, json = '{}'): Promise<void> {
@@ -18,15 +19,13 @@ export async function call(tool: string, json = '{}'): Promise<void> {
   openHome(config);
   const name = tool.startsWith('memory_') ? tool : `memory_${tool}`;
   const outcome = await withHub(config, (client) =>
-    withFiles(readFileAccess().get(name), args, (filled) =>
-      client.call({
-        tool: name,
-        args: filled,
-        project: projectOf(config.home),
-        caller: 'script',
-        agent: 'cli',
-      }),
-    ),
+    withFiles(readFileAccess().get(name), args, (filled) => {
+      const project = projectOf(config.home);
+      return client.call(
+        { tool: name, args: filled, project, caller: 'script', agent: 'cli' },
+        { repository: repositoryOf(config.home, project) },
+      );
+    }),
   );
   console.log(
     JSON.stringify(

@@ -12,6 +12,8 @@ import { withFiles } from '../file-access';
 import { INSTRUCTIONS, serveGuidance } from '../guidance';
 import { readBuild, readFileAccess } from '../installation';
 import { followProject, nameOf } from '../project';
+import { CatchUp, inspectorOf } from '../repository/caller';
+import type { Inspector } from '../repository/inspector';
 import { listedTools } from '../tool-list';
 import { wholeLines } from '../whole-lines';
 import { type Outcome, type Request, resultOf } from '../../src/lib/shared/calls';
@@ -19,6 +21,14 @@ import type { ResultOf } from '../../src/lib/protocol/operations';
 
 /** How long calls that are still open get, after stdin has ended. */
 const DRAIN_MS = 30_000;
+
+interface Session {
+  client: HubClient;
+  project: () => Request['project'];
+  agent: string;
+  inspector: Inspector;
+  catchUp: CatchUp;
+}
 
 /** The MCP server on stdio. It answers `initialize` and `tools/list` itself, and passes calls to the hub. */
 export async function mcp(): Promise<void> {
@@ -29,19 +39,21 @@ export async function mcp(): Promise<void> {
     { capabilities: { tools: {}, resources: {}, prompts: {} }, instructions: INSTRUCTIONS },
   );
   const open = new Set<Promise<unknown>>();
-  const held = (outcome: Promise<Outcome>): Promise<Outcome> => {
+  const held = <T>(outcome: Promise<T>): Promise<T> => {
     open.add(outcome);
     return outcome.finally(() => open.delete(outcome));
   };
 
   // A bad setting is told through the calls, where the agent sees it.
-  let session: { client: HubClient; project: () => Request['project']; agent: string } | undefined;
-  const start = (): NonNullable<typeof session> => {
+  let session: Session | undefined;
+  const start = (): Session => {
     if (session) return session;
     const config = readConfig();
     openHome(config);
     const agent = server.getClientVersion()?.name.slice(0, 64) ?? 'agent';
-    session = { project: followProject(config.home), client: new HubClient(config), agent };
+    const [project, client] = [followProject(config.home), new HubClient(config)];
+    const inspector = inspectorOf(config.home, project());
+    session = { project, client, agent, inspector, catchUp: new CatchUp(client, inspector) };
     session.client.introduce(agent, nameOf(session.project()));
     return session;
   };
@@ -50,7 +62,7 @@ export async function mcp(): Promise<void> {
     void setTimeout(() => void attempt(() => Promise.resolve({ result: start() })), 50);
 
   serveGuidance(server, async (signal) => {
-    const { client, project } = start();
+    const { client, project, inspector } = start();
     const request = {
       tool: 'hook_briefing',
       args: {},
@@ -58,7 +70,7 @@ export async function mcp(): Promise<void> {
       caller: 'person',
     } as const;
     const { text } = resultOf<ResultOf<'hook_briefing'>>(
-      await held(client.call(request, { signal })),
+      await held(client.call(request, { signal, repository: inspector.repository('hurried') })),
     );
     return text || 'This project has no memories yet.';
   });
@@ -75,13 +87,16 @@ export async function mcp(): Promise<void> {
           });
       };
       const outcome = attempt(() => {
-        const { client, project, agent } = start();
-        return withFiles(fileAccess.get(params.name), params.arguments, (args) => {
+        const { client, project, agent, inspector, catchUp } = start();
+        return withFiles(fileAccess.get(params.name), params.arguments, async (args) => {
           signal.throwIfAborted();
-          return client.call(
+          const pace = params.name === 'memory_check' ? 'thorough' : 'hurried';
+          const answered = await client.call(
             { tool: params.name, args, project: project(), caller: 'agent', agent },
-            { signal, onProgress },
+            { signal, onProgress, repository: inspector.repository(pace) },
           );
+          if (inspector.behind) void held(catchUp.start(project()));
+          return answered;
         });
       });
       return toToolResult(await held(outcome));
@@ -92,12 +107,11 @@ export async function mcp(): Promise<void> {
   // The SDK does not watch for the end of stdin. A client that pipes its requests in still gets its answers.
   input.once('end', () => {
     setTimeout(() => process.exit(0), DRAIN_MS);
-    setImmediate(
-      () =>
-        void Promise.all(open).then(() =>
-          setImmediate(() => process.stdout.write('', () => process.exit(0))),
-        ),
-    );
+    setImmediate(async () => {
+      // A call may leave work behind it.
+      while (open.size > 0) await Promise.all(open);
+      setImmediate(() => process.stdout.write('', () => process.exit(0)));
+    });
   });
   process.stdout.on('error', () => process.exit(0));
   for (const signal of ['SIGHUP', 'SIGTERM', 'SIGINT']) process.on(signal, () => process.exit(0));

@@ -4,7 +4,9 @@ import { MemoraError, toFailure } from '../../src/lib/shared/errors';
 import { withHub } from '../client';
 import { openHome, readConfig } from '../config';
 import { nameOf, projectOf } from '../project';
+import { repositoryOf } from '../repository/caller';
 import { plain, plainLine, type Flags } from '../terminal';
+import { describeDrift } from '../../src/lib/shared/repository';
 import { resultOf } from '../../src/lib/shared/calls';
 import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/protocol/operations';
 
@@ -91,7 +93,10 @@ async function run<Name extends OperationName>(
     openHome(config);
     const project = projectOf(config.home);
     const outcome = await withHub(config, (client) =>
-      client.call({ tool, args, project, caller: 'script', agent: 'cli' }),
+      client.call(
+        { tool, args, project, caller: 'script', agent: 'cli' },
+        { repository: repositoryOf(config.home, project) },
+      ),
     );
     const result = resultOf<ResultOf<Name>>(outcome);
     const here = ('result' in outcome && outcome.project) || nameOf(project);
@@ -143,6 +148,7 @@ function marksOf(memory: Shown): string[] {
       'possibly replaced by',
       memory.possibly_replaced_by?.map(({ id }) => id),
     ),
+    ...(memory.drift ?? []).map(describeDrift),
     ...(memory.trashed_at ? ['in the trash'] : []),
   ];
 }

@@ -4,6 +4,7 @@ import { NOT_WORTH_KEEPING, WORTH_KEEPING } from '../advice';
 import { HubClient } from '../client';
 import { openHome, type Config } from '../config';
 import { folderOf, GIT_MS, projectOf } from '../project';
+import { inspectorOf, within } from '../repository/caller';
 import { Conversation } from './conversation';
 import { EVENTS, type Feature } from './features';
 import { isSubstantial, unsavedWork } from './transcript';
@@ -17,6 +18,9 @@ const PROMPT_EDGE_CHARS = 450;
 
 /** From the start of the process, and a little before its deadline. */
 const RECALL_UNTIL_MS = 1_700;
+
+/** Likewise. Later, the notes come without what the checkout would have said of them. */
+const CHECKOUT_UNTIL_MS = { start: 8_000, other: 1_400 };
 
 const REMINDER =
   'Memora: this conversation has done substantial work and has saved none of it to long-term memory. ' +
@@ -52,11 +56,16 @@ export async function respond(
   const { state } = conversation;
   const project = projectFor(event, conversation, config);
   const client = new HubClient(config);
+  const checkout = inspectorOf(config.home, project, textOf(event.cwd) || undefined).repository(
+    'hurried',
+  );
+  const repository =
+    checkout && within(CHECKOUT_UNTIL_MS[name === EVENTS.briefing ? 'start' : 'other'], checkout);
   const shown = [...state.shown];
   const texts: string[] = [];
   const read = async (tool: string, args: object): Promise<void> => {
     const notes = resultOf<ResultOf<'hook_briefing'>>(
-      await client.call({ tool, args, project, caller: 'person' }),
+      await client.call({ tool, args, project, caller: 'person' }, { repository }),
     );
     shown.push(...notes.ids);
     if (notes.text) texts.push(notes.text);

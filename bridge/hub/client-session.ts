@@ -34,6 +34,8 @@ export class ClientSession implements Client {
           this.send(reply);
         });
       }
+      case 'findings':
+        return hub.dispatcher.serving?.send(message);
       case 'cancel':
         this.#calls.delete(message.id);
         return hub.dispatcher.cancel(message.id);

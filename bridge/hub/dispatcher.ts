@@ -139,7 +139,8 @@ export class Dispatcher {
     if (this.epochOf(engine) === epoch) this.#finish(id, outcome);
   }
 
-  progress(message: Extract<ToClient, { type: 'progress' }>): void {
+  /** Passes a message about an open call on to its caller. */
+  relay(message: Exclude<ToClient, { type: 'result' }>): void {
     this.#calls.get(message.id)?.reply(message);
   }
 

@@ -58,7 +58,8 @@ export class EngineSession {
       case 'result':
         return dispatcher.answer(peer, message.epoch, message.id, message.outcome);
       case 'progress':
-        return dispatcher.progress(message);
+      case 'inquiry':
+        return dispatcher.relay(message);
       case 'want':
         return message.verify
           ? void downloads.verify(message.model).catch(() => undefined)

@@ -118,15 +118,23 @@ export function createReplica({
   });
 
   /** Calls `memory_<tool>` as an agent of the project `demo`, and throws its failure. */
-  const call = async (tool: string, args: unknown = {}, request = {}): Promise<any> => {
-    const outcome = await memora.call({
-      id: `request${++ids}`,
-      tool: `memory_${tool}`,
-      args,
-      project: 'demo',
-      caller: 'agent',
-      ...request,
-    });
+  const call = async (
+    tool: string,
+    args: unknown = {},
+    request = {},
+    options = {},
+  ): Promise<any> => {
+    const outcome = await memora.call(
+      {
+        id: `request${++ids}`,
+        tool: `memory_${tool}`,
+        args,
+        project: 'demo',
+        caller: 'agent',
+        ...request,
+      },
+      options,
+    );
     if ('failure' in outcome) throw MemoraError.from(outcome.failure);
     return JSON.parse(JSON.stringify(outcome.result));
   };

@@ -19,6 +19,7 @@ export const update = operation({
     tags: inputs.tags.optional(),
     replace_metadata: z.boolean().default(false),
     move_to: inputs.anyProject.describe('Move it, with its chain, to this project.'),
+    confirm: z.boolean().default(false).describe('It holds despite its drift: anchor it anew.'),
     project: inputs.anyProject,
   },
   idle: (args, call) => ({

@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import * as inputs from './inputs';
 import { briefingOf } from '../features/recall/briefing';
-import type { Notes } from '../features/recall/notes';
 import { recallFor } from '../features/recall/prompt';
 import { operation } from './operation';
 
@@ -13,7 +12,7 @@ const briefing = operation({
   effect: 'reads',
   audience: 'people',
   input: {},
-  run: (_, call): Notes => briefingOf(call),
+  run: (_, call) => briefingOf(call),
 });
 
 const promptRecall = operation({

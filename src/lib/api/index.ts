@@ -15,6 +15,7 @@ import { backfillTags, clusters, hierarchy, tagHierarchy, tags, validateTags } f
 import { PROJECT_OPERATIONS } from './projects';
 import { absorb } from './absorb';
 import { get, list, listCompact } from './read';
+import { REPOSITORY_OPERATIONS } from './repository';
 import { review } from './review';
 import { hybridSearch, semanticSearch } from './search';
 import { insights, stats } from './statistics';
@@ -71,6 +72,7 @@ const DECLARED = [
   verifyIntegrity,
   exportMemories,
   importMemories,
+  ...REPOSITORY_OPERATIONS,
   ...TRANSFER_OPERATIONS,
   ...PROJECT_OPERATIONS,
   ...APP_OPERATIONS,

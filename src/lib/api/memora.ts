@@ -1,6 +1,8 @@
 import { judgeOneLate } from '../features/absorb/late';
 import { enter, type Entered } from '../features/projects/enter';
+import { meetCheckout } from '../features/repository/results';
 import { MemoraError, toFailure } from '../shared/errors';
+import type { Repository } from '../shared/repository';
 import type { Origin } from '../store/log/change-log';
 import { OPERATIONS } from '.';
 import type { Ports } from '../store/ports';
@@ -17,6 +19,7 @@ export interface CallOptions {
   lease?: string;
   signal?: { readonly aborted: boolean };
   onProgress?: (done: number, total: number) => void;
+  repository?: Repository;
 }
 
 /** One replica of the memory: it answers calls, and catches up on work that waited for a model. */
@@ -64,9 +67,14 @@ export class Memora {
       // An earlier name leads to the project too.
       if (typeof args.project === 'string')
         args.project = this.store.projects.current.nameOf(args.project);
-      const call = this.#callFor(request, project, options);
+      const worded = new Set<string>();
+      const call = this.#callFor(request, project, options, worded);
       const idle = idleWarnings(operation, args, call);
-      const result = withWarnings(await operation.run(args, call), idle);
+      const plain = await operation.run(args, call);
+      const unmet = call.repository
+        ? await meetCheckout(call, worded, operation.unmarked ? null : plain)
+        : [];
+      const result = withWarnings(plain, [...idle, ...unmet]);
       return project.name === request.project ? { result } : { result, project: project.name };
     } catch (error) {
       return { failure: toFailure(error) };
@@ -112,7 +120,8 @@ export class Memora {
   #callFor(
     { id, tool, caller, agent }: Request,
     project: Entered,
-    { lease, signal, onProgress }: CallOptions,
+    { lease, signal, onProgress, repository }: CallOptions,
+    worded: Set<string>,
   ): Call {
     const { store } = this;
     const requestOf = (step?: number): string => (step === undefined ? id : `${id}/${step}`);
@@ -124,6 +133,7 @@ export class Memora {
       project: project.name,
       enter: (checkout, rehearsal) =>
         enter(store, checkout, rehearsal ? 'rehearses' : 'writes', lease).name,
+      repository,
       paged: caller === 'agent',
       checkCancelled,
       progress: (done, total) => onProgress?.(done, total),
@@ -134,7 +144,19 @@ export class Memora {
       },
       write(body, step) {
         checkCancelled();
-        return store.log.write({ request: requestOf(step), tool, agent, lease, project }, body);
+        return store.log.write({ request: requestOf(step), tool, agent, lease, project }, (tx) => {
+          const result = body(tx);
+          for (const uid of tx.worded) worded.add(uid);
+          return result;
+        });
+      },
+      writeAside(body) {
+        checkCancelled();
+        try {
+          store.log.write({ request: store.randomId(), tool: 'repository', lease }, body);
+        } catch (error) {
+          if (!(error instanceof MemoraError) || error.code !== 'storage_full') throw error;
+        }
       },
     };
   }

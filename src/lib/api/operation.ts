@@ -11,6 +11,8 @@ interface Declaration<Name extends string, Shape extends z.ZodRawShape, Result> 
   /** `core` is listed to agents by default and `all` on request. Agents cannot call `people`. */
   audience: 'core' | 'all' | 'people';
   files?: FileAccess;
+  /** Its result is given as it is, without the drift that the records of any other gain in a checkout. */
+  unmarked?: true;
   /** The arguments, or parts of one, that the others put out of effect. The result warns of them. */
   idle?(
     args: z.output<z.ZodObject<Shape>>,

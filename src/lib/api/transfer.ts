@@ -24,6 +24,7 @@ export const exportMemories = operation({
     'All memories as plain records that memory_import takes, superseded ones too. For a backup with history and attachments, the user runs `memora export`.',
   effect: 'reads',
   audience: 'all',
+  unmarked: true,
   input: { offset: inputs.offset, project: inputs.readProject },
   run: ({ offset, project }, call) => exportRecords(call, offset, project),
 });

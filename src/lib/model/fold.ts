@@ -4,6 +4,7 @@
  */
 import { isLineage, type Mark } from './lineage';
 import type {
+  Anchoring,
   Create,
   Decision,
   Doubt,
@@ -47,6 +48,7 @@ export interface Folded {
   /** What later memories do to its statements, oldest first, by `markKey`. */
   marks: Map<string, Mark>;
   doubts: Map<string, Doubt>;
+  anchoring: Anchoring | null;
   decisions: Map<string, { decision: Decision; hlc: number; at: number; undone: boolean }>;
   /** The clock of the last change to each field, by `versionKey`. */
   versions: Map<string, number>;
@@ -68,6 +70,7 @@ export function fold(entries: Entry[]): Folded {
     lineage: new Map(),
     marks: new Map(),
     doubts: new Map(),
+    anchoring: null,
     decisions: new Map(),
     versions: new Map(),
   };
@@ -146,6 +149,9 @@ function apply(state: Folded, entry: Entry): void {
     case 'doubt':
       stamp(other!);
       setOrDelete(state.doubts, other!, payload.doubt);
+      break;
+    case 'anchors':
+      state.anchoring = payload;
       break;
     case 'decision':
       state.decisions.set(payload.decision.id, {

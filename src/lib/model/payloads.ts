@@ -1,4 +1,5 @@
 /** What a change can say. Each is about one field, so that concurrent edits merge. */
+import type { Anchored } from '../shared/repository';
 import type { Mark, Quote, Standing } from './lineage';
 import type { Label } from './ports';
 import type { Filing, ProjectChange } from './project-records';
@@ -107,6 +108,11 @@ export interface Attachment {
   data: string;
 }
 
+/** What a memory names in its repository. `of` is the digest of the text that names it. */
+export interface Anchoring extends Anchored {
+  of: string;
+}
+
 export type Slot = 'link' | 'lineage';
 
 export type Payload =
@@ -123,6 +129,7 @@ export type Payload =
   | { kind: 'doubt'; doubt: Doubt | null; replaces: number }
   // About the hash of its data, and only then its memory, so that folding a memory never loads it.
   | ({ kind: 'attachment' } & Attachment)
+  | ({ kind: 'anchors' } & Anchoring)
   | { kind: 'decision'; decision: Decision }
   | { kind: 'undo'; decision: string }
   | { kind: 'consume'; event: number };

@@ -4,6 +4,7 @@
  * An engine joins:  join → batches…, vectors…, synced ← append…, rebuilding…, ready →
  * It is elected:    ← offer, accept →, ← serve
  * It answers:       ← call, append →, result →
+ * It inquires:      inquiry →, ← findings   (of the caller, about its checkout, during a call)
  * It syncs:         ← sync, ask →, ← answer, append →, report →
  *
  * The hub handles a socket's messages in order and flushes each `append` before it goes on. So a
@@ -13,6 +14,7 @@ import type { Failure } from '../shared/errors';
 import type { Batch, VectorRecord, VersionVector } from '../shared/batch';
 import type { SyncChange, SyncStatus } from '../shared/sync';
 import type { Outcome, Request } from '../shared/calls';
+import type { Inquiry } from '../shared/repository';
 
 export const SOCKET_PATH = '/ws';
 export const MODELS_PATH = '/models/';
@@ -64,7 +66,12 @@ export type Question =
   | { about: 'round'; repair: boolean }
   | { about: 'invitation' };
 
+/** `id` is the call's. The hub passes both on as they are. */
+export type Inquiring = { type: 'inquiry'; id: string; turn: string; inquiry: Inquiry };
+export type Findings = { type: 'findings'; turn: string; outcome: Outcome };
+
 export type FromEngine =
+  | Inquiring
   | {
       type: 'join';
       kind: EngineKind;
@@ -88,6 +95,7 @@ export type FromEngine =
   | { type: 'pong' };
 
 export type ToEngine =
+  | Findings
   | { type: 'rejected'; failure: Failure }
   | { type: 'batches'; batches: Batch[] }
   | { type: 'vectors'; records: VectorRecord[]; cursor: string }
@@ -128,6 +136,7 @@ export interface Commands {
 }
 
 export type FromClient =
+  | Findings
   | { type: 'agent'; name: string; project: string }
   | { type: 'call'; request: Request }
   | { type: 'cancel'; id: string }
@@ -141,5 +150,6 @@ export type FromClient =
     }[keyof Commands];
 
 export type ToClient =
+  | Inquiring
   | { type: 'result'; id: string; outcome: Outcome }
   | { type: 'progress'; id: string; done: number; total: number };

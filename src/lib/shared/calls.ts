@@ -13,6 +13,8 @@ export interface Request {
   caller: 'agent' | 'script' | 'person';
   /** The client's name, for the history. */
   agent?: string;
+  /** Whether the caller works in a git checkout, and answers questions about it. */
+  inCheckout?: boolean;
 }
 
 /** `project` is what the caller's project is called, unless the request said just that. */

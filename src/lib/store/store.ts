@@ -1,6 +1,7 @@
 import { Conversations } from './conversations';
 import { Keywords } from './indexes/keywords';
 import type { ForeignDatabase, Ports } from './ports';
+import { Anchors } from './queries/anchors';
 import { Attachments } from './queries/attachments';
 import type { Where } from './queries/conditions';
 import { Decisions } from './queries/decisions';
@@ -37,6 +38,7 @@ export class Store {
   readonly texts: Texts;
   readonly documents: Documents;
   readonly attachments: Attachments;
+  readonly anchors: Anchors;
   readonly decisions: Decisions;
   readonly tallies: Tallies;
   readonly history: History;
@@ -64,6 +66,7 @@ export class Store {
     this.pairs = new Pairs(ports, this.log, this.embeddings);
     this.documents = new Documents(db);
     this.attachments = new Attachments(db);
+    this.anchors = new Anchors(db);
     this.decisions = new Decisions(db);
     this.tallies = new Tallies(db);
     this.history = new History(db);

@@ -6,6 +6,7 @@ import { invalid } from '../../shared/errors';
 import type { Call } from '../call';
 import { move, type Moved } from '../projects/move';
 import { otherProjects } from '../projects/unknown';
+import { confirmed } from '../repository/drift';
 import { round, warningOf, type Warned } from '../results/records';
 import { written, type Written } from '../results/written';
 
@@ -13,16 +14,21 @@ interface Edit extends Partial<Omit<Draft, 'project'>> {
   memory_id: number;
   move_to?: string;
   replace_metadata: boolean;
+  confirm: boolean;
 }
 
-export function updateMemory(
+export async function updateMemory(
   call: Call,
-  { memory_id, content, metadata, tags, replace_metadata, move_to }: Edit,
-): Written & Warned & { moved?: Moved } {
+  { memory_id, content, metadata, tags, replace_metadata, move_to, confirm }: Edit,
+): Promise<Written & Warned & { moved?: Moved }> {
+  const asked = call.store.present.require(memory_id);
+  // A new text is anchored anew in any case.
+  const keepsText = (content ?? asked.content) === asked.content;
+  const anchored = confirm && keepsText && (await confirmed(call, asked));
   const memory = call.store.present.require(memory_id);
   const edits = content !== undefined || metadata || tags;
   if (edits) assertNotDocumentPart(memory, 'update');
-  if (!edits && !move_to)
+  if (!edits && !move_to && !confirm)
     throw invalid(
       'content',
       'give content, metadata, tags or move_to: there is nothing to change.',
@@ -38,6 +44,7 @@ export function updateMemory(
   const warning = warningOf(others ? [`"${move_to}" is a new project. ${others}`] : []);
   return call.write((tx) => {
     if (content !== undefined && content !== memory.content) tx.setContent(memory.uid, content);
+    if (anchored) tx.anchor(asked.uid, asked.content, anchored);
     if (tags) tx.setTags(memory.uid, tags);
     if (next) tx.setMetadata(memory.uid, next);
     const moved = move_to === undefined ? undefined : move(call.store, tx, memory, move_to);

@@ -2,15 +2,23 @@
 import { URGENCY, type WorkType } from '../../model/items';
 import { kindOf } from '../../model/kind-of';
 import { KINDS } from '../../model/kinds';
-import { allOf, CURRENT, not, openWork, visibleTo } from '../../store/queries/conditions';
+import {
+  allOf,
+  CURRENT,
+  not,
+  openWork,
+  visibleTo,
+  withNumbers,
+} from '../../store/queries/conditions';
 import { byUrgency } from '../../store/queries/orders';
 import { discardedBy } from '../digest/gather';
 import { IS_SUMMARY, mostImportant, recentDiscards, summaryOf } from '../digest/context';
 import type { Call } from '../call';
+import { driftIfKnown, type Drifts } from '../repository/drift';
 import { estimateTokens } from '../results/paging';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
-import { framed, marksOf, noteOf, quote, type Notes } from './notes';
+import { bracketed, driftMarks, framed, marksOf, noteOf, quote, type Notes } from './notes';
 
 export const BRIEFING_TOKENS = 1_500;
 /** Decisions are looked for among so many of the most important and recent memories. */
@@ -34,8 +42,17 @@ interface Section {
   filler?: boolean;
 }
 
-export function briefingOf(call: Call): Notes {
-  const sections = sectionsOf(call);
+/** The marks of drift take room, so it is put together again once they are known. */
+export async function briefingOf(call: Call): Promise<Notes> {
+  const plain = compose(call, new Map());
+  if (!call.repository) return plain;
+  const drifts = await driftIfKnown(call, call.store.present.select(withNumbers(plain.ids)));
+  return drifts.size > 0 ? compose(call, drifts, plain.ids) : plain;
+}
+
+/** With `only`, no other note takes the room that a longer one has left. */
+function compose(call: Call, drifts: Drifts, only?: number[]): Notes {
+  const sections = sectionsOf(call, drifts);
   const taken = new Set<Line>();
   const shown = (): number[] => [...new Set([...taken].flatMap(({ ids }) => ids))];
   const render = (): string =>
@@ -58,6 +75,7 @@ export function briefingOf(call: Call): Notes {
   const full = new Set<Section>();
   for (const { line, section } of turns) {
     if (full.has(section) || (section.filler && shown().includes(line.ids[0]!))) continue;
+    if (only && !only.includes(line.ids[0]!)) continue;
     taken.add(line);
     if (estimateTokens(render()) <= BRIEFING_TOKENS) continue;
     taken.delete(line);
@@ -71,12 +89,12 @@ export function briefingOf(call: Call): Notes {
 
 const isBinding = (memory: Memory): boolean => KINDS[kindOf(memory)].binding === true;
 
-function sectionsOf(call: Call): Section[] {
+function sectionsOf(call: Call, drifts: Drifts): Section[] {
   const { present } = call.store;
   const scope = allOf(visibleTo(call.project), not(IS_SUMMARY));
   const linesOf = (memories: Memory[]): Line[] =>
     memories.slice(0, MAX_LINES).map((memory) => ({
-      text: noteOf(memory, CHARS.note) + marksOf(present, memory),
+      text: noteOf(memory, CHARS.note) + marksOf(present, memory, drifts.get(memory.uid)),
       ids: [memory.number],
     }));
 
@@ -96,8 +114,11 @@ function sectionsOf(call: Call): Section[] {
     const open = allOf(scope, openWork(type));
     const lines = present.select(open, { order: byUrgency(type), limit: MAX_LINES }).map((item) => {
       const level = item.metadata[URGENCY[type].key];
-      const mark = typeof level === 'string' ? ` [${quote(level, 12)}]` : '';
-      return { text: noteOf(item, CHARS.brief) + mark, ids: [item.number] };
+      const marks = [
+        typeof level === 'string' && quote(level, 12),
+        ...driftMarks(drifts.get(item.uid)),
+      ];
+      return { text: noteOf(item, CHARS.brief) + bracketed(marks), ids: [item.number] };
     });
     return { heading, share: 1.5, lines, total: present.count(open) };
   };

@@ -1,4 +1,5 @@
 import type { Call } from '../call';
+import { driftIfKnown } from '../repository/drift';
 import { framed, marksOf, noteOf, type Notes } from './notes';
 import { MAX_RECALLED, relevantTexts } from './relevance';
 import { followChains } from '../../search/follow';
@@ -11,11 +12,8 @@ import { allOf, LIVE, visibleTo, shownIn } from '../../store/queries/conditions'
 const NOTE_CHARS = 600;
 
 /** What bears on a prompt, without the memories that were `shown` before. */
-export async function recallFor(
-  { store, project }: Call,
-  prompt: string,
-  shown: number[],
-): Promise<Notes> {
+export async function recallFor(call: Call, prompt: string, shown: number[]): Promise<Notes> {
+  const { store, project } = call;
   const query = await prepareCorrected(store, prompt);
   const { present } = store;
   // A prompt may name what was replaced. It then gets the successor, which may not share its words.
@@ -32,9 +30,12 @@ export async function recallFor(
   const memories = newerFirst(present, best, matcher)
     .map(({ memory }) => memory)
     .filter(({ number, textId }) => scope.has(textId) && !shown.includes(number));
+  const notes = memories.map((memory) =>
+    noteOf(memory, Infinity, matcher.excerpt(memory, NOTE_CHARS)),
+  );
+  const drifts = await driftIfKnown(call, memories);
   const lines = memories.map(
-    (memory) =>
-      `- ${noteOf(memory, Infinity, matcher.excerpt(memory, NOTE_CHARS))}${marksOf(present, memory)}`,
+    (memory, place) => `- ${notes[place]}${marksOf(present, memory, drifts.get(memory.uid))}`,
   );
   const title = 'From the long-term memory of this project, because it may bear on the prompt.';
   return {

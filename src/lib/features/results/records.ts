@@ -3,6 +3,7 @@ import type { Metadata } from '../../model/payloads';
 import { HALF_LIFE_DAYS, isCurrentMemory, type Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
+import type { Drift } from '../../shared/repository';
 import { LIMITS } from '../../shared/limits';
 import { DAY_MS, formatTime } from '../../shared/time';
 import { previewOf } from '../../model/lineage';
@@ -43,6 +44,8 @@ export interface Flags {
   unjudged?: true;
   /** The number may still change: it was given while the hub was down. */
   provisional?: true;
+  /** What it names that the caller's checkout no longer has. It is added to the finished result. */
+  drift?: Drift[];
 }
 
 export interface MemoryRecord extends Flags {

@@ -56,6 +56,15 @@ const merge = z.object({
   relations: z.array(z.object({ from: uid, to: uid, before })),
 });
 
+const strings = z.array(z.string());
+const anchor = z.object({
+  name: z.string(),
+  path: z.string(),
+  ...Object.fromEntries(
+    ['symbol', 'hash', 'lines', 'sketch', 'commit'].map((key) => [key, z.string().optional()]),
+  ),
+});
+
 export const TRANSACTION = z.object({
   v: z.int().min(1),
   request: z.string().min(1).max(500),
@@ -119,6 +128,12 @@ export const PAYLOADS = new Map<string, z.ZodType>(
         closed: z.array(uid).optional(),
         merge: merge.optional(),
       }),
+    }),
+    anchors: z.object({
+      of: z.string(),
+      marks: strings,
+      anchors: z.array(anchor),
+      pending: z.object({ paths: z.array(strings), symbols: strings, words: strings }).optional(),
     }),
     undo: z.object({ decision: z.string() }),
     consume: z.object({ event: z.int() }),

@@ -9,6 +9,7 @@ import {
 import type { Memora } from '../../api/memora';
 import type { EngineKind, FromEngine, ToEngine } from '../../protocol/messages';
 import type { HubSync } from '../sync/hub-sync';
+import { Inquiries } from './inquiries';
 import type { WorkerState } from './state';
 import type { Request } from '../../shared/calls';
 
@@ -22,6 +23,10 @@ export class Replica {
 
   #send: ((message: FromEngine) => void) | undefined;
   #calls = new Map<string, AbortController>();
+  readonly #inquiries = new Inquiries(
+    (message) => this.#send?.(message),
+    () => this.memora.store.randomId(),
+  );
 
   constructor(
     private readonly memora: Memora,
@@ -111,6 +116,9 @@ export class Replica {
       case 'call':
         void this.#answer(message.request, message.epoch);
         break;
+      case 'findings':
+        this.#inquiries.answer(message.turn, message.outcome);
+        break;
       case 'cancel':
         this.#calls.get(message.id)?.abort();
     }
@@ -125,6 +133,9 @@ export class Replica {
     const outcome = await this.memora.call(request, {
       lease: epoch,
       signal: controller.signal,
+      repository: request.inCheckout
+        ? this.#inquiries.repositoryOf(id, controller.signal)
+        : undefined,
       onProgress: (done, total) => this.#send?.({ type: 'progress', id, done, total }),
     });
     calls.delete(id);

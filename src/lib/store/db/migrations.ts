@@ -144,6 +144,11 @@ const MIGRATIONS: string[] = [
   ALTER TABLE decisions ADD COLUMN project_id TEXT NOT NULL DEFAULT '';
   CREATE INDEX memories_project ON memories (project_id, by_name);
   `,
+  `
+  -- What the present text of a memory names in its repository.
+  CREATE TABLE anchors (uid TEXT PRIMARY KEY, pending INTEGER NOT NULL, body TEXT NOT NULL);
+  CREATE INDEX anchors_pending ON anchors (uid) WHERE pending;
+  `,
 ];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;

@@ -41,6 +41,14 @@ export function redactPayload(redactor: Redactor, payload: Payload): Payload {
     if (payload.step !== 'seen') return payload;
     return { ...payload, seen: redactIdentities(redactor, payload.seen) };
   }
+  if (payload.kind === 'anchors') {
+    // The rest are hashes.
+    const anchors = payload.anchors.map(({ name, path, symbol, ...hashes }) => ({
+      ...redactor.value({ name, path, symbol }),
+      ...hashes,
+    }));
+    return { ...payload, anchors, pending: redactor.value(payload.pending) };
+  }
   if (payload.kind !== 'meta') return redactor.value(payload);
   const [key, value] = Object.entries(redactor.value({ [payload.key]: payload.value ?? null }))[0]!;
   return { ...payload, key, value };

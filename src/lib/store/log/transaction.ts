@@ -7,6 +7,7 @@ import { Attachments } from '../queries/attachments';
 import { fold, versionKey } from '../../model/fold';
 import { PROJECTS_UID, type Filing, type ProjectChange } from '../../model/project-records';
 import type { Batch, Change } from '../../shared/batch';
+import type { Anchored } from '../../shared/repository';
 import { entriesOf } from './entries';
 import type { Numbers } from './numbers';
 import { redactChange, redactPayload, writtenTexts } from './redaction';
@@ -43,6 +44,8 @@ export function mentionedNumbers(text: string): Set<string> {
 /** The changes that a write can make. Every text passes the redactor here, whoever sent it. */
 export class Transaction {
   readonly redactor = new Redactor();
+  /** The memories that it has given a text. */
+  readonly worded = new Set<string>();
   #uids = 0;
 
   constructor(
@@ -64,6 +67,8 @@ export class Transaction {
 
   create(draft: Draft, { uid = this.newUid(), number, ...options }: CreateOptions = {}): string {
     const clean = this.redactor.draft(draft);
+    // What is older than its batch was not written of the checkout as it is now.
+    if (options.createdAt === undefined) this.worded.add(uid);
     this.#append([uid], {
       kind: 'create',
       ...clean,
@@ -77,6 +82,7 @@ export class Transaction {
 
   setContent(uid: string, content: string): void {
     const text = this.redactor.text(content);
+    this.worded.add(uid);
     this.#set(uid, 'content', { text, mentions: this.#mentions(text) });
   }
 
@@ -204,6 +210,12 @@ export class Transaction {
     if (!new Attachments(this.db).isAttached(id, uid))
       this.#append([id, uid], { kind: 'attachment', type, data });
     return ATTACHMENT_SCHEME + id;
+  }
+
+  /** Says what this text of a memory names in its repository. */
+  anchor(uid: string, content: string, anchored: Anchored): void {
+    const change = { kind: 'anchors', of: digest(content), ...anchored } as const;
+    this.#append([uid], redactPayload(this.redactor, change));
   }
 
   markUndone(uid: string, decision: string): void {

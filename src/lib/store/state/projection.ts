@@ -1,4 +1,5 @@
 import { locate } from '../../model/lineage';
+import { syncAnchors } from './anchors';
 import { deriveOutdated, outdatedBy } from './outdating';
 import type { Database } from '../db/database';
 import { entriesOf } from '../log/entries';
@@ -74,6 +75,8 @@ export class Projection {
     for (const older of marked) deriveOutdated(db, PRESENT, older);
     for (const tied of [...marked, ...successors]) unmarked.add(tied);
     if (this.#isTied(uid, state)) unmarked.add(uid);
+
+    if (held || state.anchoring) syncAnchors(db, uid, state);
 
     db.run('DELETE FROM decisions WHERE uid = ?', uid);
     for (const { decision, hlc, at, undone } of state.decisions.values()) {

@@ -1,0 +1,212 @@
+/** Makes anchors of the names in notes. A name that could mean several things gets none. */
+import { isAbsolute, posix, relative } from 'node:path';
+import type { Anchor, Anchored, Names, Unanchored } from '../../src/lib/shared/repository';
+import type { History } from './changes';
+import { holdsCode, RANK } from './definitions';
+import { findDefiners, meant, partsOf, traitsOf, type Definers } from './symbols';
+import { Listing, type Tracked, type Worktree } from './worktree';
+
+/** A name that more files define is a common one, and no note means one of them. */
+const MAX_DEFINERS = 20;
+
+type Found = Omit<Anchored, 'marks'>;
+
+/** In a hurry, what needs a search of the whole checkout is left pending. */
+export async function anchorAll(
+  tree: Worktree,
+  history: History,
+  notes: Unanchored[],
+  hurried: boolean,
+): Promise<Found[]> {
+  const [tracked, commit] = await Promise.all([tree.tracked(), tree.head()]);
+  const readings = notes.flatMap(({ names }) => names.paths.flat());
+  const visible = await tree.visible(readings.flatMap((name) => placesOf(tree, name)));
+
+  const found = notes.map(({ names }) => {
+    const draft = new Draft(tree, names);
+    draft.takePaths((name) => exactly(tree, visible, name) ?? byEnding(tree, name, [tracked]));
+    draft.takeSymbolsOfItsFiles();
+    return draft;
+  });
+  const open = found.filter((draft) => draft.pending);
+  if (!hurried && open.length > 0) await search(tree, history, tracked, open);
+
+  const old = notes.flatMap(({ writtenAt }, place) =>
+    writtenAt !== undefined && found[place]!.paths.length > 0 ? [{ writtenAt, place }] : [],
+  );
+  if (!hurried && old.length > 0) {
+    const removed = await Removed.since(history, Math.min(...old.map((note) => note.writtenAt)));
+    for (const { writtenAt, place } of old)
+      found[place]!.anchors.push(...removed.named(tree, found[place]!.paths, writtenAt));
+  }
+  return found.map(({ anchors, pending }) => ({
+    anchors: anchors.map((anchor) => ({ commit, ...anchor })),
+    ...(hurried && pending && { pending }),
+  }));
+}
+
+async function search(
+  tree: Worktree,
+  history: History,
+  tracked: Tracked,
+  drafts: Draft[],
+): Promise<void> {
+  const changes = await history.uncommitted();
+  const untracked = new Listing(
+    changes.flatMap(({ path, status }) => (status === '?' ? path : [])),
+  );
+  for (const draft of drafts) {
+    draft.takePaths((name) => byEnding(tree, name, [tracked, untracked]));
+    draft.takeSymbolsOfItsFiles();
+  }
+  const wanted = drafts.flatMap(({ symbols }) => symbols.flatMap(searchedFor));
+  const definers = await findDefiners(tree, wanted, untracked.paths);
+  for (const draft of drafts) draft.takeSymbols(definers);
+}
+
+/** A plain member, as in `Cart.total`, is found through its owner. */
+function searchedFor(symbol: string): string[] {
+  const { name, owner } = partsOf(symbol);
+  if (!owner) return [name];
+  return /^[a-z\d]+$/.test(name) ? [owner] : [owner, name];
+}
+
+/** One note's anchors so far, and the names that are left. */
+class Draft {
+  readonly anchors: Anchor[] = [];
+  paths: string[][];
+  symbols: string[];
+  #words: string[];
+
+  constructor(
+    private readonly tree: Worktree,
+    names: Names,
+  ) {
+    ({ paths: this.paths, symbols: this.symbols, words: this.#words } = names);
+  }
+
+  get pending(): Names | undefined {
+    const { paths, symbols } = this;
+    return paths.length + symbols.length > 0 ? { paths, symbols, words: this.#words } : undefined;
+  }
+
+  takePaths(find: (name: string) => string | undefined): void {
+    this.paths = this.paths.filter((readings) => {
+      for (const name of readings) {
+        const path = find(name);
+        if (path === undefined) continue;
+        if (!this.anchors.some((anchor) => anchor.path === path && !anchor.symbol))
+          this.anchors.push({ name, path, sketch: this.tree.read(path)?.sketch || undefined });
+        const isOther = (symbol: string): boolean => !name.endsWith(symbol);
+        [this.symbols, this.#words] = [this.symbols.filter(isOther), this.#words.filter(isOther)];
+        return false;
+      }
+      return true;
+    });
+  }
+
+  takeSymbolsOfItsFiles(): void {
+    const files = this.anchors.flatMap(({ path, symbol }) =>
+      !symbol && holdsCode(path) ? path : [],
+    );
+    this.symbols = this.symbols.filter((symbol) => !this.#take(symbol, files, RANK.field));
+    this.#words = this.#words.filter((word) => {
+      const { owner } = partsOf(word);
+      if (!owner) return !this.#take(word, files, RANK.member);
+      return !this.#take(word, this.#defining(owner, files), RANK.field);
+    });
+  }
+
+  takeSymbols(definers: Definers): void {
+    const filesOf = (name: string): string[] => {
+      const files = [...(definers.get(name) ?? [])];
+      return files.length > MAX_DEFINERS ? [] : files;
+    };
+    this.symbols = this.symbols.filter((symbol) => {
+      const { name, owner } = partsOf(symbol);
+      if (owner && this.#take(symbol, this.#defining(owner, filesOf(owner)), RANK.field))
+        return false;
+      // A plain word in backticks is as often a command or a value.
+      return !this.#take(symbol, filesOf(name), /^[a-z\d]+$/.test(name) ? RANK.top : RANK.member);
+    });
+  }
+
+  #defining(name: string, files: string[]): string[] {
+    return files.filter((path) => this.tree.read(path)?.definitionsOf(name).length);
+  }
+
+  /** Anchors a symbol in the one file that defines it most plainly. */
+  #take(symbol: string, files: string[], least: number): boolean {
+    const [best, second] = files
+      .flatMap((path) => {
+        const source = this.tree.read(path);
+        const rank = source && meant(source, symbol)[0]?.rank;
+        return source && rank !== undefined && rank >= least ? [{ path, source, rank }] : [];
+      })
+      .sort((a, b) => b.rank - a.rank);
+    if (!best || best.rank === second?.rank) return false;
+    this.anchors.push({ name: symbol, path: best.path, symbol, ...traitsOf(best.source, symbol) });
+    return true;
+  }
+}
+
+/** The paths from the root that a name may stand for: from where the caller works, or from the top. */
+export function placesOf({ root, prefix }: Worktree, name: string, from = prefix): string[] {
+  const path = name.replaceAll('\\', '/').replace(/(?<=.)\/$/, '');
+  if (isAbsolute(path)) return [relative(root, path).replaceAll('\\', '/')];
+  return [...new Set([posix.join(from, path), posix.normalize(path)])];
+}
+
+function exactly(tree: Worktree, visible: Set<string>, name: string): string | undefined {
+  const path = placesOf(tree, name).find((place) => visible.has(place));
+  if (path === undefined || !tree.stat(path)?.isDirectory()) return path;
+  // Without a slash, a folder's name is just a word.
+  return /[/\\]/.test(name) ? `${path}/` : undefined;
+}
+
+/** The one file whose path ends in the name. */
+function byEnding(tree: Worktree, name: string, listings: Listing[]): string | undefined {
+  const [only, second] = listings.flatMap((listing) =>
+    listing.endingIn(name.replaceAll('\\', '/')),
+  );
+  return only && !second && tree.stat(only)?.isDirectory() === false ? only : undefined;
+}
+
+/** The files that commits have removed or renamed, each with the last commit that had it. */
+export class Removed {
+  readonly #last = new Map<string, { time: number; commit?: string }>();
+  readonly #files: Listing;
+
+  private constructor(
+    commits: Awaited<ReturnType<History['removals']>>,
+    private readonly tracked: Tracked,
+  ) {
+    for (const { changes, time, parent } of commits)
+      for (const { path } of changes) this.#last.set(path, { time, commit: parent });
+    this.#files = new Listing(this.#last.keys());
+  }
+
+  static async since(history: History, time: number): Promise<Removed> {
+    return new Removed(await history.removals(time), await history.tree.tracked());
+  }
+
+  /** Anchors for the names of files that were still there at `time`. */
+  named(tree: Worktree, paths: string[][], time: number, from?: string): Anchor[] {
+    return paths.flatMap((readings) =>
+      readings
+        .flatMap((name) => {
+          const places = placesOf(tree, name, from);
+          const ending = this.tracked.endingIn(name).length > 0 ? [] : this.#files.endingIn(name);
+          const path =
+            places.find((place) => this.#last.has(place)) ??
+            (ending.length === 1 ? ending[0] : undefined);
+          const last = path === undefined ? undefined : this.#last.get(path);
+          // Git counts whole seconds.
+          return last && last.time + 1000 > time
+            ? [{ name, path: path!, commit: last.commit }]
+            : [];
+        })
+        .slice(0, 1),
+    );
+  }
+}

@@ -1,0 +1,55 @@
+/** Calls that come from a checkout. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { resultOf, type Request } from '../../src/lib/shared/calls';
+import { answer, remoteRepository, type Repository } from '../../src/lib/shared/repository';
+import type { HubClient } from '../client';
+import { folderOf } from '../project';
+import { Inspector } from './inspector';
+
+export function inspectorOf(
+  home: string,
+  project: Request['project'],
+  cwd = process.cwd(),
+): Inspector {
+  return new Inspector(home, folderOf(process.env, cwd), project);
+}
+
+/** For a command, which ends with its call and so can leave nothing for later. */
+export function repositoryOf(home: string, project: Request['project']): Repository | undefined {
+  return inspectorOf(home, project).repository('thorough');
+}
+
+/** A checkout that says nothing once the process has run for so long. */
+export function within(ms: number, repository: Repository): Repository {
+  return remoteRepository(async (inquiry) => {
+    const left = ms - performance.now();
+    const silence = sleep(Math.max(0, left), { result: null }, { ref: false });
+    return resultOf(
+      await (left > 0 ? Promise.race([answer(repository, inquiry), silence]) : silence),
+    );
+  });
+}
+
+/** Looks for the names that hurried calls have left pending, between the calls and one search at a time. */
+export class CatchUp {
+  #running: Promise<void> | undefined;
+
+  constructor(
+    private readonly client: HubClient,
+    private readonly inspector: Inspector,
+  ) {}
+
+  start(project: Request['project']): Promise<void> {
+    return (this.#running ??= this.#run(project).finally(() => (this.#running = undefined)));
+  }
+
+  async #run(project: Request['project']): Promise<void> {
+    while (this.inspector.behind) {
+      this.inspector.behind = false;
+      await this.client.call(
+        { tool: 'repository_catch_up', args: {}, project, caller: 'person' },
+        { repository: this.inspector.repository('thorough') },
+      );
+    }
+  }
+}

@@ -1,0 +1,167 @@
+/** Compares anchors with the checkout as it is now. What cannot be told is no drift. */
+import { posix } from 'node:path';
+import type { Anchor, Drifted } from '../../src/lib/shared/repository';
+import type { Changes, History } from './changes';
+import type { Source } from './definitions';
+import { findDefiners, hashOfBody, hashOfLines, meant, partsOf } from './symbols';
+import { readDefiners, traitsOf, type Definers } from './symbols';
+import { isInside, type Tracked, type Worktree } from './worktree';
+
+/** So much of a sketch makes a new file the old one, as half of its lines do for git. */
+const LEAST_RESEMBLANCE = 0.6;
+/** Up to so many changed files are read for where a file or a symbol went. */
+const MAX_READ = 2_000;
+const MAX_CODE_LINES = 400;
+
+/** Null for an anchor that holds. `lost` is one that is not where it was. */
+type Verdict = Drifted | null | 'lost';
+
+const knownDefiners = new WeakMap<Changes, { all?: Promise<Definers>; some: Definers }>();
+
+export async function driftOf(
+  tree: Worktree,
+  history: History,
+  anchors: Anchor[],
+  hurried: boolean,
+): Promise<(Drifted | null)[]> {
+  const tracked = await tree.tracked();
+  const readable = await tree.visible(anchors.flatMap(({ path, symbol }) => (symbol ? path : [])));
+  const verdicts = anchors.map((anchor) => inPlace(tree, tracked, readable, anchor));
+  const lost = anchors.filter((_, place) => verdicts[place] === 'lost');
+  const search = lost.length > 0 ? await searchFor(tree, history, lost, hurried) : undefined;
+  const commit = await tree.head();
+  return verdicts.map((verdict, place) => {
+    const drifted = verdict === 'lost' ? search!.find(anchors[place]!) : verdict;
+    return drifted?.current ? { ...drifted, current: { ...drifted.current, commit } } : drifted;
+  });
+}
+
+async function searchFor(
+  tree: Worktree,
+  history: History,
+  lost: Anchor[],
+  hurried: boolean,
+): Promise<Search> {
+  const changes = await history.since(
+    lost.map(({ commit }) => commit),
+    lost.map(({ path }) => path.replace(/\/$/, '')),
+    hurried,
+  );
+  const names = lost.flatMap(({ symbol }) => (symbol ? partsOf(symbol).name : []));
+  return new Search(tree, changes, await definersAmong(tree, changes, names));
+}
+
+function inPlace(tree: Worktree, tracked: Tracked, readable: Set<string>, anchor: Anchor): Verdict {
+  const path = anchor.path.replace(/\/$/, '');
+  if (!isInside(path) || tracked.isBeyond(path)) return null;
+  if (!tree.stat(path)) {
+    const isFolder = path !== anchor.path;
+    const leftOut = isFolder
+      ? [...tracked.sparse].some((file) => file.startsWith(anchor.path))
+      : tracked.sparse.has(path);
+    return leftOut ? null : 'lost';
+  }
+  const source = anchor.symbol && readable.has(path) ? tree.read(path) : undefined;
+  return source ? inFile(anchor, path, source) : null;
+}
+
+/** How a symbol stands in a file, which need not be the one that it was in. */
+function inFile(anchor: Anchor, path: string, source: Source): Verdict {
+  const { name, symbol, hash, lines = '' } = anchor;
+  const all = source.definitionsOf(partsOf(symbol!).name);
+  if (all.length === 0) return 'lost';
+  const holds = !hash || all.some((one) => hashOfBody(source.bodyOf(one)) === hash);
+  if (holds && path === anchor.path) return null;
+
+  const current = { name, path, symbol, ...traitsOf(source, symbol!) };
+  if (holds) return { name, state: 'moved', current };
+  const body = source.bodyOf(meant(source, symbol!)[0]!).slice(0, MAX_CODE_LINES);
+  const from = [...hashOfLines(body)].findIndex((line, place) => line !== lines[place]);
+  return { name, state: 'changed', current, code: { lines: body, from: Math.max(0, from) } };
+}
+
+/** A symbol can only have gone to a file that has changed. */
+async function definersAmong(tree: Worktree, changes: Changes, names: string[]): Promise<Definers> {
+  if (!knownDefiners.has(changes)) knownDefiners.set(changes, { some: new Map() });
+  const known = knownDefiners.get(changes)!;
+  if (names.length === 0) return known.some;
+  if (changes.touched.size <= MAX_READ)
+    return (known.all ??= tree.visible(changes.touched).then((paths) => readDefiners(tree, paths)));
+
+  const unknown = names.filter((name) => !known.some.has(name));
+  if (unknown.length === 0) return known.some;
+  const { paths } = await tree.tracked();
+  const untracked = await tree.visible([...changes.added.paths].filter((path) => !paths.has(path)));
+  const found = await findDefiners(tree, unknown, untracked);
+  for (const name of unknown) {
+    const files = [...(found.get(name) ?? [])].filter((path) => changes.touched.has(path));
+    known.some.set(name, new Set(files));
+  }
+  return known.some;
+}
+
+/** Looks for what is no longer where it was. */
+class Search {
+  constructor(
+    private readonly tree: Worktree,
+    private readonly changes: Changes,
+    private readonly definers: Definers,
+  ) {}
+
+  find(anchor: Anchor): Drifted | null {
+    const { name, path, symbol } = anchor;
+    if (symbol) return this.#symbol(anchor, partsOf(symbol).name);
+    const now = path.endsWith('/') ? this.#folder(path) : this.#file(anchor);
+    if (now === undefined) return { name, state: 'gone' };
+    return { name, state: 'moved', current: { name, path: now, sketch: anchor.sketch } };
+  }
+
+  #symbol(anchor: Anchor, name: string): Drifted | null {
+    const { tree } = this;
+    const candidates = [...(this.definers.get(name) ?? [])].flatMap((path) => {
+      const source = tree.read(path);
+      const verdict = source ? inFile(anchor, path, source) : 'lost';
+      if (verdict === 'lost' || !verdict) return [];
+      return [{ path, verdict, rank: meant(source!, anchor.symbol!)[0]!.rank }];
+    });
+    const plain = candidates.filter(({ rank }) => rank > 0);
+    const found =
+      candidates.find(({ path }) => path === this.changes.fates.get(anchor.path)) ??
+      candidates.find(({ verdict }) => anchor.hash && verdict.state === 'moved') ??
+      (plain.length === 1 ? plain[0] : undefined);
+    if (found) return found.verdict;
+    return { name: anchor.name, state: 'gone' };
+  }
+
+  #file({ path, sketch }: Anchor): string | undefined {
+    const { tree, changes } = this;
+    const renamed = changes.fates.get(path);
+    if (renamed && tree.stat(renamed)) return renamed;
+
+    // Git sees no rename that is not staged, that takes two commits, or that changes much.
+    const namesakes = changes.added.endingIn(posix.basename(path)).filter((one) => tree.stat(one));
+    if (!sketch) return namesakes.length === 1 ? namesakes[0] : undefined;
+    const likeness = (other: string): number => tree.read(other)?.resembles(sketch) ?? 0;
+    return [...namesakes, ...this.#newest()]
+      .map((other) => ({ other, share: likeness(other) }))
+      .filter(({ share }) => share >= LEAST_RESEMBLANCE)
+      .sort((a, b) => b.share - a.share)[0]?.other;
+  }
+
+  #newest(): string[] {
+    return [...this.changes.added.paths].slice(-MAX_READ / 10);
+  }
+
+  /** Where most of a folder's files went, with the same paths below it. */
+  #folder(folder: string): string | undefined {
+    const votes = new Map<string, number>();
+    const files = [...this.changes.fates.keys()].filter((path) => path.startsWith(folder));
+    for (const path of files) {
+      const [now, tail] = [this.#file({ name: path, path }), path.slice(folder.length)];
+      const target = now?.endsWith(`/${tail}`) ? now.slice(0, -tail.length) : undefined;
+      if (target) votes.set(target, (votes.get(target) ?? 0) + 1);
+    }
+    const [best] = [...votes].sort((a, b) => b[1] - a[1]);
+    return best && 2 * best[1] >= files.length ? best[0] : undefined;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Anchored } from '../../shared/repository';
+import type { Database } from '../db/database';
+import { IN_LIST, where, type Where } from '../db/sql';
+
+/** Some of its names have yet to be looked for in the checkout. */
+export const HAS_PENDING_NAMES: Where = where('m.uid IN (SELECT uid FROM anchors WHERE pending)');
+
+export class Anchors {
+  constructor(private readonly db: Database) {}
+
+  /** By uid. A memory has none until its present text has been met in its checkout. */
+  of(uids: string[]): Map<string, Anchored> {
+    return new Map(
+      this.db.json<[string, Anchored][]>(
+        `SELECT json_group_array(json_array(uid, json(body))) FROM anchors WHERE uid ${IN_LIST}`,
+        JSON.stringify(uids),
+      ),
+    );
+  }
+}
