@@ -30,6 +30,8 @@ async function runStoryFrom(home: Home, source: string) {
 }
 
 test.skip(process.platform === 'win32', 'npm is not a program there');
+// Each builds the whole product, which takes many minutes on a busy machine.
+test.describe.configure({ timeout: 900_000 });
 
 test('installed from a packed file, it runs the story', async ({ home }) => {
   const name = run('.', 'npm', 'pack', '--silent', '--pack-destination', home.root).trim();
