@@ -1,5 +1,5 @@
 /** Which statement of a hit the query was about. */
-import { liveText } from '../model/lineage';
+import { liveText, type Outdated } from '../model/lineage';
 import type { Memory } from '../model/memory';
 import { preview } from '../shared/preview';
 import { cosine } from '../store/indexes/vector-index';
@@ -50,6 +50,13 @@ export class Matcher {
       .filter((text) => !text.includes(words) && !words.includes(text));
     const [own, ...rest] = this.scores([words, ...others]) as [number, ...number[]];
     return rest.every((score) => score <= own + 0.5);
+  }
+
+  /** The outdated statement that the query is about, if there is one. */
+  outdatedMatch(memory: Memory): Outdated | undefined {
+    const scores = this.scores(memory.outdated.map(({ text }) => text));
+    const best = memory.outdated[scores.indexOf(Math.max(...scores))];
+    return best && this.isAbout(memory, best.text) ? best : undefined;
   }
 
   /** At most `chars` of a memory's live text: all of it, or from the statement that fits best. */

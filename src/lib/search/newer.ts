@@ -1,4 +1,6 @@
 /** Lets the reader meet what is newer before what it has changed, or may have. */
+import type { Outdated } from '../model/lineage';
+import type { Memory } from '../model/memory';
 import type { Snapshot } from '../store/state/snapshot';
 import type { Hit } from './follow';
 import type { Matcher } from './matching';
@@ -24,6 +26,12 @@ export function inPages(snapshot: Snapshot, hits: Hit[], asked: Asked, pageSize:
   return ordered;
 }
 
+/** The current version of what replaced a statement. A collapsed duplicate means its match. */
+export function successorOf(snapshot: Snapshot, { by }: Outdated): Memory | undefined {
+  const later = snapshot.find(snapshot.numberOf(by)!);
+  return later && snapshot.byUids(snapshot.chains.heads(later.uid).slice(0, 1))[0];
+}
+
 /**
  * The first `limit` hits. One that was found for words which are outdated is preceded by the memory
  * that replaced them, with its score: that one answers the query, and may share no word with it.
@@ -37,11 +45,8 @@ export function withSuccessors(
   const placed = new Map<string, Hit>();
   const place = ({ memory, score }: Hit, steps: number): void => {
     if (placed.has(memory.uid)) return;
-    const gone =
-      steps > 0 ? memory.outdated.filter(({ text }) => matcher.isAbout(memory, text)) : [];
-    const scores = matcher.scores(gone.map(({ text }) => text));
-    const by = gone[scores.indexOf(Math.max(...scores))]?.by;
-    const [successor] = snapshot.byUids(by ? snapshot.chains.heads(by).slice(0, 1) : []);
+    const gone = steps > 0 ? matcher.outdatedMatch(memory) : undefined;
+    const successor = gone && successorOf(snapshot, gone);
     if (successor && scope.has(successor.textId)) place({ memory: successor, score }, steps - 1);
     if (!placed.has(memory.uid)) placed.set(memory.uid, { memory, score });
   };

@@ -1,5 +1,6 @@
-import { describe, expect, test } from 'vitest';
-import { createReplica } from '../../support/replica';
+import { describe, expect, test, vi } from 'vitest';
+import { findSources } from '../../../src/lib/features/chat/sources';
+import { createReplica, sqlite } from '../../support/replica';
 
 const RENDER = 'Thumbnails are rendered by ImageMagick in the web process.';
 const COLD = 'Originals go to the cold bucket after a year.';
@@ -100,6 +101,75 @@ describe('a note that changes one statement of another', () => {
       traces('marks', 'text'),
       traces('memories', 'outdated'),
     ]).toEqual([memory_id === 1 ? 0 : 1, 0, 0]);
+  });
+
+  test.each([1, 2])(
+    'a purge of #%i erases its words in every kind of record',
+    async (memory_id) => {
+      const r = await changed(0.99, 'contradiction' as any);
+      await r.call('review', {
+        undo: (await r.call('review', { memory_id: 2, verdict: 'update' })).decision_id,
+      });
+      const target_id = await r.add('Images are a topic.');
+      await r.call('merge', { source_id: memory_id, target_id, merge_strategy: 'keep' });
+      await r.call('review', { memory_id: 3, match_id: 3 - memory_id, verdict: 'related' });
+      await r.call('purge', { memory_id }, { caller: 'person' });
+      const file = Buffer.from(sqlite.capi.sqlite3_js_db_export(r.handle));
+      expect([file.includes('web process'), file.includes('libvips')]).toEqual([
+        memory_id === 2,
+        memory_id === 1,
+      ]);
+    },
+  );
+
+  test('stays outdated when a clean version takes the place of a purged one', async () => {
+    const r = await changed();
+    await r.absorb('Thumbnails use libvips.', { supersedes: [2] });
+    await r.call('purge', { memory_id: 2 }, { caller: 'person' });
+    expect(await r.outdated()).toEqual([{ text: RENDER, replaced_by: 3 }]);
+  });
+
+  test('the newer note leaves the project only after the older, or once the statement holds', async () => {
+    const [r, other] = [await changed(), await changed()];
+    const move = { memory_id: 2, move_to: 'shop' };
+    const { message } = await r.call('update', move).catch((error) => error);
+    expect(message).toContain('would then see neither');
+    await follow(r, message);
+    await other.call('update', { ...move, memory_id: 1 });
+    for (const { call } of [r, other])
+      expect((await call('update', move)).memory.project).toBe('shop');
+    expect([await r.outdated(), await other.outdated({ project: 'shop' })]).toEqual([
+      undefined,
+      BY_SECOND,
+    ]);
+  });
+
+  test('chat cites what replaced the words that a question asks about', async () => {
+    const r = createReplica();
+    await r.add(NOTE);
+    await r.absorb('We switched to libvips.', { supersedes: [{ id: 1, text: RENDER }] });
+    const { sources } = await findSources(r.store, 'How are thumbnails rendered?', 'demo');
+    expect(sources.map(({ id }) => id)).toEqual([2, 1]);
+  });
+
+  test('many statements are outdated, and brought back, with a few folds of their note', async () => {
+    const r = createReplica();
+    const lines = Array.from(
+      { length: 150 },
+      (_, n) => `Queue ${n} is kept in Redis, ${'é'.repeat(50)}.`,
+    );
+    await r.add([...lines, COLD].join('\n'));
+    const run = vi.spyOn(r.db, 'run');
+    const supersedes = lines.map((text) => ({ id: 1, text }));
+    expect(await r.absorb('All queues left Redis.', { supersedes })).toMatchObject({
+      unlisted_retired: 130,
+    });
+    const [{ decision_id }] = (await r.call('review', { decisions: true })).decisions;
+    await r.call('review', { undo: decision_id });
+    expect(r.store.present.byNumber(1)!.outdated).toEqual([]);
+    expect(
+      run.mock.calls.filter(([sql]) => sql.startsWith('DELETE FROM marks')).length,
+    ).toBeLessThan(20);
   });
 
   test('follows the words through an edit, and ends with them', async () => {
@@ -265,6 +335,13 @@ describe('the agent as second judge', () => {
     expect(told.retired).toEqual([{ id: 3, text: COLD }]);
   });
 
+  test('supersedes refuses words that the current version no longer has', async () => {
+    const r = await changed(0.01);
+    await r.absorb('Images are left to the CDN.', { supersedes: [1] });
+    const told = r.absorb('Originals stay hot.', { supersedes: [{ id: 1, text: COLD }] });
+    await expect(told).rejects.toThrow('#1 has been superseded by #3');
+  });
+
   test('a suspect is settled by the words of the result, also where they occur twice', async () => {
     const r = createReplica();
     await r.add(
@@ -339,6 +416,54 @@ describe('the agent as second judge', () => {
     await r.call('update', { memory_id: 1, content: COLD });
     await expect(follow(r, r.decision.settle)).rejects.toThrow('#1 was edited');
     expect(await r.listed()).toEqual([1, 2]);
+  });
+
+  test('a contradiction ends when the statement that raised it is outdated', async () => {
+    const r = await changed(0.99, 'contradiction' as any);
+    await r.call('review', { memory_id: 1, outdated: [{ id: 2, text: 'libvips' }] });
+    expect((await r.call('review')).total).toBe(0);
+    expect(JSON.stringify(await r.call('list'))).not.toContain('contradicted_by');
+  });
+
+  test('a second contradiction in one note is a suspect', async () => {
+    const r = createReplica();
+    await r.add('Alpha is on. Beta is on. Mail is off.');
+    r.models.rule('is on', 'are off', 'contradiction');
+    expect(await r.absorb('Alpha and Beta are off.')).toMatchObject({
+      doubts: [{ preview: 'Alpha is on.' }],
+      suspects: [{ text: 'Beta is on.' }],
+    });
+  });
+
+  test('what a fact may not replace is no suspect, however many it clashes with', async () => {
+    const r = createReplica();
+    for (const end of ['here', 'there', 'too'])
+      await r.add(`Thumbnails use ImageMagick ${end}.`, { project: 'global' });
+    r.models.rule('ImageMagick', 'libvips', 'update');
+    const { doubts, suspects } = await r.absorb(SWAP);
+    expect([doubts.length, suspects]).toEqual([2, undefined]);
+  });
+
+  test('the call advised for a repeat retires only the suspects that it shows', async () => {
+    const r = createReplica();
+    await r.add(NOTE);
+    r.models.rule('cold', 'morning', 'update', 0.5);
+    expect((await r.absorb(SWAP)).suspects).toEqual([{ id: 1, text: COLD }]);
+    r.models.rule('ImageMagick in', 'libvips', 'update');
+    r.models.rule('libvips', 'libvips', 'duplicate');
+    const { settle } = await r.absorb('Thumbnails: swapped ImageMagick for libvips.');
+    expect((await follow(r, settle)).retired).toEqual([{ id: 1, text: RENDER }]);
+  });
+
+  test('an undo gives a TODO the status that it had before it was closed', async () => {
+    const r = createReplica();
+    await r.add('Add an index.', { metadata: { type: 'todo', status: 'blocked' } });
+    const { decision_id, closed } = await r.call('review', { outdated: [1] });
+    await r.call('review', { undo: decision_id });
+    expect([closed, (await r.call('get', { memory_id: 1 })).memory.metadata.status]).toEqual([
+      [1],
+      'blocked',
+    ]);
   });
 
   test('a contradiction ends when a third note outdates its statement', async () => {

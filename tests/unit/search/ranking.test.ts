@@ -59,6 +59,13 @@ test('a hit that was found for outdated words brings what replaced them', async 
   await r.absorb('We are on libvips.', { supersedes: [{ id: 1, text: 'ImageMagick' }] });
   const first = async (query: string) => ids(await r.call('hybrid_search', { query }))[0];
   expect([await first('what renders thumbnails'), await first('cold bucket')]).toEqual([2, 1]);
+
+  await r.call('review', {
+    memory_id: 2,
+    match_id: await r.add('It is libvips.'),
+    verdict: 'duplicate',
+  });
+  expect(await first('what renders thumbnails')).toBe(3);
 });
 
 test.each([1, 2, 3])('pages of %i hits give each once, from any offset', async (limit) => {

@@ -151,6 +151,13 @@ function replacedBy(
       continue;
     }
     const [match, quote] = inCurrentVersion(present, memory, findQuote(memory, text, 'supersedes'));
+    if (match.superseded) {
+      const current = present.numberOf(present.chains.heads(match.uid)[0]!);
+      throw invalid(
+        'supersedes',
+        `#${match.number} has been superseded by #${current}. Quote that one, or leave supersedes out.`,
+      );
+    }
     if (!replaced.has(match.uid)) replaced.set(match.uid, { match, quotes: [] });
     replaced.get(match.uid)!.quotes?.push(quote);
   }

@@ -1,12 +1,10 @@
-import type { Quote, Standing } from '../../model/lineage';
-import type { Decision, Draft } from '../../model/payloads';
+import type { Draft } from '../../model/payloads';
 import { LIMITS } from '../../shared/limits';
 import type { Transaction } from '../../store/log/transaction';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
+import { mark, standingsOn, type Marked } from './marks';
 import { NO_JUDGE, outcomeOf, reasonOf, type Plan } from './plan';
-
-export type Marked = NonNullable<Decision['marked']>[number];
 
 /**
  * Writes a plan. `storedUid` is the fact's memory when it is judged late.
@@ -40,8 +38,7 @@ export function enact(
       gained = gainTags(present, tx, match.uid, fact.tags);
       continue;
     }
-    for (const quote of quotes ?? [])
-      marked.push(mark(present, tx, match.uid, uid, quote, 'outdated'));
+    if (quotes) marked.push(...mark(present, tx, match.uid, uid, quotes, 'outdated'));
     if (act === 'supersede' && !quotes) supersede(present, tx, uid, match.uid);
     else if (act === 'contradict') tx.connect(uid, match.uid, 'contradicts');
     // A link that someone made while the fact waited for the judge says more than "related".
@@ -51,8 +48,8 @@ export function enact(
 
   const by = action === 'skipped' ? plan.steps[0]!.match.uid : uid;
   for (const { match, quote } of plan.suspects ?? []) {
-    if (standingOf(present, match.uid, by, quote) === null)
-      marked.push(mark(present, tx, match.uid, by, quote, 'suspected'));
+    if (standingsOn(present, match.uid)(by, quote) === null)
+      marked.push(...mark(present, tx, match.uid, by, [quote], 'suspected'));
   }
 
   const decision = tx.decide(uid, {
@@ -75,34 +72,9 @@ export function withoutSettled(present: Snapshot, plan: Plan): Plan {
   const [step] = plan.steps;
   if (step?.act !== 'skip') return plan;
   const suspects = plan.suspects?.filter(
-    ({ match, quote }) => standingOf(present, match.uid, step.match.uid, quote) !== 'holds',
+    ({ match, quote }) => standingsOn(present, match.uid)(step.match.uid, quote) !== 'holds',
   );
   return { ...plan, suspects };
-}
-
-export function standingOf(
-  present: Snapshot,
-  uid: string,
-  by: string,
-  { text }: Quote,
-): Standing | null {
-  return (
-    present.marksOn(uid).find((held) => held.by === by && held.text === text)?.standing ?? null
-  );
-}
-
-/** Marks a statement, and gives what an undo needs. */
-export function mark(
-  present: Snapshot,
-  tx: Transaction,
-  uid: string,
-  by: string,
-  { text, start }: Quote,
-  standing: Standing,
-): Marked {
-  const before = standingOf(present, uid, by, { text, start });
-  tx.mark(uid, by, { text, start }, standing);
-  return { uid, by, text, start, before };
 }
 
 function gainTags(present: Snapshot, tx: Transaction, uid: string, tags: string[]): string[] {

@@ -3,6 +3,7 @@ import { barrier, unmeasured } from '../../judge/guards';
 import { liveText, saysMoreThan, type Quote } from '../../model/lineage';
 import type { Doubt, Draft } from '../../model/payloads';
 import type { JudgeCard, Label } from '../../model/ports';
+import { groupBy } from '../../shared/group';
 import { describeChange, sharedWords } from '../../text/differences';
 import type { Candidate } from './candidates';
 import { covers, weigh, whyNoRepeat, type Compared, type Weighed } from './weigh';
@@ -135,7 +136,10 @@ export function planJudged(fact: Draft, comparisons: Compared[], card: JudgeCard
 
   // A fact that clashes with many texts needs a person once or twice, not once for each.
   const asked = all.filter(({ answer }) => answer === 'contradict' || answer === 'ask');
-  const spared = new Set(asked.slice(MAX_DOUBTS).map(({ quote }) => quote));
+  const doubted = [...groupBy(asked, ({ match }) => match).values()]
+    .slice(0, MAX_DOUBTS)
+    .map(([likeliest]) => likeliest);
+  const spared = new Set(asked.filter((one) => !doubted.includes(one)).map(({ quote }) => quote));
   const found = weighed.flatMap(({ compared, found }) => {
     const kept = found.filter(({ quote }) => !spared.has(quote));
     return stepFor(fact, compared, kept, card) ?? [];
@@ -144,7 +148,8 @@ export function planJudged(fact: Draft, comparisons: Compared[], card: JudgeCard
   const suspects = all
     .filter(
       ({ answer, quote, match }) =>
-        (answer === 'suspect' || spared.has(quote)) && !hidden.has(match),
+        (answer === 'suspect' || (answer === 'contradict' && spared.has(quote))) &&
+        !hidden.has(match),
     )
     .slice(0, MAX_SUSPECTS);
 

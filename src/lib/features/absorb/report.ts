@@ -40,6 +40,8 @@ export interface DecisionReport {
   target_ids?: (number | null)[];
   /** What is no longer current because of the fact. */
   retired?: Quoted[];
+  /** How many more there are, in a result that was shortened. */
+  unlisted_retired?: number;
   /** What the fact may have outdated. It stays current unless the caller says so. */
   suspects?: Quoted[];
   /** The open TODOs and issues that the fact seems to report as done. */
@@ -63,7 +65,7 @@ export function report(
 ): DecisionReport {
   const { action, dryAction, label } = outcomeOf(plan);
   const other = ({ uid }: Candidate): Other => ({
-    id: present.byUid(uid)?.number ?? null,
+    id: present.numberOf(uid) ?? null,
     fact_index: rehearsal?.indexOf(uid),
   });
   const quoted = (match: Candidate, text: string): Quoted => ({
@@ -102,9 +104,9 @@ export function adviceFor(result: DecisionReport, plan: Plan, fact: Draft): stri
   const { suspects = [], done = [], doubts = [] } = result;
   const own = result.action === 'skipped' ? result.match_id : result.memory_id;
   const advice: string[] = [];
-  // An id alone stands for all suspects in that memory.
+  // An id alone stands for all suspects in that memory, and a repeat's match may have more.
   const named = suspects.map(({ id, text }) =>
-    suspects.filter((other) => other.id === id).length > 1
+    result.action === 'skipped' || suspects.filter((other) => other.id === id).length > 1
       ? `{id:${id},text:${JSON.stringify(text)}}`
       : `{id:${id}}`,
   );
@@ -146,6 +148,7 @@ export function inBrief(result: DecisionReport): DecisionReport {
     match_id,
     target_id,
     retired: starts(result.retired),
+    unlisted_retired: result.retired?.slice(LIMITS.namedPerMark).length || undefined,
     // With its `…`, the start of a suspect stands for all of it.
     suspects: starts(result.suspects, preview),
     done: starts(result.done),

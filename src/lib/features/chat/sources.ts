@@ -1,6 +1,7 @@
 /** Finds the current memories that bear on a question. */
 import type { Source } from '../../model/conversation';
 import type { Memory } from '../../model/memory';
+import { successorOf } from '../../search/newer';
 import { prepareQuery, search } from '../../search/search';
 import { cosine } from '../../store/indexes/vector-index';
 import { allOf, CURRENT, visibleTo, shownIn } from '../../store/queries/conditions';
@@ -50,14 +51,19 @@ export async function findSources(
   };
   const filter = allOf(visibleTo(project), CURRENT, shownIn('recall'));
   const request = { query: text, mode: 'hybrid', follow: 'active', limit: MAX_SOURCES } as const;
-  return search(store, { ...request, filter }, ({ hits, snapshot, warnings }) => {
+  return search(store, { ...request, filter }, ({ hits, snapshot, matcher, warnings }) => {
     const named = idsIn(withMentions(text))
       .flatMap((id) => snapshot.find(id) ?? [])
       .flatMap((memory) => [memory, ...snapshot.byUids(snapshot.chains.heads(memory.uid))]);
     const best = Math.max(...hits.map(({ score }) => score));
     const found = hits
       .filter(({ memory, score }) => score >= MIN_SHARE * best && bears(memory))
-      .map(({ memory }) => memory);
+      .flatMap(({ memory }) => {
+        // What replaced the words that were asked about may share none with the question.
+        const gone = matcher.outdatedMatch(memory);
+        const uid = gone && successorOf(snapshot, gone)?.uid;
+        return [...hits.map((hit) => hit.memory).filter((other) => other.uid === uid), memory];
+      });
     const memories = new Map([...named, ...found].map((memory) => [memory.uid, memory]));
     const sources = [...memories.values()]
       .slice(0, MAX_SOURCES)

@@ -4,6 +4,7 @@ import type { Call } from '../call';
 import { erasedWith } from '../documents/purge';
 import { invalid } from '../../shared/errors';
 import type { Memory } from '../../model/memory';
+import { groupBy } from '../../shared/group';
 import { LIMITS } from '../../shared/limits';
 import { allOf, CURRENT, SUPERSEDED, withUids } from '../../store/queries/conditions';
 import { BY_NUMBER, NEWEST_FIRST } from '../../store/queries/orders';
@@ -118,11 +119,18 @@ export function purgeMemory(
   // Duplicates that were collapsed into it say the same, and would otherwise come back into view.
   const duplicates = present.withDuplicates(memory.uid);
   return call.write((tx) => {
-    // The versions on either side of it must stay one chain.
+    // The versions on either side of it must stay one chain, and what it outdated stays so.
     for (const uid of chained) {
       const before = present.chains.older(uid);
+      const outdated = present.marksBy(uid).filter(({ standing }) => standing === 'outdated');
       for (const newer of present.chains.newer(uid)) {
         for (const older of before) if (newer !== older) tx.connect(newer, older, 'supersedes');
+        for (const [older, marks] of groupBy(outdated, (gone) => gone.uid))
+          if (newer !== older)
+            tx.mark(
+              older,
+              marks.map((gone) => ({ ...gone, by: newer })),
+            );
       }
     }
     const versions = present.byUids(parts.roots).map(({ metadata }) => metadata.document_version);

@@ -1,7 +1,8 @@
 /** Moves a memory to another project, with all that must stay beside it. */
-import type { Memory } from '../../model/memory';
+import { isCurrentMemory, type Memory } from '../../model/memory';
 import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../model/projects';
 import { invalid } from '../../shared/errors';
+import { preview } from '../../shared/preview';
 import type { Transaction } from '../../store/log/transaction';
 import { fragmentOf, inProject, withUids } from '../../store/queries/conditions';
 import type { Store } from '../../store/store';
@@ -44,6 +45,18 @@ function chainOf({ present }: Store, memory: Memory, to: string): string[] {
       'move_to',
       `#${memory.number} replaces #${other.number} of the project "${other.project}", which would ` +
         `then see neither. Move #${other.number} to "${to}" first, or leave both.`,
+    );
+  }
+  const marks = to === GLOBAL_PROJECT ? [] : [...moving].flatMap((uid) => present.marksBy(uid));
+  for (const other of present.byUids([...new Set(marks.map(({ uid }) => uid))])) {
+    if (moving.has(other.uid) || other.project === to || !isCurrentMemory(other)) continue;
+    const gone = other.outdated.find(({ by }) => moving.has(by));
+    if (!gone) continue;
+    const holds = JSON.stringify({ holds: [{ id: other.number, text: preview(gone.text, 200) }] });
+    throw invalid(
+      'move_to',
+      `#${memory.number} outdates a statement of #${other.number} of the project "${other.project}", which ` +
+        `would then see neither. Move #${other.number} to "${to}" first, or if it still holds: memory_review ${holds}.`,
     );
   }
   return [...moving];

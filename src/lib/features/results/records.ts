@@ -96,7 +96,7 @@ export function mentionsOf(snapshot: Snapshot, { mentions }: Memory): Record<str
 
 export function outdatedOf(snapshot: Snapshot, { outdated }: Memory): MemoryRecord['outdated'] {
   if (outdated.length === 0) return undefined;
-  return outdated.map(({ text, by }) => ({ text, replaced_by: snapshot.byUid(by)!.number }));
+  return outdated.map(({ text, by }) => ({ text, replaced_by: snapshot.numberOf(by)! }));
 }
 
 export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {

@@ -5,7 +5,7 @@ import { head, preview } from '../../shared/preview';
 import { formatTime } from '../../shared/time';
 import type { DecisionRow } from '../../store/rows';
 import type { Snapshot } from '../../store/state/snapshot';
-import { standingOf } from '../absorb/enact';
+import { withStanding } from '../absorb/marks';
 import type { Call } from '../call';
 import { page, type Paging } from '../results/paging';
 import { round } from '../results/records';
@@ -48,11 +48,10 @@ function toDecisionItem(
 ): DecisionItem {
   const memory = present.byUid(uid);
   const quotes = (standing: Standing): DecisionItem['retired'] => {
-    const found = (decision.marked ?? [])
-      .filter((marked) => standingOf(present, marked.uid, marked.by, marked) === standing)
+    const found = withStanding(present, decision.marked ?? [], standing)
       .slice(0, MAX_QUOTES)
       .map((marked) => ({
-        id: present.byUid(marked.uid)!.number,
+        id: present.numberOf(marked.uid)!,
         text: (standing === 'suspected' ? preview : head)(marked.text, PREVIEW_CHARS),
       }));
     return found.length > 0 ? found : undefined;

@@ -8,7 +8,8 @@ import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import { describeChange } from '../../text/differences';
 import { preview } from '../../shared/preview';
-import { mark, supersede, type Marked } from '../absorb/enact';
+import { supersede } from '../absorb/enact';
+import { mark, type Marked } from '../absorb/marks';
 import { checkSupersedes } from '../supersedes';
 
 export const VERDICTS = [
@@ -51,11 +52,11 @@ export function settle(
   ] as const) {
     if (replaces && from === newer) continue;
     const doubted = verdict === 'duplicate' || verdict === 'new' ? undefined : doubtedIn(to);
-    for (const held of present.marksOn(to.uid)) {
-      if (held.by !== from.uid || held.standing === 'holds') continue;
-      if (!doubted || doubted.text.includes(held.text) || held.text.includes(doubted.text))
-        marked.push(mark(present, tx, to.uid, from.uid, held, 'holds'));
-    }
+    const overruled = present
+      .marksOn(to.uid)
+      .filter(({ by, standing }) => by === from.uid && standing !== 'holds')
+      .filter(({ text }) => !doubted || doubted.text.includes(text) || text.includes(doubted.text));
+    marked.push(...mark(present, tx, to.uid, from.uid, overruled, 'holds'));
   }
 
   if (replaces) {
@@ -69,8 +70,7 @@ export function settle(
     if (quotes.length === 0 || !saysMoreThan(older.content, quotes))
       supersede(present, tx, newer.uid, older.uid);
     else {
-      for (const quote of quotes)
-        marked.push(mark(present, tx, older.uid, newer.uid, quote, 'outdated'));
+      marked.push(...mark(present, tx, older.uid, newer.uid, quotes, 'outdated'));
       tx.connect(newer.uid, older.uid, 'related_to');
     }
   } else if (verdict === 'duplicate') {

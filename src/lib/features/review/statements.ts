@@ -6,7 +6,7 @@ import { invalid } from '../../shared/errors';
 import type { Transaction } from '../../store/log/transaction';
 import type { Snapshot } from '../../store/state/snapshot';
 import { GAP, overlaps } from '../../text/spans';
-import { mark, standingOf, type Marked } from '../absorb/enact';
+import { mark, withStanding, type Marked } from '../absorb/marks';
 import { findQuote, inCurrentVersion, type Named } from '../absorb/quotes';
 import { checkSupersedes } from '../supersedes';
 
@@ -55,10 +55,13 @@ export function settleStatements(present: Snapshot, tx: Transaction, rulings: Ru
       const [holder, quote] = current[0].uid === by ? [older, named] : current;
       const successor = present.byUid(by)!;
       checkSupersedes(present, successor, holder, argument);
-      for (const other of marksAt(present, holder, successor, quote))
-        if (other.standing === 'suspected' && other.text !== quote.text)
-          marked.push(mark(present, tx, holder.uid, by, other, 'holds'));
-      marked.push(mark(present, tx, holder.uid, by, quote, 'outdated'));
+      const wider = marksAt(present, holder, successor, quote).filter(
+        ({ standing, text }) => standing === 'suspected' && text !== quote.text,
+      );
+      marked.push(
+        ...mark(present, tx, holder.uid, by, wider, 'holds'),
+        ...mark(present, tx, holder.uid, by, [quote], 'outdated'),
+      );
     }
   }
 
@@ -83,12 +86,14 @@ export function settleStatements(present: Snapshot, tx: Transaction, rulings: Ru
           'To bring an outdated statement back, give its text and no memory_id. An item in Review takes a verdict.',
       );
     }
-    for (const held of named) marked.push(mark(present, tx, older.uid, held.by, held, 'holds'));
+    for (const held of named)
+      marked.push(...mark(present, tx, older.uid, held.by, [held], 'holds'));
   }
 
-  const retired = marked
-    .filter((one) => standingOf(present, one.uid, one.by, one) === 'outdated')
-    .map(({ uid, text }) => ({ id: present.byUid(uid)!.number, text }));
+  const retired = withStanding(present, marked, 'outdated').map(({ uid, text }) => ({
+    id: present.numberOf(uid)!,
+    text,
+  }));
   const owner = rulings.memory ?? present.byUid(marked[0]?.by ?? '') ?? closed[0];
   if (!owner)
     throw invalid(rulings.holds.length > 0 ? 'holds' : 'outdated', 'names nothing that is open.');

@@ -1,9 +1,11 @@
 /** Takes a decision back. No text is lost by that: a fact that was simply stored goes to the trash. */
 import { fold, type Folded } from '../../model/fold';
+import { isClosed } from '../../model/items';
 import { MemoraError } from '../../shared/errors';
 import type { Transaction } from '../../store/log/transaction';
 import type { DecisionRow } from '../../store/rows';
 import type { Store } from '../../store/store';
+import { unmark } from '../absorb/marks';
 
 export function undo(store: Store, tx: Transaction, row: DecisionRow): void {
   const { present } = store;
@@ -24,10 +26,13 @@ export function undo(store: Store, tx: Transaction, row: DecisionRow): void {
         present.byUid(target)!.tags.filter((tag) => !gained.includes(tag)),
       );
   }
-  for (const marked of decision.marked?.toReversed() ?? [])
-    tx.mark(marked.uid, marked.by, marked, marked.before);
-  for (const item of present.byUids(decision.closed ?? []))
-    tx.setMetadata(item.uid, { ...item.metadata, status: 'open', closed_reason: null });
+  unmark(tx, decision.marked ?? []);
+  for (const item of present.byUids(decision.closed ?? [])) {
+    const earlier = store.history.entries(item.uid).filter(({ hlc }) => hlc < row.hlc);
+    const status = fold(earlier).memory?.metadata.status ?? 'open';
+    if (isClosed(item.metadata))
+      tx.setMetadata(item.uid, { ...item.metadata, status, closed_reason: null });
+  }
   tx.markUndone(uid, decision.id);
 }
 
@@ -55,7 +60,9 @@ function assertStands(
   };
   const pairs = [
     ...decision.targets.map((target) => [uid, target.uid] as const),
-    ...(decision.marked ?? []).map((marked) => [marked.by, marked.uid] as const),
+    ...new Map(
+      decision.marked?.map(({ by, uid }) => [`${by} ${uid}`, [by, uid] as const]),
+    ).values(),
   ];
   const overruled = pairs.find(([a, b]) => changed(a, b) || changed(b, a));
   const later = decisions.after(hlc, uid);

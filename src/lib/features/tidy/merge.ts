@@ -3,14 +3,14 @@ import { assertNotDocumentPart } from '../../model/documents';
 import { isLineage, liveText } from '../../model/lineage';
 import { invalid } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
-import type { Merge, Metadata } from '../../model/payloads';
+import type { Doubt, Merge, Metadata } from '../../model/payloads';
 import type { Transaction } from '../../store/log/transaction';
 import { normaliseMetadata } from '../../model/metadata';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { digest } from '../../shared/digest';
-import { mark } from '../absorb/enact';
+import { mark } from '../absorb/marks';
 import type { Call } from '../call';
 import { written, type Written } from '../results/written';
 import { checkSupersedes } from '../supersedes';
@@ -99,11 +99,11 @@ function merge(
     throw invalid('source_id', `the two have over ${LIMITS.tagsPerMemory} tags. Remove some.`);
   }
 
-  const relations = moveRelations(present, tx, source.uid, target.uid);
+  const relations = moveRelations(present, tx, source.uid, target.uid, strategy);
   // Words that the source says are current, though they were outdated in the text that they replace.
   const marked = (strategy === 'replace' ? target.outdated : [])
     .filter(({ text }) => added.includes(text))
-    .map((gone) => mark(present, tx, target.uid, gone.by, gone, 'holds'));
+    .flatMap((gone) => mark(present, tx, target.uid, gone.by, [gone], 'holds'));
   if (content !== target.content) tx.setContent(target.uid, content);
   tx.setTags(target.uid, [...target.tags, ...tags]);
   tx.setMetadata(target.uid, normaliseMetadata({ ...target.metadata, ...gained }));
@@ -181,7 +181,13 @@ function moveRelations(
   tx: Transaction,
   source: string,
   target: string,
+  strategy: Strategy,
 ): Merge['relations'] {
+  // Words that the target does not take must not outlive a purge of the source.
+  const moved = (doubt: Doubt, own: 'cause' | 'statement'): Doubt =>
+    strategy === 'keep'
+      ? { ...doubt, [own]: undefined, reason: 'this was asked of a memory that has been merged' }
+      : doubt;
   const relations: Merge['relations'] = [];
   const note = (from: string, to: string): void =>
     void relations.push({ from, to, before: present.relation(from, to) });
@@ -207,8 +213,8 @@ function moveRelations(
       tx.setLink(other, target, backward ?? held.backward);
     }
     if (held.doubt || present.relation(other, target).doubt) continue;
-    if (doubt) tx.setDoubt(target, other, doubt);
-    if (doubted) tx.setDoubt(other, target, doubted);
+    if (doubt) tx.setDoubt(target, other, moved(doubt, 'cause'));
+    if (doubted) tx.setDoubt(other, target, moved(doubted, 'statement'));
   }
   return relations;
 }

@@ -104,7 +104,10 @@ function write(
     const back = held.get(target)?.links.get(uid);
     if (back) tx.setLink(target, uid, back);
   }
-  for (const { by, ...quote } of record.outdated ?? [])
-    if (!log.isPurged(by)) tx.mark(uid, by, quote, 'outdated');
+  const outdated = (record.outdated ?? []).filter(({ by }) => !log.isPurged(by));
+  tx.mark(
+    uid,
+    outdated.map((gone) => ({ ...gone, standing: 'outdated' })),
+  );
   if (record.trashed !== undefined) tx.trash(uid, record.trashed);
 }

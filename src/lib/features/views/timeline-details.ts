@@ -8,7 +8,7 @@ import type { Write } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { preview } from '../../shared/preview';
 import { linkBetween, type LinkArguments } from './relink';
-import { standingOf } from '../absorb/enact';
+import { withStanding } from '../absorb/marks';
 
 type Edit = { content?: string; tags?: string[]; metadata?: Metadata; move_to?: string };
 
@@ -55,8 +55,7 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
     const undone = store.decisions.isUndone(id);
     const text = skipped?.content ?? textOf(stateAt(hlc).memory);
     const undo = offer(!undone, { tool: 'memory_review', args: { undo: id } });
-    const outdated = marked
-      .filter((mark) => standingOf(present, mark.uid, mark.by, mark) === 'outdated')
+    const outdated = withStanding(present, marked, 'outdated')
       .slice(0, MAX_QUOTES)
       .map((mark) => preview(mark.text, TEXT_CHARS));
     return { text, reason, confidence, judge, undone, outdated, ...undo };

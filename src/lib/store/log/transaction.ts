@@ -172,9 +172,14 @@ export class Transaction {
     this.setDoubt(uid, other, doubt);
   }
 
-  /** Says what the memory `by` does to some words of `uid`. A purge of either erases the quote. */
-  mark(uid: string, by: string, { text, start }: Quote, standing: Standing | null): void {
-    this.#append([uid, by], { kind: 'statement', text, start, standing });
+  /** Says what the memories `by` do to some words of `uid`. A purge of either erases the quote. */
+  mark(uid: string, marks: (Quote & { by: string; standing: Standing | null })[]): void {
+    this.sink.append(
+      ...marks.map(({ by, text, start, standing }) => ({
+        uids: [uid, by],
+        payload: JSON.stringify({ kind: 'statement', text, start, standing } satisfies Payload),
+      })),
+    );
   }
 
   setDoubt(newer: string, older: string, doubt: Doubt | null): void {

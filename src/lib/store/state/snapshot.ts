@@ -175,7 +175,7 @@ export class Snapshot {
     const rows = this.db.all<DoubtRow & Pick<OpenDoubt, 'newer' | 'older'>>(
       `SELECT d.* FROM ${doubts} d
        JOIN ${memories} n ON n.uid = d.newer JOIN ${memories} o ON o.uid = d.older
-       WHERE ${isCurrent('n')} AND ${isCurrent('o')} AND ${isStillAsked('d', 'o')} AND ${sql}
+       WHERE ${isCurrent('n')} AND ${isCurrent('o')} AND ${IS_STILL_ASKED} AND ${sql}
        ORDER BY n.hlc DESC, d.confidence DESC`,
       ...values,
     );
@@ -210,8 +210,8 @@ export class Snapshot {
     return this.db.column(
       `SELECT m.uid FROM ${links} l JOIN ${memories} m ON m.uid = l.target
        WHERE l.source = ?1 AND l.type = 'contradicts' AND ${isCurrent('m')} AND NOT EXISTS (
-         SELECT 1 FROM ${doubts} d JOIN ${memories} o ON o.uid = d.older
-         WHERE d.newer IN (?1, m.uid) AND d.older IN (?1, m.uid) AND NOT ${isStillAsked('d', 'o')})
+         SELECT 1 FROM ${doubts} d JOIN ${memories} n ON n.uid = d.newer JOIN ${memories} o ON o.uid = d.older
+         WHERE d.newer IN (?1, m.uid) AND d.older IN (?1, m.uid) AND NOT ${IS_STILL_ASKED})
        ORDER BY m.number`,
       uid,
     );
@@ -315,11 +315,12 @@ function toDoubt<Row extends DoubtRow>({
   };
 }
 
-/** SQL: the statement in doubt is still in the older memory, and nothing has outdated it since. */
-function isStillAsked(doubt: string, older: string): string {
-  const text = `${doubt}.statement ->> 'text'`;
-  return `(${doubt}.statement IS NULL OR (
-    instr((SELECT content FROM texts WHERE id = ${older}.text_id), ${text}) AND NOT EXISTS (
-      SELECT 1 FROM json_each(${older}.outdated) gone
-      WHERE instr(${text}, gone.value ->> 'text') OR instr(gone.value ->> 'text', ${text}))))`;
+function isOutdated(memory: string, text: string): string {
+  return `EXISTS (SELECT 1 FROM json_each(${memory}.outdated) gone
+    WHERE instr(${text}, gone.value ->> 'text') OR instr(gone.value ->> 'text', ${text}))`;
 }
+
+/** SQL: the statement in the doubt `d` is still in `o`, and neither it nor its cause in `n` is outdated. */
+const IS_STILL_ASKED = `(
+  (d.statement IS NULL OR instr((SELECT content FROM texts WHERE id = o.text_id), d.statement ->> 'text'))
+  AND NOT ${isOutdated('o', "d.statement ->> 'text'")} AND NOT ${isOutdated('n', "d.cause ->> 'text'")})`;
