@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { findSources } from '../../../src/lib/features/chat/sources';
 import { createReplica, sqlite } from '../../support/replica';
+import { archiveOf, bring, exported } from '../../support/transfer';
 
 const RENDER = 'Thumbnails are rendered by ImageMagick in the web process.';
 const COLD = 'Originals go to the cold bucket after a year.';
@@ -71,6 +72,22 @@ describe('a note that changes one statement of another', () => {
     const [r, other] = [await changed(), createReplica()];
     await other.call('import', { data: (await r.call('export')).memories });
     expect((await other.call('get', { memory_id: 1 })).memory.outdated).toEqual(BY_SECOND);
+  });
+
+  test('a backup keeps its past and its undo, and a Markdown export names it', async () => {
+    const [r, copy] = [await changed(), createReplica({ start: '2027-01-01T00:00:00Z' })];
+    await bring(copy, { 'backup.json': await archiveOf(r) });
+    const outdated = async (args = {}) =>
+      (await copy.call('list', { content_mode: 'full', ...args })).memories.at(-1).outdated;
+    expect([await outdated({ as_of: '2026-03-01' }), await outdated()]).toEqual([
+      undefined,
+      BY_SECOND,
+    ]);
+    await copy.call('review', { undo: r.decision.decision_id });
+    expect(await outdated()).toBeUndefined();
+    expect((await exported(r, 'markdown'))['demo/memories.md']).toContain(
+      `outdated by #2: ${RENDER}`,
+    );
   });
 
   test('obeys as_of, an undo and the trash', async () => {

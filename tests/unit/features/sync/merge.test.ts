@@ -47,6 +47,23 @@ test('fields and tags merge, and of two texts the loser stays in the history', a
   );
 });
 
+test('a statement that one device outdates follows the other’s edit, and is undone there', async () => {
+  const { a, b, meet } = await pair();
+  const text = 'Carts expire after an hour.';
+  const memory_id = await a.add(`${text} Prices are net.`);
+  await meet();
+  const { decision_id } = await a.absorb('Carts last a day.', {
+    supersedes: [{ id: memory_id, text }],
+  });
+  await b.call('update', { memory_id, content: `Prices are gross. ${text}` });
+  await meet();
+  const shown = async () => (await a.call('list', { query: 'Prices' })).memories[0].content_preview;
+  expect(await shown()).toBe('Prices are gross. …');
+  await b.call('review', { undo: decision_id });
+  await meet();
+  expect(await shown()).toBe(`Prices are gross. ${text}`);
+});
+
 test.each(['1970-01-02', '2400-01-01'])(
   'a clock that says %s blocks no later edit',
   async (day) => {
