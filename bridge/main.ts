@@ -78,9 +78,9 @@ const COMMANDS: Record<string, Command> = {
     run: async ([tool, json]) => (await import('./commands/call')).call(tool!, json),
   },
   import: {
-    usage: 'PATH [--dry-run] [--project NAME] [--as facts|documents] [--json]',
-    summary: 'Import memory files, documents, another memory server’s store or an export',
-    flags: ['dry-run', 'json'],
+    usage: 'PATH [--dry-run] [--project NAME] [--as facts|documents] [--no-follow] [--json]',
+    summary: 'Import rule files, notes, documents, another memory server’s store or an export',
+    flags: ['dry-run', 'no-follow', 'json'],
     options: ['project', 'as'],
     takes: [1, 1],
     run: async ([path], flags) => (await import('./commands/transfer')).importPath(path!, flags),

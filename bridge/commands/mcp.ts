@@ -11,10 +11,11 @@ import { openHome, readConfig } from '../config';
 import { withFiles } from '../file-access';
 import { INSTRUCTIONS, serveGuidance } from '../guidance';
 import { readBuild, readFileAccess } from '../installation';
-import { followProject, nameOf } from '../project';
+import { folderOf, followProject, nameOf } from '../project';
 import { CatchUp, inspectorOf } from '../repository/caller';
 import type { Inspector } from '../repository/inspector';
 import { listedTools } from '../tool-list';
+import { ruleFollower } from '../transfer/follow';
 import { wholeLines } from '../whole-lines';
 import { type Outcome, type Request, resultOf } from '../../src/lib/shared/calls';
 import type { ResultOf } from '../../src/lib/protocol/operations';
@@ -28,6 +29,7 @@ interface Session {
   agent: string;
   inspector: Inspector;
   catchUp: CatchUp;
+  followRules: ReturnType<typeof ruleFollower>;
 }
 
 /** The MCP server on stdio. It answers `initialize` and `tools/list` itself, and passes calls to the hub. */
@@ -53,7 +55,15 @@ export async function mcp(): Promise<void> {
     const agent = server.getClientVersion()?.name.slice(0, 64) ?? 'agent';
     const [project, client] = [followProject(config.home), new HubClient(config)];
     const inspector = inspectorOf(config.home, project());
-    session = { project, client, agent, inspector, catchUp: new CatchUp(client, inspector) };
+    const followRules = ruleFollower(config.home, client, folderOf(process.env, process.cwd()));
+    session = {
+      project,
+      client,
+      agent,
+      inspector,
+      followRules,
+      catchUp: new CatchUp(client, inspector),
+    };
     session.client.introduce(agent, nameOf(session.project()));
     return session;
   };
@@ -62,7 +72,7 @@ export async function mcp(): Promise<void> {
     void setTimeout(() => void attempt(() => Promise.resolve({ result: start() })), 50);
 
   serveGuidance(server, async (signal) => {
-    const { client, project, inspector } = start();
+    const { client, project, inspector, followRules } = start();
     const request = {
       tool: 'hook_briefing',
       args: {},
@@ -70,7 +80,11 @@ export async function mcp(): Promise<void> {
       caller: 'person',
     } as const;
     const { text } = resultOf<ResultOf<'hook_briefing'>>(
-      await held(client.call(request, { signal, repository: inspector.repository('hurried') })),
+      await held(
+        followRules(request.project).then(() =>
+          client.call(request, { signal, repository: inspector.repository('hurried') }),
+        ),
+      ),
     );
     return text || 'This project has no memories yet.';
   });
@@ -86,8 +100,9 @@ export async function mcp(): Promise<void> {
             params: { progressToken, progress, total },
           });
       };
-      const outcome = attempt(() => {
-        const { client, project, agent, inspector, catchUp } = start();
+      const outcome = attempt(async () => {
+        const { client, project, agent, inspector, catchUp, followRules } = start();
+        await followRules(project());
         return withFiles(fileAccess.get(params.name), params.arguments, async (args) => {
           signal.throwIfAborted();
           const pace = params.name === 'memory_check' ? 'thorough' : 'hurried';

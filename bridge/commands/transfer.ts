@@ -1,19 +1,19 @@
 import { once } from 'node:events';
-import { exportPieces, importFiles, type TransferCall } from '../../src/lib/protocol/transfer';
+import { exportPieces, importFiles } from '../../src/lib/protocol/transfer';
 import { counted, describeRemark, describeSummary } from '../../src/lib/shared/transfer';
-import { withHub, type HubClient } from '../client';
+import { withHub } from '../client';
 import { openHome, readConfig } from '../config';
+import { checkoutAt, folderOf, projectOf } from '../project';
+import { plainLine, type Flags } from '../terminal';
+import { callsOn } from '../transfer/calls';
 import { ExportFolder } from '../transfer/export-folder';
 import { findFiles } from '../transfer/find-files';
+import { forgetFollowed, saveFollowed } from '../transfer/followed';
 import { withProgress } from '../transfer/progress';
-import { resultOf } from '../../src/lib/shared/calls';
+import type { Root } from '../transfer/root';
 
-type Flags = Record<string, string | boolean | undefined>;
-
-function callsOn(client: HubClient): TransferCall {
-  return async (tool, args) =>
-    resultOf(await client.call({ tool, args, project: '*', caller: 'person', agent: 'import' }));
-}
+const FOLLOWING =
+  'Rule files are followed: a line that you remove is retired here too. --no-follow ends that.';
 
 /** Exits with 1 if anything was not imported. */
 export async function importPath(path: string, flags: Flags): Promise<void> {
@@ -22,7 +22,10 @@ export async function importPath(path: string, flags: Flags): Promise<void> {
     throw new Error(`--as must be facts or documents, but is "${as}".`);
   const config = readConfig();
   openHome(config);
-  const { files, problems, notes } = findFiles(path, config.home);
+  const { home } = config;
+  const projectFor = (root: Root): string | undefined =>
+    (flags.project as string | undefined) ?? settingFor(home, root);
+  const { files, problems, notes, followed } = await findFiles(path, home, { as, projectFor });
   const options = {
     dryRun: flags['dry-run'] === true,
     project: flags.project as string,
@@ -34,18 +37,30 @@ export async function importPath(path: string, flags: Flags): Promise<void> {
     ),
   );
   summary.problems.push(...problems);
-  if (flags.project === undefined) summary.notes.push(...notes);
+  summary.notes.push(...notes);
+  const follows = !options.dryRun && !flags['no-follow'];
+  for (const one of options.dryRun ? [] : followed)
+    (follows ? saveFollowed : forgetFollowed)(home, one);
+  const following =
+    follows && summary.sources.some(({ format }) => format === 'rules') && followed.length > 0;
   if (summary.problems.length > 0) process.exitCode = 1;
 
-  // What a file holds must not steer the terminal.
-  const plain = (line: string): string => line.replace(/\p{Cc}/gu, ' ');
   if (flags.json) console.log(JSON.stringify(summary));
   else if (summary.sources.length > 0 || summary.problems.length === 0)
-    console.log(describeSummary(summary).map(plain).join('\n'));
+    console.log(
+      [...describeSummary(summary), ...(following ? [FOLLOWING] : [])].map(plainLine).join('\n'),
+    );
   else
     throw new Error(
-      `Nothing was imported. ${summary.problems.map(describeRemark).map(plain).join('\n')}`,
+      `Nothing was imported. ${summary.problems.map(describeRemark).map(plainLine).join('\n')}`,
     );
+}
+
+/** `MEMORA_PROJECT` names the project of the repository that the caller works in. */
+function settingFor(home: string, { checkout }: Root): string | undefined {
+  if (!checkout || !process.env.MEMORA_PROJECT) return undefined;
+  const own = checkoutAt(home, folderOf(process.env, process.cwd()));
+  return own.folder === checkout.folder ? (projectOf(home) as string) : undefined;
 }
 
 export function exportJson(): Promise<void> {

@@ -5,6 +5,7 @@ import { HubClient } from '../client';
 import { openHome, type Config } from '../config';
 import { folderOf, GIT_MS, projectOf } from '../project';
 import { inspectorOf, within } from '../repository/caller';
+import { ruleFollower } from '../transfer/follow';
 import { Conversation } from './conversation';
 import { EVENTS, type Feature } from './features';
 import { isSubstantial, unsavedWork } from './transcript';
@@ -56,6 +57,10 @@ export async function respond(
   const { state } = conversation;
   const project = projectFor(event, conversation, config);
   const client = new HubClient(config);
+  if (name === EVENTS.briefing) {
+    const folder = folderOf(process.env, textOf(event.cwd) || process.cwd());
+    await ruleFollower(config.home, client, folder)(project);
+  }
   const checkout = inspectorOf(config.home, project, textOf(event.cwd) || undefined).repository(
     'hurried',
   );

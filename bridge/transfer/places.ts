@@ -1,6 +1,5 @@
-/** Which repository the files of a folder belong to. */
-import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
+/** Which repository a folder of Claude Code's auto-memory belongs to. */
+import { readdirSync } from 'node:fs';
 import { basename, dirname, join, parse } from 'node:path';
 import type { Checkout } from '../../src/lib/shared/checkout';
 import { checkoutAt } from '../project';
@@ -13,24 +12,18 @@ export interface Place {
 /** Claude Code names a project's folder after its path, with `-` for all but letters and digits. */
 const slugOf = (path: string): string => path.replace(/[^A-Za-z0-9]/g, '-');
 
-export function placeOf(folder: string, home: string): Place {
-  const projectAt = (dir: string): Place => ({ checkout: checkoutAt(home, dir) });
-  if (basename(folder) === 'memory' && basename(dirname(dirname(folder))) === 'projects') {
-    const slug = basename(dirname(folder));
-    const drive = /^([A-Za-z])--/.exec(slug)?.[1];
-    const root = drive && process.platform === 'win32' ? `${drive}:\\` : parse(folder).root;
-    const repository = folderWithSlug(root, slug);
-    if (repository) return projectAt(repository);
-    if (drive || slug.startsWith('-'))
-      return {
-        note: 'belongs to a repository that is not on this machine, so its facts count as global. --project names another place.',
-      };
-  }
-  // A home that is a repository of dotfiles is no project: ~/.claude/CLAUDE.md holds for all.
-  for (let dir = folder; dir !== homedir() && dir !== dirname(dir); dir = dirname(dir)) {
-    if (existsSync(join(dir, '.git'))) return projectAt(dir);
-  }
-  return {};
+/** Empty for any other folder. */
+export function autoMemoryOf(folder: string, home: string): Place {
+  if (basename(folder) !== 'memory' || basename(dirname(dirname(folder))) !== 'projects') return {};
+  const slug = basename(dirname(folder));
+  const drive = /^([A-Za-z])--/.exec(slug)?.[1];
+  const root = drive && process.platform === 'win32' ? `${drive}:\\` : parse(folder).root;
+  const repository = folderWithSlug(root, slug);
+  if (repository) return { checkout: checkoutAt(home, repository) };
+  if (!drive && !slug.startsWith('-')) return {};
+  return {
+    note: 'belongs to a repository that is not on this machine, so its facts count as global. --project names another place.',
+  };
 }
 
 /** The name cannot be turned back into a path, so the folders that fit it are tried. */

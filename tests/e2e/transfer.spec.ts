@@ -29,9 +29,7 @@ test('files move in, and an export moves to another home unchanged', async ({ ho
   expect(await run('import', 'web.shop', '--dry-run')).toContain(
     'Would add 1 memory and 1 document',
   );
-  expect(await run('import', 'web.shop')).toContain(
-    'Added 1 memory and 1 document to web-shop, global.',
-  );
+  expect(await run('import', 'web.shop')).toContain('Added 1 memory and 1 document to web-shop.');
   expect(await run('import', 'web.shop')).toContain('Added 0 memories.\nAlready there: 2.');
   const slug = join(home.root, 'web.shop').replace(/[^A-Za-z0-9]/g, '-');
   const index = save(`claude/projects/${slug}/memory/MEMORY.md`, '- The office dog is called Rex.');

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 export function git(cwd: string, ...args: string[]) {
   const settings = ['user.name=t', 'user.email=t@example.com', 'protocol.file.allow=always'];
@@ -13,6 +14,14 @@ export function git(cwd: string, ...args: string[]) {
 export function makeFolder(path: string) {
   mkdirSync(path, { recursive: true });
   return path;
+}
+
+export function write(folder: string, files: Record<string, string | Uint8Array>) {
+  for (const [path, data] of Object.entries(files)) {
+    makeFolder(dirname(join(folder, path)));
+    writeFileSync(join(folder, path), data);
+  }
+  return folder;
 }
 
 /** With one commit that no other repository has. The remote is only named, never reached. */

@@ -4,7 +4,8 @@ import * as inputs from './inputs';
 import { NODE_KINDS } from '../features/documents/parts';
 import { readDocument } from '../features/documents/read';
 import { OWN_KEYS, storeDocument as store } from '../features/documents/store';
-import { trashDocument } from '../features/documents/versions';
+import { keyAsStored, trashDocument } from '../features/documents/versions';
+import { inProject } from '../store/queries/conditions';
 import { LIMITS } from '../shared/limits';
 import { inView } from './idle';
 import { operation } from './operation';
@@ -43,12 +44,11 @@ export const storeDocument = operation({
     Object.fromEntries(
       OWN_KEYS.map((key) => [`metadata.${key}`, key in metadata && 'a document sets it itself']),
     ),
-  run: (args, call) =>
-    store(call, inputs.draftOf(args, call), {
-      key: args.document_key,
-      version: args.version,
-      skipUnchanged: args.skip_unchanged,
-    }),
+  run(args, call) {
+    const draft = inputs.draftOf(args, call);
+    const key = keyAsStored(call.store, args.document_key, inProject(draft.project));
+    return store(call, draft, { key, version: args.version, skipUnchanged: args.skip_unchanged });
+  },
 });
 
 export const getDocument = operation({

@@ -4,7 +4,7 @@ import { drawGraph } from '../features/transfer/graph-export';
 import { GRAPH_PAGE_MARK } from '../features/transfer/graph-page';
 import { importRound } from '../features/transfer/import';
 import { exportRecords, importRecords } from '../features/transfer/python/exchange';
-import { checkout } from '../model/schemas';
+import { checkout, projectName } from '../model/schemas';
 import { ALL_PROJECTS } from '../model/projects';
 import { archivePart } from '../features/transfer/archive-export';
 import { CURSOR } from '../features/transfer/export';
@@ -81,7 +81,13 @@ const uploadFiles = operation({
       z.strictObject({
         file: count,
         path: z.string().min(1).max(1_000),
+        location: z.string().min(1).optional(),
         checkout: checkout.optional(),
+        repository: z.string().min(1).optional(),
+        project: projectName
+          .refine((name) => name !== ALL_PROJECTS, 'name one project, or "global".')
+          .optional(),
+        scope: z.array(z.string()).optional(),
         offset: count,
         data: z.string(),
       }),
@@ -105,6 +111,7 @@ const importFiles = operation({
     round: count.describe('Counts the calls from 0.'),
     dry_run: z.boolean().default(false),
     as: z.enum(['facts', 'documents']).optional(),
+    judge_later: z.boolean().default(false),
     project: inputs.anyProject,
   },
   run: (args, call) => importRound(call, args),

@@ -6,6 +6,8 @@ import { KINDS, type Kind } from '../model/kinds';
 import type { Worded } from '../model/lineage';
 import type { Draft } from '../model/payloads';
 import type { JudgeCard, Pair } from '../model/ports';
+import { ruleLineOf } from '../model/rule-lines';
+import { fingerprint } from '../shared/digest';
 import { isGerman, mentions, namesIn } from '../text/differences';
 import { languageOf } from '../text/language';
 import { quantitiesIn, quantitiesOnlyIn } from '../text/quantities';
@@ -27,6 +29,9 @@ export function barrier(fact: Draft, match: Draft): string | null {
   if (match.project !== fact.project) return 'the match is global, and this fact is not';
   if ((match.metadata.type ?? null) !== (fact.metadata.type ?? null))
     return 'the two are of different types';
+  const inFiles = ruleLineOf(fact.metadata) && ruleLineOf(match.metadata);
+  if (inFiles && fingerprint(fact.content) !== fingerprint(match.content))
+    return 'a rule file says each of the two';
   return null;
 }
 

@@ -21,6 +21,8 @@ export interface ImportOptions {
   project?: string;
   /** How to read Markdown, whatever the files are called. */
   as?: 'facts' | 'documents';
+  /** The lines of rule files are stored at once, and judged in the background. */
+  judgeLater?: boolean;
   onProgress?: OnProgress;
   /** What was written by then stays, and importing again goes on from there. */
   signal?: { readonly aborted: boolean };
@@ -37,7 +39,7 @@ const MAX_ATTEMPTS = 10;
 export async function importFiles(
   call: TransferCall,
   files: InputFile[],
-  { dryRun = false, project, as, onProgress, signal }: ImportOptions = {},
+  { dryRun = false, project, as, judgeLater, onProgress, signal }: ImportOptions = {},
 ): Promise<ImportSummary> {
   const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
   checkImportSize(bytes);
@@ -57,7 +59,7 @@ export async function importFiles(
       const job = { upload, files: files.length, bytes, dry_run: dryRun, project, as };
       for (let round = 0; ; round += 1) {
         checkCancelled();
-        const state = await call('memory_import_files', { ...job, round });
+        const state = await call('memory_import_files', { ...job, judge_later: judgeLater, round });
         summary = earlier ? resumed(earlier, state.summary) : state.summary;
         onProgress?.(state.done, state.total);
         if (state.finished) return summary;
@@ -86,10 +88,10 @@ export async function* exportPieces(
 function* partsOf(files: InputFile[]): Generator<ArgumentsOf<'memory_upload_files'>['parts']> {
   let parts: ArgumentsOf<'memory_upload_files'>['parts'] = [];
   let size = 0;
-  for (const [file, { path, checkout, bytes }] of files.entries()) {
+  for (const [file, { bytes, ...place }] of files.entries()) {
     for (let offset = 0; offset === 0 || offset < bytes.length; offset += PART_BYTES) {
       const part = bytes.subarray(offset, offset + PART_BYTES);
-      parts.push({ file, path, checkout, offset, data: toBase64(part) });
+      parts.push({ file, ...place, offset, data: toBase64(part) });
       size += part.length;
       if (size < PART_BYTES && parts.length < PARTS_PER_CALL) continue;
       yield parts;
@@ -106,6 +108,7 @@ function resumed(earlier: ImportSummary, later: ImportSummary): ImportSummary {
     ...later,
     added: earlier.added + later.added,
     documents: earlier.documents + later.documents,
+    new_versions: earlier.new_versions + later.new_versions,
     duplicates: earlier.duplicates + later.duplicates,
     superseded: earlier.superseded + later.superseded,
     renumbered: earlier.renumbered + later.renumbered,
@@ -115,5 +118,6 @@ function resumed(earlier: ImportSummary, later: ImportSummary): ImportSummary {
     secrets_redacted: union(earlier.secrets_redacted, later.secrets_redacted),
     samples: earlier.samples.length > 0 ? earlier.samples : later.samples,
     conflicts: [...earlier.conflicts, ...later.conflicts],
+    removed: [...earlier.removed, ...later.removed],
   };
 }

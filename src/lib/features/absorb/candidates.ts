@@ -1,5 +1,6 @@
 import {
   allOf,
+  comparableWith,
   CURRENT,
   loggedBefore,
   saying,
@@ -8,6 +9,7 @@ import {
   shownIn,
 } from '../../store/queries/conditions';
 import type { Draft } from '../../model/payloads';
+import { ruleLineOf } from '../../model/rule-lines';
 import { best } from '../../search/rank';
 import type { Match } from '../../judge/guards';
 import { partsOf } from '../../judge/windows';
@@ -51,13 +53,20 @@ const MOST = { whole: 6, part: 2 };
 const LEAST_SCORE = 3.5;
 
 /** A memory that is judged late meets only those that were there when it came. */
-function pool(project: string, before?: Memory): Where {
-  return allOf(visibleTo(project), CURRENT, shownIn('comparisons'), before && loggedBefore(before));
+function pool({ project, metadata }: Draft, before?: Memory): Where {
+  const line = ruleLineOf(metadata);
+  return allOf(
+    visibleTo(project),
+    CURRENT,
+    shownIn('comparisons'),
+    before && loggedBefore(before),
+    line && comparableWith(project, line),
+  );
 }
 
 /** The current memories that equal the fact after normalising. */
 export function equalTexts(store: Store, fact: Draft, before?: Memory): Candidate[] {
-  return store.present.select(allOf(saying(fact.content), pool(fact.project, before)));
+  return store.present.select(allOf(saying(fact.content), pool(fact, before)));
 }
 
 /** Embeds a fact as a whole and by statement. Null if the embedder fails. */
@@ -97,7 +106,7 @@ export function nearTexts(
   { text, vectors }: Probe,
   before?: Memory,
 ): Near[] {
-  const scope = store.textIds(store.present, pool(fact.project, before));
+  const scope = store.textIds(store.present, pool(fact, before));
   const cosines = (some: Float32Array[]): Float32Array =>
     store.embeddings.similarities({ model: store.embeddings.active, vectors: some });
   const whole = cosines([vectors.whole]);

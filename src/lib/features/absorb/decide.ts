@@ -51,7 +51,7 @@ export async function decide<T>(
         if (probes.length > 1) await pause();
         const near = nearTexts(store, fact, probe, stored);
         for (const { match } of near) if (!found.has(match.uid)) found.set(match.uid, match);
-        for (const match of worthJudging(rehearsal?.near(probe, near) ?? near, probe))
+        for (const match of worthJudging(rehearsal?.near(fact, probe, near) ?? near, probe))
           pairs.push([probe, match]);
       }
       if (pairs.length === 0) return act({ judge: 'search', steps: [], confidence: 1 });

@@ -3,6 +3,7 @@ import { compare, joined } from '../../judge/compare';
 import { partsOf } from '../../judge/windows';
 import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Judge } from '../../model/ports';
+import { holdTogether } from '../../model/rule-lines';
 import { MemoraError } from '../../shared/errors';
 import type { PairQuery } from '../../store/indexes/pairs';
 import type { NearPair } from '../../store/rows';
@@ -148,6 +149,7 @@ function isOpenQuestion(present: Snapshot, older: Memory, newer: Memory): boolea
   const { forward, backward, doubt } = present.relation(newer.uid, older.uid);
   return (
     !doubt &&
+    !holdTogether(newer, older) &&
     [forward, backward].every((type) => type === null || type === 'related_to') &&
     !present.marksOn(older.uid).some(({ by }) => by === newer.uid) &&
     present.byUids([older.uid, newer.uid]).filter(isCurrentMemory).length === 2

@@ -35,6 +35,8 @@ export function enact(
   for (const { match, act, quotes, doubt } of plan.steps) {
     if (act === 'skip') {
       if (storedUid) tx.set(uid, 'sameAs', match.uid);
+      // A hidden duplicate supersedes nothing, so what it replaced would be current again.
+      for (const older of present.chains.older(uid)) tx.connect(match.uid, older, 'supersedes');
       gained = gainTags(present, tx, match.uid, fact.tags);
       continue;
     }

@@ -1,5 +1,6 @@
 import type { Outdated } from '../../model/lineage';
 import type { Draft } from '../../model/payloads';
+import { holdTogether } from '../../model/rule-lines';
 import type { Embedded } from '../../store/indexes/embeddings';
 import { cosine } from '../../store/indexes/vector-index';
 import { fingerprint } from '../../shared/digest';
@@ -26,17 +27,21 @@ export class Rehearsal {
     return this.#facts.get(uid)?.index;
   }
 
+  factAt(index: number): Draft | undefined {
+    return this.#facts.get(`fact ${index}`)?.match;
+  }
+
   equal(fact: Draft, stored: Candidate[]): Candidate[] {
     const print = fingerprint(fact.content);
-    const earlier = [...this.#facts.values()].map(({ match }) => match);
+    const earlier = this.#before(fact).map(({ match }) => match);
     return [...stored, ...earlier.filter(({ content }) => fingerprint(content) === print)].flatMap(
       (match) => this.#asRehearsed(match) ?? [],
     );
   }
 
-  near({ text, vectors }: Probe, stored: Near[]): Near[] {
+  near(fact: Draft, { text, vectors }: Probe, stored: Near[]): Near[] {
     const wanted = queryTerms(text).filter((term) => !isStopWord(term));
-    const earlier = [...this.#facts.values()].map(({ match, vector, terms }): Near => {
+    const earlier = this.#before(fact).map(({ match, vector, terms }): Near => {
       const nearness = (other: Float32Array): number => (vector ? cosine(vector, other) : 0);
       const words = wanted.filter((term) => terms.has(term)).length / (wanted.length || 1);
       const statement = Math.max(0, ...vectors.statements.map(nearness));
@@ -60,6 +65,10 @@ export class Rehearsal {
       const gone = quotes.map((quote) => ({ ...quote, by: uid }));
       if (act === 'outdate') this.#outdated.set(match.uid, [...match.outdated, ...gone]);
     }
+  }
+
+  #before(fact: Draft): Rehearsed[] {
+    return [...this.#facts.values()].filter(({ match }) => !holdTogether(fact, match));
   }
 
   #asRehearsed(match: Candidate): Candidate | undefined {

@@ -4,13 +4,15 @@ import type { Block } from '../../text/markdown';
 export interface Section {
   /** The headings that lead here, outermost first. Empty before the first heading. */
   path: string[];
+  /** That of its heading. */
+  line: number;
   /** Whether the next section lies inside this one. */
   hasSubsections: boolean;
   blocks: Block[];
 }
 
 export function sectionsOf(blocks: Block[]): Section[] {
-  const sections: Section[] = [{ path: [], hasSubsections: false, blocks: [] }];
+  const sections: Section[] = [{ path: [], line: 1, hasSubsections: false, blocks: [] }];
   const open: { depth: number; title: string }[] = [];
   for (const block of blocks) {
     const section = sections.at(-1)!;
@@ -23,7 +25,7 @@ export function sectionsOf(blocks: Block[]): Section[] {
     while ((open.at(-1)?.depth ?? 0) >= depth) open.pop();
     open.push({ depth, title: title.replace(/\s+/g, ' ') });
     const path = open.map(({ title }) => title).filter(Boolean);
-    sections.push({ path, hasSubsections: false, blocks: [] });
+    sections.push({ path, line: block.line, hasSubsections: false, blocks: [] });
   }
   return sections;
 }

@@ -1,8 +1,10 @@
+import { isCurrentMemory } from '../../model/memory';
 import { ALL_PROJECTS } from '../../model/projects';
 import { invalid, MemoraError } from '../../shared/errors';
 import {
   allOf,
   fragmentOf,
+  inProject,
   not,
   TRASHED,
   visibleTo,
@@ -16,14 +18,33 @@ import { LIMITS } from '../../shared/limits';
 import type { Call } from '../call';
 import { capped } from '../results/paging';
 
+/** The key that a document has, which a caller may give with or without its file's `.md`. */
+export function keyAsStored({ documents }: Store, key: string, scope: Where): string {
+  const twin = key.endsWith('.md') ? key.slice(0, -3) : `${key}.md`;
+  return [key, twin].find((one) => documents.versions(one, scope).length > 0) ?? key;
+}
+
+/** Where a document is current more than once: its newest version, paired with each of the others. */
+export function strayVersions(
+  { documents, present }: Store,
+  key: string,
+  project: string,
+): [newest: string, stray: string][] {
+  const current = present
+    .byUids(documents.versions(key, inProject(project)).map(({ uid }) => uid))
+    .filter(isCurrentMemory);
+  return current.slice(0, -1).map(({ uid }) => [current.at(-1)!.uid, uid]);
+}
+
 /** The live versions that a key means to a project: its own, or else the global ones. Never none. */
 export function requireVersions(
-  { documents }: Store,
+  store: Store,
   key: string,
   project: string,
   version?: number,
 ): Version[] {
-  const seen = documents.versions(key, visibleTo(project));
+  const scope = visibleTo(project);
+  const seen = store.documents.versions(keyAsStored(store, key, scope), scope);
   const live = seen.filter(({ trashed }) => !trashed);
   const projects = [...new Set(live.map((root) => root.project))];
   if (project === ALL_PROJECTS && projects.length > 1) {

@@ -6,8 +6,10 @@ import { isDocumentPart } from '../../model/documents';
 import type { Origin } from '../../store/log/change-log';
 import type { Doubt } from '../../model/payloads';
 import type { Memory } from '../../model/memory';
+import { holdTogether } from '../../model/rule-lines';
 import type { Meeting } from '../../store/rows';
 import type { Store } from '../../store/store';
+import { strayVersions } from '../documents/versions';
 
 const SAME_FACT: Doubt = {
   suspected: 'duplicate',
@@ -42,6 +44,7 @@ export function raiseConflicts(store: Store, origin: Origin): boolean {
   const found = new Map<string, { newer: string; older: string; doubt: Doubt }>();
   const note = (pair: Meeting, doubt: Doubt): void => {
     const [older, newer] = inOrder(...present.pair(...pair));
+    if (holdTogether(newer, older)) return;
     // Nobody is asked twice.
     if (isDocumentPart(older) || isDocumentPart(newer) || replication.wereAsked(pair)) return;
     found.set(newer.uid + older.uid, { newer: newer.uid, older: older.uid, doubt });
@@ -49,11 +52,18 @@ export function raiseConflicts(store: Store, origin: Origin): boolean {
   for (const pair of twoSuccessors(store, after)) note(pair, TWO_SUCCESSORS);
   for (const pair of replication.sameTexts(after)) note(pair, SAME_FACT);
 
-  if (found.size > 0) {
+  // A document needs no question: every device takes the same version for its newest.
+  const strays = replication
+    .arrivedDocuments(after)
+    .flatMap(({ key, project }) => strayVersions(store, key, project));
+
+  const any = found.size + strays.length > 0;
+  if (any) {
     log.write(origin, (tx) => {
+      for (const [newest, stray] of strays) tx.connect(newest, stray, 'supersedes');
       for (const { newer, older, doubt } of found.values()) tx.setDoubt(newer, older, doubt);
     });
   }
   store.setLocal('sync-compared', last);
-  return found.size > 0;
+  return any;
 }

@@ -3,6 +3,8 @@ import { isList, parseBlocks, type Block } from '../../text/markdown';
 import { claimsOf } from '../documents/parts';
 import { sectionsOf } from '../documents/sections';
 import { preview } from '../../shared/preview';
+import type { RuleScope } from '../../shared/rule-files';
+import { sentences } from '../../text/statements';
 import type { Redactor } from '../../text/redact';
 
 export interface Fact {
@@ -10,12 +12,14 @@ export interface Fact {
   text: string;
   /** All the headings above it. */
   headings: string[];
-  line?: number;
+  line: number;
 }
 
 export interface SplitOptions {
   /** Whether the file's title names a subject. That of a CLAUDE.md only names the project. */
   titled: boolean;
+  /** Given for a rule file. Each fact then says where it holds. */
+  scope?: RuleScope;
   /** Whether a file that an index line points to is imported too. */
   hasFile(name: string): boolean;
   redactor: Redactor;
@@ -24,22 +28,25 @@ export interface SplitOptions {
 interface Statement {
   context: string[];
   body: string;
-  line?: number;
+  line: number;
 }
 
 const CONTEXT_CHARS = 120;
-const PROCEDURE_CHARS = 2_000;
+const LEAD_IN_CHARS = 200;
+/** A list stays one fact up to this length, where its items cannot stand alone. */
+const WHOLE_LIST_CHARS = 2_000;
 
 /** Headings that say nothing of the subject, and would only keep equal facts apart. */
 const EMPTY_HEADING =
-  /^(?:(?:project|auto|key|important|general|other|more|additional|session)[ -])?(?:memory|memories|notes?|misc(?:ellaneous)?|general|other|overview|facts|learnings|index|notizen|sonstiges|allgemeines|(?:claude|agents|memory)\.md)$/i;
+  /^(?:(?:project|auto|key|important|general|other|more|additional|session)[ -])?(?:memory|memories|notes?|misc(?:ellaneous)?|general|other|overview|facts|learnings|index|notizen|sonstiges|allgemeines|(?:claude|agents|gemini|memory)\.md)$/i;
 const PROCEDURE =
   /\b(?:steps|procedure|process|how to|checklist|runbook|schritte|ablauf|anleitung)\b/i;
 /** Claude Code follows a memory with these, and they mean nothing without it. */
 const SEQUEL = /^[*_]*(?:why|how to apply|reason|warum|grund)[*_]*:/i;
 const INDEX_LINE = /^\[[^\]]*\]\(([^)\s]+\.md)\)/;
 /** What `/init` puts at the top of every CLAUDE.md, and a line that only includes another file. */
-const BOILERPLATE = /^This file provides guidance to .{0,80} in this repository\.$|^@\S+$/;
+const BOILERPLATE =
+  /^This file provides guidance to .{0,80} in this repository\.$|^@\S+\.(?:md|markdown|md[cx]|txt)$/;
 
 export function splitFacts(
   original: string,
@@ -55,19 +62,26 @@ export function splitFacts(
   const title = titles.length === 1 && !options.titled ? label(titles[0]!.heading!.title) : '';
   const name = frontMatter.get('name')?.replace(/^(?:user|feedback|project|reference)[_-]/, '');
   const subject = name && !name.includes(' ') ? name.replace(/[_-]/g, ' ') : name;
+  const place = options.scope?.length
+    ? [preview(`In ${options.scope.join(', ')}`, CONTEXT_CHARS)]
+    : [];
   const splitter = new Splitter(options);
 
-  const facts = sectionsOf(blocks).flatMap(({ path, blocks, hasSubsections }): Fact[] => {
-    const headings = path.map(label);
+  const facts = sectionsOf(blocks).flatMap(({ path, line, blocks, hasSubsections }): Fact[] => {
+    const headings = path.map((heading) => label(heading));
     // Some write a rule as a heading, with nothing below it.
     const alone =
       blocks.length === 0 && !hasSubsections && path.at(-1)?.split(' ')[2] !== undefined;
+    // Right above a rule, even a title may be its lead-in: `# Never do this`.
+    const leadsIn = options.scope !== undefined && path.length === 1;
     const context = (alone ? headings.slice(0, -1) : headings).filter(
-      (heading, depth) => !EMPTY_HEADING.test(heading) && (depth > 0 || heading !== title),
+      (heading, depth) =>
+        !EMPTY_HEADING.test(heading) && (depth > 0 || heading !== title || leadsIn),
     );
     if (subject && titles.length === 0) context.unshift(label(subject));
+    context.unshift(...place);
     const statements: Statement[] = alone
-      ? [{ context, body: path.at(-1)! }]
+      ? [{ context, body: path.at(-1)!, line }]
       : splitter.statements(blocks, context);
     return statements.map(({ context, body, line }) => ({
       text:
@@ -79,7 +93,8 @@ export function splitFacts(
     }));
   });
   const description = frontMatter.get('description');
-  if (facts.length === 0 && description) facts.push({ text: description, headings: [], line: 1 });
+  if (facts.length === 0 && description)
+    facts.push({ text: [...place, description].join(': '), headings: [], line: 1 });
   return { facts, frontMatter };
 }
 
@@ -92,8 +107,8 @@ function readFrontMatter(block: Block | undefined): Map<string, string> {
   );
 }
 
-function label(text: string): string {
-  return preview(text, CONTEXT_CHARS)
+function label(text: string, chars = CONTEXT_CHARS): string {
+  return preview(text, chars)
     .replace(/\*\*([^*/][^*]*)\*\*/g, '$1')
     .replace(/:$/, '')
     .trim();
@@ -102,6 +117,19 @@ function label(text: string): string {
 /** A paragraph that only introduces what follows: `Never commit:` or `**Testing**`. */
 function isLeadIn(body: string): boolean {
   return body.length <= CONTEXT_CHARS && /:[*_]*$|^\*\*[^*.]+\*\*$/.test(body);
+}
+
+/** The words before a list, for each of its items. Its start may say "never", and its end "for example". */
+function leadInOf(paragraph: string): string {
+  const [first = '', ...rest] = sentences(paragraph);
+  const ends = [first, ...rest.slice(-1)].map((end) => preview(end, LEAD_IN_CHARS)).join(' … ');
+  const words = paragraph.length > LEAD_IN_CHARS ? ends : paragraph;
+  return label(words.replace(/\s*\n\s*/g, ' '), Infinity).replace(/(?<!\.)\.$/, '');
+}
+
+/** Whether a lead-in is a fact by itself too, as it has a whole sentence. */
+function saysSomething(paragraph: string): boolean {
+  return paragraph.length > LEAD_IN_CHARS || /[.!?。](?:\s|$)|\n/.test(paragraph);
 }
 
 function isCode({ type }: Block): boolean {
@@ -115,32 +143,36 @@ class Splitter {
     const found: Statement[] = [];
     /** The paragraph that a code block, a list or a reason belongs to. */
     let open: Statement | undefined;
+    /** The context of the last list, which goes on after a code block or with another marker. */
+    let inner = context;
     for (const block of blocks) {
       const { line } = block;
-      if (isList(block) || block.type === 'table') {
-        const leadIn = open && (isLeadIn(open.body) || (inItem && !/[.!?]$/.test(open.body)));
-        const steps =
-          isList(block) && this.#procedure(block, [...context.slice(-1), open?.body ?? '']);
-        if (steps && open) open.body += `\n${steps}`;
-        else if (steps) found.push({ context, body: steps, line });
-        else {
-          const inner = open && (leadIn || inItem) ? [...context, label(open.body)] : context;
-
-          const parts = isList(block)
-            ? block.children.flatMap((item) => this.#item(item, inner))
-            : this.#rows(block, inner);
-          if (leadIn && open!.body.length <= CONTEXT_CHARS && parts.length > 0) found.pop();
-          for (const part of parts) found.push(part);
+      if (!isList(block) && block.type !== 'table') {
+        for (const [index, body] of this.#bodies(block, inItem).entries()) {
+          const last = open ?? (SEQUEL.test(body) ? found.at(-1) : undefined);
+          const belongs =
+            inItem || isCode(block) || SEQUEL.test(body) || isLeadIn(last?.body ?? '');
+          if (last && belongs) last.body += `\n${body}`;
+          else if (isCode(block)) found.push({ context: inner, body, line });
+          else found.push((open = { context: (inner = context), body, line: line + index }));
         }
-        open = undefined;
         continue;
       }
-      for (const [index, body] of this.#bodies(block).entries()) {
-        const last = open ?? (SEQUEL.test(body) ? found.at(-1) : undefined);
-        const belongs = inItem || isCode(block) || SEQUEL.test(body) || isLeadIn(last?.body ?? '');
-        if (last && belongs) last.body += `\n${body}`;
-        else found.push((open = { context, body, line: line + index }));
+      const whole =
+        isList(block) &&
+        this.#asOneFact(block, [...context.slice(-1), open?.body ?? ''], open?.body);
+      if (whole && open) open.body += `\n${whole}`;
+      else if (whole) found.push({ context: inner, body: whole, line });
+      else {
+        // Whether a paragraph governs the list below it is a matter of meaning, so it always does.
+        if (open) inner = [...context, leadInOf(open.body)];
+        const parts = isList(block)
+          ? block.children.flatMap((item) => this.#item(item, inner))
+          : this.#rows(block, inner);
+        if (open && !saysSomething(open.body) && parts.length > 0) found.pop();
+        for (const part of parts) found.push(part);
       }
+      open = undefined;
     }
     return found;
   }
@@ -152,22 +184,29 @@ class Splitter {
   }
 
   #rows(table: Block, context: string[]): Statement[] {
-    return claimsOf(table, this.options.redactor, [])
-      .filter(({ kind }) => kind === 'claim')
-      .map(({ body }) => ({ context, body: body.replaceAll('\n', '; '), line: table.line }));
+    const [header, ...rows] = table.children;
+    return rows.flatMap((row) =>
+      claimsOf({ ...table, children: [header!, row] }, this.options.redactor, [])
+        .filter(({ kind }) => kind === 'claim')
+        .map(({ body }) => ({ context, body: body.replaceAll('\n', '; '), line: row.line })),
+    );
   }
 
-  /** Numbered steps are one fact, since their order is what they say. */
-  #procedure(list: Block, labels: string[]): string | false {
-    if (list.type !== 'ordered_list' || !labels.some((text) => PROCEDURE.test(text))) return false;
-    if (list.source.length > PROCEDURE_CHARS) return false;
-    const steps = list.children.map((item) => this.statements(item.children, [], true));
+  /** Numbered steps, whose order is what they say, and a list whose lead-in is too long to repeat. */
+  #asOneFact(list: Block, labels: string[], leadIn = ''): string | false {
+    const ordered = list.type === 'ordered_list';
+    const steps = ordered && labels.some((text) => PROCEDURE.test(text));
+    if (!steps && leadIn.length <= LEAD_IN_CHARS) return false;
+    if (list.source.length > WHOLE_LIST_CHARS) return false;
+    const items = list.children.map((item) => this.statements(item.children, [], true));
     const write = ({ context, body }: Statement): string => [...context, body].join(': ');
-    return steps.map((parts, index) => `${index + 1}. ${parts.map(write).join('; ')}`).join('\n');
+    return items
+      .map((parts, index) => `${ordered ? `${index + 1}.` : '-'} ${parts.map(write).join('; ')}`)
+      .join('\n');
   }
 
   /** What a block says, the same however its lines were wrapped or indented. */
-  #bodies(block: Block): string[] {
+  #bodies(block: Block, inItem: boolean): string[] {
     if (block.type === 'front_matter' || block.type === 'hr') return [];
     const { source } = block;
     if (isCode(block)) {
@@ -180,7 +219,7 @@ class Splitter {
       .split('\n')
       .map((line) => (block.type === 'blockquote' ? line.replace(/^[\s>]+/, '') : line))
       .map((line) => line.replace(/\s+/g, ' ').trim())
-      .filter((line) => line && !BOILERPLATE.test(line));
+      .filter((line) => line && !BOILERPLATE.test(line) && (inItem || !/^@\S+$/.test(line)));
     // Some files hold one fact to a line, without bullets.
     const apart = lines.length >= 3 && lines.every((line) => /^[^a-z].*[.!]$/.test(line));
     return apart || lines.length === 0 ? lines : [lines.join(' ')];

@@ -3,10 +3,11 @@ import { ALL_PROJECTS } from '../../model/projects';
 import { invalid } from '../../shared/errors';
 import type { Call } from '../call';
 import { Job } from './job';
+import { ownerOf } from './owner';
 import { planImport, type ReadOptions } from './recognise';
 import { Upload, uploadLost } from './uploads';
 
-interface Round extends Omit<ReadOptions, 'projectOf'> {
+interface Round extends Omit<ReadOptions, 'ownerOf'> {
   upload: string;
   files: number;
   bytes: number;
@@ -27,7 +28,7 @@ export async function importRound(
       upload.job = new Job(call.store, args.dry_run);
       await planImport(upload.job, upload.take(args.files, args.bytes), {
         ...args,
-        projectOf: (checkout) => call.enter(checkout, args.dry_run),
+        ownerOf: (file) => ownerOf(call, file, args.project, args.dry_run),
       });
     }
     await upload.job.advance(call);

@@ -30,6 +30,7 @@ export class Job {
 
   readonly #summary: ImportSummary;
   readonly #steps: Step[] = [];
+  #first = 0;
   #next = 0;
   #pausedAt = performance.now();
 
@@ -56,6 +57,14 @@ export class Job {
     else this.#summary.sources.push({ format, files: 1 });
     for (const step of steps) {
       this.#steps.push(step);
+      this.total += step.size;
+    }
+  }
+
+  /** Plans steps that come before those of any file. */
+  planFirst(steps: Step[]): void {
+    for (const step of steps) {
+      this.#steps.splice(this.#first++, 0, step);
       this.total += step.size;
     }
   }

@@ -3,6 +3,7 @@ import { DOCUMENT_FRAGMENT } from '../../model/documents';
 import { CLOSED_STATUSES, type WorkType } from '../../model/items';
 import { KINDS, TYPED, type AppKind, type Place } from '../../model/kinds';
 import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../model/projects';
+import type { RuleLine } from '../../model/rule-lines';
 import { fingerprint } from '../../shared/digest';
 import { caseless, tagKeys } from '../../text/comparable';
 import { isAscii } from '../db/functions';
@@ -86,6 +87,31 @@ export function fragmentOf(root: string): Where {
     where(`m.uid IN (SELECT source FROM links WHERE target = ? AND type = 'extends')`, root),
     ofType(DOCUMENT_FRAGMENT),
   );
+}
+
+// Which file it is from.
+
+const RULE_FILE = `m.metadata ->> 'rule_file'`;
+
+export const RULE_LINE = where(`${RULE_FILE} IS NOT NULL`);
+export const fromRuleFile = (file: string): Where => where(`${RULE_FILE} IS ?`, file);
+
+/** A fact that the first release's `memora import` took from a file of one of these names. */
+export function importedAs(names: string[]): Where {
+  return allOf(
+    where(`m.agent IS 'import' AND ${RULE_FILE} IS NULL AND m.metadata ->> 'confidence' IS NULL`),
+    oneOf(`coalesce(m.metadata ->> 'source', '')`, names),
+  );
+}
+
+/** The opposite of `holdTogether`, for a line of a rule file in this project. */
+export function comparableWith(project: string, { file, scope, repository }: RuleLine): Where {
+  const otherFile = where(
+    `${RULE_FILE} IS NOT ? AND m.project = ? AND m.metadata ->> 'repository' IS ?
+       AND coalesce(m.metadata -> 'applies_to', '[]') = json(?)`,
+    ...[file, project, repository ?? null, JSON.stringify(scope)],
+  );
+  return scope.length > 0 ? allOf(RULE_LINE, otherFile) : either(not(RULE_LINE), otherFile);
 }
 
 // When it was written.

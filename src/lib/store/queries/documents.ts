@@ -17,13 +17,22 @@ export class Documents {
            CAST(coalesce(metadata ->> 'document_version', 1) AS INTEGER) AS version
          FROM memories m
          WHERE metadata ->> 'type' = '${DOCUMENT_ROOT}' AND metadata ->> 'document_key' IN (?, ?, ?) AND ${scope.sql}
-         ORDER BY version, hlc`,
+         ORDER BY version, hlc, uid`,
         key,
         key.normalize('NFC'),
         key.normalize('NFD'),
         ...scope.values,
       )
       .map((row) => ({ ...row, trashed: Boolean(row.trashed) }));
+  }
+
+  /** Every document, those in the trash too, with the file that it was last imported from. */
+  all(): { project: string; key: string; location: string | null }[] {
+    return this.db.all(
+      `SELECT project, metadata ->> 'document_key' AS key, metadata ->> 'source_path' AS location,
+         max(iif(metadata ->> 'source_path' IS NULL, 0, hlc)) AS latest
+       FROM memories WHERE metadata ->> 'type' = '${DOCUMENT_ROOT}' AND key IS NOT NULL GROUP BY project, key`,
+    );
   }
 
   /** The uid of the root that a memory is, or is a fragment of. */

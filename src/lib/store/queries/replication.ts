@@ -1,4 +1,5 @@
 /** What sync needs to know of the log: what is to be sent, and what arrived from other devices. */
+import { DOCUMENT_ROOT } from '../../model/documents';
 import type { Database } from '../db/database';
 import { IN_LIST } from '../db/sql';
 import { BatchTable } from '../log/batch-table';
@@ -121,6 +122,16 @@ export class Replication {
            AND ${isCurrent('m')} AND ${isCurrent('o')}
            AND ${madeHere('o.uid', CREATES)}
          GROUP BY m.uid)`,
+      after,
+    );
+  }
+
+  /** The documents of which a version arrived after a batch. */
+  arrivedDocuments(after: number): { project: string; key: string }[] {
+    return this.db.all(
+      `SELECT DISTINCT m.project, m.metadata ->> 'document_key' AS key FROM ${ARRIVED}
+       CROSS JOIN memories m ON m.uid = c.uids ->> 0
+       WHERE m.metadata ->> 'type' = '${DOCUMENT_ROOT}' AND key IS NOT NULL`,
       after,
     );
   }

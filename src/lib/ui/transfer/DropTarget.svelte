@@ -20,7 +20,8 @@
     over = false;
     try {
       const files = await dropped(event.dataTransfer!);
-      (await import('./importer.svelte')).importer.choose(files);
+      const { importer } = await import('./importer.svelte');
+      await importer.choose(files);
       await goto('/transfer');
     } catch (error) {
       toasts.fail(`That could not be read: ${messageOf(error)}`);

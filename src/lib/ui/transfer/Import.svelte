@@ -18,9 +18,9 @@
       <span class="muted"><Upload size={22} /></span>
       <h3>Drop files or a folder anywhere</h3>
       <p class="muted small">
-        MEMORY.md, CLAUDE.md, AGENTS.md, Markdown documents, a Memora export, the Python Memora’s
-        memories.db (with its -wal file) or JSON, or the MCP memory server’s JSONL. You see a
-        preview first.
+        A repository, CLAUDE.md or another rule file, MEMORY.md, Markdown documents, a Memora
+        export, the Python Memora’s memories.db (with its -wal file) or JSON, or the MCP memory
+        server’s JSONL. You see a preview first.
       </p>
       <div class="row">
         <FileButton onfiles={choose}>Choose files</FileButton>
@@ -37,10 +37,10 @@
     {#if !written}
       <div class="row wrap">
         <label class="labelled">
-          <span>Project, where a file names none</span>
+          <span>Project</span>
           <input
             class="field"
-            placeholder="global"
+            placeholder="That of the file, or global"
             bind:value={importer.project}
             onchange={() => importer.run(true)}
           />

@@ -1,5 +1,10 @@
 <script lang="ts">
-  import { describeRemark, FORMAT_NAMES, type ImportSummary } from '../../shared/transfer';
+  import {
+    describeConflict,
+    describeRemark,
+    FORMAT_NAMES,
+    type ImportSummary,
+  } from '../../shared/transfer';
   import { count } from '../../shared/format';
   import Inline from '../text/Inline.svelte';
 
@@ -15,6 +20,7 @@
   );
   const figures = $derived(
     Object.entries({
+      'as a new version': summary.new_versions,
       'already there': summary.known,
       'left out as duplicates': summary.duplicates,
       'replacing an older fact': summary.superseded,
@@ -24,9 +30,8 @@
   const lists = $derived(
     Object.entries({
       'Not imported': summary.problems.map(describeRemark),
-      'Conflicts: both sides are kept, for Review': conflicts.map(
-        ({ text, other_text }) => `“${text}” and “${other_text}”`,
-      ),
+      'Conflicts: both sides are kept, for Review': conflicts.map(describeConflict),
+      'No longer in their file: moved to the trash': summary.removed.map(describeRemark),
       Notes: summary.notes.map(describeRemark),
       'The first memories': summary.samples,
     }).filter(([, lines]) => lines.length > 0),

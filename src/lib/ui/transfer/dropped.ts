@@ -1,43 +1,34 @@
-export interface Picked {
-  path: string;
-  file: File;
-}
-
-/** Of a folder, only what an import can read is taken, and nothing that tools have put there. */
-const READABLE = /\.(md|markdown|mdx|jsonl?|db|db-wal)$/i;
-const IGNORED_FOLDER = /(^|\/)(node_modules|\.git)(\/|$)/;
+/** What a person has picked or dropped, as the browser lists it. Nothing is read yet. */
+import { isPassedOver } from '../../protocol/files/tree';
+import type { Picked } from '../../protocol/files/picked';
 
 export function picked(files: File[]): Picked[] {
-  return files
-    .filter(
-      ({ webkitRelativePath: path }) =>
-        !path || (READABLE.test(path) && !IGNORED_FOLDER.test(path)),
-    )
-    .map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  return files.map((file) => ({
+    path: file.webkitRelativePath || file.name,
+    open: () => Promise.resolve(file),
+  }));
 }
 
 /** The items of a drop are gone after the event, so this must be called during it. */
 export async function dropped({ items, files }: DataTransfer): Promise<Picked[]> {
   const folders = [...items].map((item) => item.webkitGetAsEntry()).filter((e) => e?.isDirectory);
   const loose = picked([...files].filter(({ name }) => !folders.some((f) => f!.name === name)));
-  return [...loose, ...(await Promise.all(folders.map((folder) => filesIn(folder!)))).flat()];
+  const inner = await Promise.all(folders.map((folder) => filesIn(folder!, true)));
+  return [...loose, ...inner.flat()];
 }
 
-async function filesIn(entry: FileSystemEntry): Promise<Picked[]> {
+async function filesIn(entry: FileSystemEntry, chosen = false): Promise<Picked[]> {
   const path = entry.fullPath.slice(1);
-  if (entry.isFile) {
-    if (!READABLE.test(path)) return [];
-    const file = await new Promise<File>((...settle) =>
-      (entry as FileSystemFileEntry).file(...settle),
-    );
-    return [{ path, file }];
-  }
-  if (IGNORED_FOLDER.test(path)) return [];
+  const open = (): Promise<File> =>
+    new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle));
+  // That there is a `.git` is all that matters of it.
+  if (entry.isFile || entry.name === '.git') return [{ path, open }];
+  if (!chosen && isPassedOver(entry.name)) return [];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Picked[] = [];
+  const found: Picked[][] = [];
   for (;;) {
     const some = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
-    if (some.length === 0) return found;
-    found.push(...(await Promise.all(some.map(filesIn))).flat());
+    if (some.length === 0) return found.flat();
+    found.push(...(await Promise.all(some.map((inner) => filesIn(inner)))));
   }
 }

@@ -1,30 +1,38 @@
 import { messageOf } from '../../shared/errors';
 import { importFiles, type TransferCall } from '../../protocol/transfer';
-import type { ImportSummary } from '../../shared/transfer';
-import { checkImportSize } from '../../shared/limits';
+import { describeRemark, type ImportSummary } from '../../shared/transfer';
+import { readPicked, type Chosen, type Picked } from '../../protocol/files/picked';
 import { app } from '../app.svelte';
 import { toasts } from '../toasts.svelte';
-import type { Picked } from './dropped';
 
 export const call: TransferCall = (tool, args) => app.engine.call(tool, args);
 
 /** An import, from its preview to its summary. It goes on while other views are open. */
 class Importer {
-  files = $state.raw<Picked[]>([]);
+  files = $state.raw<Chosen['files']>([]);
   project = $state('');
   as = $state<'facts' | 'documents'>();
   running = $state<{ dryRun: boolean; done?: number; total?: number }>();
   summary = $state.raw<ImportSummary>();
   problem = $state<string>();
 
+  #remarks: Omit<Chosen, 'files'> = { problems: [], notes: [] };
   #controller: AbortController | undefined;
 
-  choose(files: Picked[]): void {
+  async choose(picked: Picked[]): Promise<void> {
     if (this.running?.dryRun === false) return toasts.fail('Wait for the import that is running.');
     this.reset();
-    this.files = files;
-    if (files.length > 0) void this.run(true);
-    else this.problem = 'That holds no Markdown, JSON or database file.';
+    const { signal } = (this.#controller = new AbortController());
+    try {
+      const { files, ...remarks } = await readPicked(picked);
+      if (signal.aborted) return;
+      [this.files, this.#remarks] = [files, remarks];
+      if (files.length > 0) return void this.run(true);
+      const lacks = 'That holds no Markdown file, rule file, memories.db or memory.jsonl.';
+      this.problem = [lacks, ...remarks.problems.map(describeRemark)].join(' ');
+    } catch (error) {
+      this.problem = messageOf(error);
+    }
   }
 
   async run(dryRun: boolean): Promise<void> {
@@ -33,20 +41,15 @@ class Importer {
     this.summary = this.problem = undefined;
     this.running = { dryRun };
     try {
-      checkImportSize(this.files.reduce((sum, { file }) => sum + file.size, 0));
-      const files = await Promise.all(
-        this.files.map(async ({ path, file }) => ({
-          path,
-          bytes: new Uint8Array(await file.arrayBuffer()),
-        })),
-      );
-      const summary = await importFiles(call, files, {
+      const summary = await importFiles(call, this.files, {
         dryRun,
         project: this.project.trim() || undefined,
         as: this.as,
         signal,
         onProgress: (done, total) => signal.aborted || (this.running = { dryRun, done, total }),
       });
+      summary.problems.push(...this.#remarks.problems);
+      summary.notes.push(...this.#remarks.notes);
       if (!signal.aborted) this.summary = summary;
     } catch (error) {
       if (!signal.aborted) this.problem = messageOf(error);

@@ -161,7 +161,7 @@ Use a real database.\n\n**Why:** Mocks hid a bad migration.\n\n**How to apply:**
   ]);
 });
 
-test('memory files go to their repository, documents to global, and both to a named project', async () => {
+test('files go to their repository, or to a named project', async () => {
   const files = filesOf(
     { 'shop/AGENTS.md': '- Use pnpm', 'shop/docs/agents.md': '# Agents\n\nText.' },
     { name: 'shop', id: 'shop-000000', folder: '/shop' },
@@ -171,7 +171,7 @@ test('memory files go to their repository, documents to global, and both to a na
   expect(await projectsWith()).toMatchObject({
     added: 1,
     documents: 1,
-    projects: ['shop', 'global'],
+    projects: ['shop'],
   });
   expect((await projectsWith('other')).projects).toEqual(['other']);
   await expect(projectsWith('not a name')).rejects.toThrow(/^project:/);
