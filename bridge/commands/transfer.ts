@@ -8,7 +8,7 @@ import { plainLine, type Flags } from '../terminal';
 import { callsOn } from '../transfer/calls';
 import { ExportFolder } from '../transfer/export-folder';
 import { findFiles } from '../transfer/find-files';
-import { forgetFollowed, saveFollowed } from '../transfer/followed';
+import { saveFollowed, stopFollowing } from '../transfer/followed';
 import { withProgress } from '../transfer/progress';
 import type { Root } from '../transfer/root';
 
@@ -39,8 +39,8 @@ export async function importPath(path: string, flags: Flags): Promise<void> {
   summary.problems.push(...problems);
   summary.notes.push(...notes);
   const follows = !options.dryRun && !flags['no-follow'];
-  for (const one of options.dryRun ? [] : followed)
-    (follows ? saveFollowed : forgetFollowed)(home, one);
+  if (follows) for (const one of followed) saveFollowed(home, one);
+  else if (!options.dryRun) for (const { root } of followed) stopFollowing(home, root);
   const following =
     follows && summary.sources.some(({ format }) => format === 'rules') && followed.length > 0;
   if (summary.problems.length > 0) process.exitCode = 1;

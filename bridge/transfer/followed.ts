@@ -51,6 +51,12 @@ export function forgetFollowed(home: string, followed: Followed): void {
   rmSync(fileOf(home, followed), { force: true });
 }
 
+/** Whichever projects its files went to. */
+export function stopFollowing(home: string, root: string): void {
+  for (const followed of allFollowed(home))
+    if (followed.root === root) forgetFollowed(home, followed);
+}
+
 /** Without looking for new files, which takes a walk through the repository. */
 export function hasChanged({ root, hashes }: Followed): boolean {
   return Object.entries(hashes).some(([path, hash]) => {

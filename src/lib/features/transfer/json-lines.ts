@@ -11,7 +11,8 @@ const TELLING_LINES = 20;
 /** Undefined for a file of another format. */
 export function jsonLines(job: Job, file: string, text: string): PlacedEntry[] | undefined {
   // An array that has one entry to a line is still one value.
-  if (!/^\s*\{(?![ \t]*\n|\s*"(?:format|count|memories|entities)")/.test(text)) return undefined;
+  if (/^\s*(?:\[|\{(?:[ \t]*\n|\s*"(?:format|count|memories|entities)"))/.test(text))
+    return undefined;
   if (!text.trimStart().split('\n', TELLING_LINES).some(isMemory)) return undefined;
   return text.split('\n').flatMap((line, index) => {
     const position = `line ${index + 1}`;

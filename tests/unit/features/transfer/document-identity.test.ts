@@ -113,6 +113,8 @@ test('lines of JSON with a content are imported, and others are told the formats
   expect(await bring(r, file)).toMatchObject({ added: 2, problems: [{ position: 'line 2' }] });
   expect(await bring(r, file)).toMatchObject({ added: 0, known: 2 });
   expect(await memoriesOf(r)).toMatchObject([{ content: 'One', tags: ['x'] }, { content: 'Two' }]);
+  const headed = await bring(r, { 'c.jsonl': '# notes\n{"content":"Three"}' });
+  expect(headed).toMatchObject({ added: 1, problems: [{ position: 'line 1' }] });
   const { problems } = await bring(r, { 'b.jsonl': '{"text":"One"}\n{"text":"Two"}' });
   expect(problems[0].message).toMatch(/no line has a "content"\. Memora reads Markdown/);
 });

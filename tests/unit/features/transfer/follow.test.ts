@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { stopFollowing } from '../../../../bridge/transfer/followed';
 import { createDisk } from '../../../support/files';
 import { git, write } from '../../../support/git';
 import { transactionCount } from '../../../support/transfer';
@@ -155,6 +156,14 @@ test('two repositories in one named project keep their own rules', async () => {
   for (const folder of [web, api]) await device.command(folder, { project: 'demo' });
   await device.converse(write(web, { 'CLAUDE.md': 'Use pnpm.' }));
   expect(await device.listed()).toEqual([2, 3]);
+});
+
+test('once following has stopped, the rules stay in every project', async () => {
+  const { shop, device, edit } = await imported({ 'CLAUDE.md': 'Use npm.' });
+  await device.command(shop, { project: 'demo' });
+  stopFollowing(device.home, shop);
+  expect(await edit({ 'CLAUDE.md': '' })).toEqual(['Use npm.']);
+  expect(await device.listed()).toEqual([2]);
 });
 
 test('two devices that import one file have its rules once', async () => {
