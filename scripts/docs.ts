@@ -74,6 +74,8 @@ A memory may carry these marks. \`outdated\` comes only with \`content\`, and th
 | \`possibly_replaced_by\` | Newer memories that may have replaced it, while that doubt waits in Review |
 | \`unlisted\` | How many more there are for each of those three, which name the newest ${LIMITS.namedPerMark} |
 | \`drift\` | What it names that has [gone, moved or changed](repository.md#drift) in the caller's checkout, as \`{anchor, state, now}\` |
+| \`branch\` | The [branch](repository.md#branches) on which it was learnt, until that reaches the default branch |
+| \`replaced_on_branch\` | The notes that retire it on another branch than the caller's |
 | \`unjudged\` | It was absorbed before the judge was there, and will be judged |
 | \`provisional\` | Its number may still change, as it was written while the hub was down |
 | \`trashed_at\` | It is in the trash |

@@ -148,6 +148,8 @@ function marksOf(memory: Shown): string[] {
       'possibly replaced by',
       memory.possibly_replaced_by?.map(({ id }) => id),
     ),
+    ...(memory.branch ? [`from the branch ${memory.branch}`] : []),
+    ...(memory.replaced_on_branch ?? []).map(({ id, branch }) => `replaced by #${id} on ${branch}`),
     ...(memory.drift ?? []).map(describeDrift),
     ...(memory.trashed_at ? ['in the trash'] : []),
   ];

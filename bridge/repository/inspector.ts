@@ -2,9 +2,17 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Identities } from '../../src/lib/shared/checkout';
-import type { Anchored, Drifted, Repository, Unanchored } from '../../src/lib/shared/repository';
+import type {
+  Anchored,
+  Drifted,
+  Repository,
+  Unanchored,
+  Progress,
+  Work,
+} from '../../src/lib/shared/repository';
 import { checkoutAt } from '../project';
 import { anchorAll } from './anchor';
+import { Branches } from './branches';
 import { History } from './changes';
 import { hashOf } from './definitions';
 import { driftOf } from './drift';
@@ -14,9 +22,13 @@ import { Worktree } from './worktree';
 /** Git searches so many files in the time that a call can spare. */
 const QUICK_FILES = 2_000;
 
+/** A call waits so long to learn what became of branches. The next one goes on from there. */
+const BRANCHES_MS = 500;
+
 interface Opened {
   tree: Worktree;
   history: History;
+  branches: Branches;
   marks: string[];
 }
 
@@ -47,7 +59,19 @@ export class Inspector {
     return {
       anchor: (notes) => this.#with(async (at) => this.#anchor(at, notes, await hurried(at))),
       drift: (notes) => this.#with(async (at) => this.#drift(at, notes, await hurried(at))),
+      branches: ({ works, wantsOwn }) =>
+        this.#with(async (at) => ({
+          own: wantsOwn ? await at.branches.here() : undefined,
+          progress: await this.#progress(at, works, pace === 'hurried' ? BRANCHES_MS : Infinity),
+        })),
     };
+  }
+
+  async #progress(at: Opened, works: Work[], ms: number): Promise<Progress[]> {
+    if (works.length === 0) return [];
+    const own = [...(await this.#own(at, works, ({ commit }) => commit))];
+    const found = await at.branches.progressOf(own, Date.now() + ms);
+    return works.map((work) => found[own.indexOf(work)] ?? { standing: 'unknown' });
   }
 
   async #anchor(at: Opened, notes: Unanchored[], hurried: boolean): Promise<Anchored[]> {
@@ -96,7 +120,7 @@ export class Inspector {
       const known = typeof this.place === 'object' && this.place.gitInode && this.place;
       const { folder, gitInode, remote } = known || checkoutAt(this.home, this.folder);
       const marks = [folder, gitInode, remote].flatMap((mark) => (mark ? hashOf(mark, 8) : []));
-      return { tree, history: new History(tree), marks };
+      return { tree, history: new History(tree), branches: new Branches(tree, marks), marks };
     } catch {
       return undefined;
     }

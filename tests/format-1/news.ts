@@ -3,6 +3,7 @@ import type { Device } from './device';
 
 export const OUTDATED = 'Thumbnails are rendered by ImageMagick.';
 export const NOTE = `${OUTDATED} Originals go to the cold bucket.`;
+const ANCHORED = { marks: [], anchors: [{ name: 'ImageMagick', path: 'images/' }] };
 
 /**
  * Writes what the release cannot read. Add each new kind of change here: the release must then keep
@@ -17,7 +18,9 @@ export async function writeNews(device: Device) {
 
   const note = await add(NOTE);
   const change = await add('Swapped ImageMagick for libvips');
-  write((tx) => tx.mark(note.uid, change.uid, { text: OUTDATED, start: 0 }, 'outdated'));
+  write((tx) =>
+    tx.mark(note.uid, [{ by: change.uid, text: OUTDATED, start: 0, standing: 'outdated' }]),
+  );
 
   // The release has one slot for both, and keeps the later.
   const from_id = (await add('Mail goes out through Postmark')).number;
@@ -38,6 +41,12 @@ export async function writeNews(device: Device) {
   await device.call('projects_rename', { from: 'kiosk', to: 'stand' });
   await device.call('memory_update', { memory_id: change.number, move_to: 'kiosk' });
 
+  write((tx) => tx.anchor(note.uid, NOTE, ANCHORED));
+
+  // The release knows no branches.
+  const branch = { branch: 'vips', commit: '0', own: true, at: 0, worktree: '', marks: [] };
+  write((tx) => tx.set(note.uid, 'branch', branch));
+
   // No build knows these yet.
   write((tx) => {
     tx.replay([note.uid], { kind: 'yet-unknown', value: [1] });
@@ -53,6 +62,9 @@ export async function expectNewsApplied(device: Device) {
   const find = (text: string) => memories.find(({ content }) => content.includes(text));
   const { tags, outdated } = find(NOTE);
   deepEqual(tags, ['images']);
+  const { uid, branch } = device.store.present.require(find(NOTE).id);
+  deepEqual(device.store.anchors.of([uid]).get(uid), ANCHORED);
+  equal(branch?.branch, 'vips');
   deepEqual(outdated, [{ text: OUTDATED, replaced_by: find('libvips').id }]);
   for (const text of ['no keyboard', 'receipts', 'libvips']) equal(find(text).project, 'stand');
   equal(find('Sendmail').superseded, true);

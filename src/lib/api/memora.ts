@@ -1,5 +1,6 @@
 import { judgeOneLate } from '../features/absorb/late';
 import { enter, type Entered } from '../features/projects/enter';
+import { viewpointOf, type Viewpoint } from '../features/repository/branches';
 import { meetCheckout } from '../features/repository/results';
 import { MemoraError, toFailure } from '../shared/errors';
 import type { Repository } from '../shared/repository';
@@ -68,13 +69,19 @@ export class Memora {
       if (typeof args.project === 'string')
         args.project = this.store.projects.current.nameOf(args.project);
       const worded = new Set<string>();
-      const call = this.#callFor(request, project, options, worded);
+      let call = this.#callFor(request, project, options, worded);
+      let viewpoint: Viewpoint | undefined;
+      // Most calls have nothing to wait for here.
+      if (call.repository || this.store.branches.retiring().length > 0) {
+        viewpoint = await viewpointOf(call, intent === 'writes');
+        call = this.#callFor(request, project, options, worded, viewpoint);
+      }
       const idle = idleWarnings(operation, args, call);
       const plain = await operation.run(args, call);
       const unmet = call.repository
         ? await meetCheckout(call, worded, operation.unmarked ? null : plain)
         : [];
-      const result = withWarnings(plain, [...idle, ...unmet]);
+      const result = withWarnings(plain, [...idle, ...(viewpoint?.warnings ?? []), ...unmet]);
       return project.name === request.project ? { result } : { result, project: project.name };
     } catch (error) {
       return { failure: toFailure(error) };
@@ -122,8 +129,9 @@ export class Memora {
     project: Entered,
     { lease, signal, onProgress, repository }: CallOptions,
     worded: Set<string>,
+    { apart = [], work }: Partial<Viewpoint> = {},
   ): Call {
-    const { store } = this;
+    const store = this.store.apartFrom(apart);
     const requestOf = (step?: number): string => (step === undefined ? id : `${id}/${step}`);
     const checkCancelled = (): void => {
       if (signal?.aborted) throw new MemoraError('cancelled', 'The call was cancelled.');
@@ -144,11 +152,14 @@ export class Memora {
       },
       write(body, step) {
         checkCancelled();
-        return store.log.write({ request: requestOf(step), tool, agent, lease, project }, (tx) => {
-          const result = body(tx);
-          for (const uid of tx.worded) worded.add(uid);
-          return result;
-        });
+        return store.log.write(
+          { request: requestOf(step), tool, agent, lease, project, work },
+          (tx) => {
+            const result = body(tx);
+            for (const uid of tx.worded) worded.add(uid);
+            return result;
+          },
+        );
       },
       writeAside(body) {
         checkCancelled();

@@ -9,6 +9,7 @@ import type {
   Decision,
   Doubt,
   Entry,
+  Fields,
   Mentions,
   Metadata,
   Payload,
@@ -37,6 +38,7 @@ export interface FoldedMemory {
   trashReason: string | null;
   sameAs: string | null;
   unjudged: string | null;
+  branch: Fields['branch'];
   importance: number;
   agent: string | null;
 }
@@ -104,6 +106,7 @@ function born(create: Create, { hlc, at, agent }: Entry): FoldedMemory {
     trashReason: null,
     sameAs: null,
     unjudged: create.unjudged ?? null,
+    branch: create.branch ?? null,
     importance: 1,
     agent,
   };
@@ -184,6 +187,9 @@ function setField(memory: FoldedMemory, change: SetField, { at, agent }: Entry):
       break;
     case 'importance':
       memory.importance = change.value;
+      break;
+    case 'branch':
+      memory.branch = change.value;
       break;
     case 'sameAs':
     case 'unjudged':

@@ -1,3 +1,4 @@
+import type { Work } from '../shared/repository';
 import type { Outdated } from './lineage';
 import type { Mentions, Metadata } from './payloads';
 
@@ -21,6 +22,8 @@ export interface Memory {
   sameAs: string | null;
   superseded: boolean;
   unjudged: string | null;
+  /** The work on a branch in which it was learnt, until that reaches the default branch. */
+  branch: Work | null;
   importance: number;
   agent: string | null;
   /** For a fragment, the document root from which it takes `trashedAt` and `superseded`. */

@@ -1,5 +1,5 @@
 /** What a change can say. Each is about one field, so that concurrent edits merge. */
-import type { Anchored } from '../shared/repository';
+import type { Anchored, Work } from '../shared/repository';
 import type { Mark, Quote, Standing } from './lineage';
 import type { Label } from './ports';
 import type { Filing, ProjectChange } from './project-records';
@@ -80,6 +80,8 @@ export interface Fields {
   sameAs: string | null;
   /** The machine that took this fact without a judge, and alone may judge it later. */
   unjudged: string | null;
+  /** The work on a branch in which it was learnt. Null once that has reached the default branch. */
+  branch: Work | null;
 }
 
 /** `replaces` is the clock of the change that last set the field, as the writer saw it. */
@@ -96,6 +98,7 @@ export interface Create extends Draft, Filing {
   createdAt?: number;
   updatedAt?: number;
   unjudged?: string;
+  branch?: Work;
 }
 
 /** Starts the `src` by which metadata names an attachment. */

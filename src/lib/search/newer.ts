@@ -73,7 +73,10 @@ export function newerFirst<H extends Hit>(snapshot: Snapshot, hits: H[], matcher
     const suspects = snapshot
       .marksOn(memory.uid)
       .filter(({ standing }) => standing === 'suspected');
-    const rivals = [...doubts, ...suspects]
+    const onBranches = snapshot
+      .sparedFrom(memory.uid)
+      .flatMap(({ by, unsure }) => (unsure ? [{ by, text: undefined }] : []));
+    const rivals = [...doubts, ...suspects, ...onBranches]
       .filter(({ by }) => hits.some((other) => other.memory.uid === by))
       .filter(({ text }) => text === undefined || matcher.isAbout(memory, text))
       .map(({ by }) => by);

@@ -60,10 +60,38 @@ export interface Unanchored {
   writtenAt?: number;
 }
 
+/** Where a note was written, unless that was the default branch. */
+export interface Work {
+  /** The branch's name, or what stands for it where the head was `detached`. */
+  branch: string;
+  detached?: true;
+  /** The head at the time, and whether that was already work of its `own`, which the default branch lacked. */
+  commit: string;
+  own: boolean;
+  /** In seconds, by the clock of git's reflogs. */
+  at: number;
+  /** A hash of the worktree's name. */
+  worktree: string;
+  marks: string[];
+  /** The last commit that was seen on it since. */
+  tip?: string;
+}
+
+export interface Progress {
+  /** The work has `landed` in the default branch, is `here` in this checkout, or is on a branch `apart`. */
+  standing: 'landed' | 'here' | 'apart' | 'unknown';
+  tip?: string;
+}
+
 /** Each answer has one entry for each that was asked about. It is null if there is no checkout after all. */
 export interface Repository {
   anchor(notes: Unanchored[]): Promise<Anchored[] | null>;
   drift(notes: Anchored[]): Promise<Drifted[][] | null>;
+  /** `own` is the work of the checkout itself, or null on the default branch. */
+  branches(asked: {
+    works: Work[];
+    wantsOwn: boolean;
+  }): Promise<{ progress: Progress[]; own?: Work | null } | null>;
 }
 
 /** One call of a `Repository`, as it travels. */
@@ -76,6 +104,7 @@ export function remoteRepository(ask: (inquiry: Inquiry) => Promise<never>): Rep
   return {
     anchor: (argument) => ask({ method: 'anchor', argument }),
     drift: (argument) => ask({ method: 'drift', argument }),
+    branches: (argument) => ask({ method: 'branches', argument }),
   };
 }
 

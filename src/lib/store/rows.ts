@@ -17,6 +17,12 @@ export interface OpenDoubt extends Doubt {
   older: string;
 }
 
+/** A note of a branch that retires a memory there. `unsure` if its work may have reached the reader. */
+export interface Spared {
+  by: string;
+  unsure: boolean;
+}
+
 export interface DecisionRow {
   /** As it is called today. */
   project: string;

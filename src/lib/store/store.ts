@@ -4,6 +4,7 @@ import type { ForeignDatabase, Ports } from './ports';
 import { Anchors } from './queries/anchors';
 import { Attachments } from './queries/attachments';
 import type { Where } from './queries/conditions';
+import { Branches } from './queries/branches';
 import { Decisions } from './queries/decisions';
 import { Documents } from './queries/documents';
 import { History } from './queries/history';
@@ -20,10 +21,13 @@ import { Replication } from './queries/replication';
 import { Tallies } from './queries/tallies';
 import { Texts } from './queries/texts';
 import type { LocalValues } from './rows';
+import { SnapshotApart, type Apart } from './state/apart';
 import { pastTables } from './state/past';
 import type { Projects } from './state/projects';
 import { Snapshot } from './state/snapshot';
 import type { SyncControl } from '../shared/sync';
+
+const MAX_VIEWS = 16;
 
 /** One replica: its log, what is derived from it, and the queries on both, by subject. */
 export class Store {
@@ -39,6 +43,7 @@ export class Store {
   readonly documents: Documents;
   readonly attachments: Attachments;
   readonly anchors: Anchors;
+  readonly branches: Branches;
   readonly decisions: Decisions;
   readonly tallies: Tallies;
   readonly history: History;
@@ -51,6 +56,8 @@ export class Store {
   sync: SyncControl | undefined;
 
   readonly #scopes: ScopeCache;
+  readonly #views = new Map<string, Store>();
+  #viewsMade = 0;
 
   constructor(private readonly ports: Ports) {
     const { db } = ports;
@@ -67,6 +74,7 @@ export class Store {
     this.documents = new Documents(db);
     this.attachments = new Attachments(db);
     this.anchors = new Anchors(db);
+    this.branches = new Branches(db);
     this.decisions = new Decisions(db);
     this.tallies = new Tallies(db);
     this.history = new History(db);
@@ -108,6 +116,31 @@ export class Store {
     return snapshot === this.present
       ? this.#scopes.textIds(condition)
       : readTextIds(snapshot, condition);
+  }
+
+  /** The same store, as a reader sees it who is apart from some work on branches. */
+  apartFrom(apart: Apart): Store {
+    if (apart.length === 0) return this;
+    const key = JSON.stringify(apart);
+    if (!this.#views.has(key)) this.#views.set(key, this.#view(apart));
+    if (this.#views.size > MAX_VIEWS) this.#views.delete(this.#views.keys().next().value!);
+    return this.#views.get(key)!;
+  }
+
+  #view(apart: Apart): Store {
+    const id = (this.#viewsMade += 2);
+    const present = new SnapshotApart(this.present, id, apart);
+    const own: Partial<Store> = {
+      present,
+      tallies: new Tallies(this.db, present.tables),
+      at: (time) =>
+        time === undefined ? present : new SnapshotApart(this.at(time), id + 1, apart),
+      textIds: (snapshot, condition) =>
+        snapshot === present
+          ? present.amend(this.#scopes.textIds(condition), condition)
+          : readTextIds(snapshot, condition),
+    };
+    return Object.assign(Object.create(this) as Store, own);
   }
 
   /** Why a model gave nothing, as the end of a sentence. */

@@ -37,6 +37,7 @@ export function enact(
       if (storedUid) tx.set(uid, 'sameAs', match.uid);
       // A hidden duplicate supersedes nothing, so what it replaced would be current again.
       for (const older of present.chains.older(uid)) tx.connect(match.uid, older, 'supersedes');
+      tx.affirm(match);
       gained = gainTags(present, tx, match.uid, fact.tags);
       continue;
     }

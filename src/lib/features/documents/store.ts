@@ -58,7 +58,7 @@ const FRAGMENTS_PER_STEP = 40;
 /** The caller's tags and metadata are copied to every fragment. */
 const COPIED_CHARS = 20_000_000;
 
-const writers = new WeakMap<Store, Mutex>();
+const writers = new WeakMap<Store['log'], Mutex>();
 
 /** Takes the call's numbered steps and its final write, so a call stores one document. */
 export async function storeDocument(
@@ -77,10 +77,10 @@ export async function storeDocument(
       `is too long to copy to ${cut.fragments.length} fragments. Shorten it.`,
     );
   }
-  if (!writers.has(store)) writers.set(store, new Mutex());
+  if (!writers.has(store.log)) writers.set(store.log, new Mutex());
 
   // One at a time, so that two agents storing one key get two version numbers.
-  return writers.get(store)!.run(async () => {
+  return writers.get(store.log)!.run(async () => {
     const held = (): Version[] => store.documents.versions(key, inProject(draft.project));
     const newest = held().findLast(({ trashed }) => !trashed);
     if (options.skipUnchanged && newest && store.present.byUid(newest.uid)!.content === cut.text) {

@@ -45,6 +45,7 @@ export async function updateMemory(
   return call.write((tx) => {
     if (content !== undefined && content !== memory.content) tx.setContent(memory.uid, content);
     if (anchored) tx.anchor(asked.uid, asked.content, anchored);
+    if (confirm) tx.affirm(memory);
     if (tags) tx.setTags(memory.uid, tags);
     if (next) tx.setMetadata(memory.uid, next);
     const moved = move_to === undefined ? undefined : move(call.store, tx, memory, move_to);

@@ -46,8 +46,11 @@ interface Section {
 export async function briefingOf(call: Call): Promise<Notes> {
   const plain = compose(call, new Map());
   if (!call.repository) return plain;
-  const drifts = await driftIfKnown(call, call.store.present.select(withNumbers(plain.ids)));
-  return drifts.size > 0 ? compose(call, drifts, plain.ids) : plain;
+  const shown = call.store.present.select(withNumbers(plain.ids));
+  const drifts = await driftIfKnown(call, shown);
+  return drifts.size > 0 || shown.some(({ branch }) => branch)
+    ? compose(call, drifts, plain.ids)
+    : plain;
 }
 
 /** With `only`, no other note takes the room that a longer one has left. */

@@ -42,12 +42,19 @@ export function noteOf(memory: Memory, chars: number, text = liveText(memory)): 
 /** What a reader must know before trusting a note that stands alone, as the end of its line. */
 export function marksOf(present: Snapshot, memory: Memory, drift?: Drift[]): string {
   const { type, status, document_key } = memory.metadata;
-  const { contradicted_by, possibly_replaced_by } = flagsOf(present, memory);
+  const {
+    contradicted_by,
+    possibly_replaced_by,
+    branch,
+    replaced_on_branch: [elsewhere] = [],
+  } = flagsOf(present, memory);
   return bracketed([
     isWork(memory.metadata) && `${quote(String(status ?? 'open'), 12)} ${String(type)}`,
     typeof document_key === 'string' && `from the document ${quote(document_key, 60)}`,
     contradicted_by && `contradicted by #${contradicted_by[0]!.id}`,
     possibly_replaced_by && `possibly replaced by #${possibly_replaced_by[0]!.id}`,
+    branch && `from the branch ${quote(branch, 60)}`,
+    elsewhere && `replaced by #${elsewhere.id} on the branch ${quote(elsewhere.branch, 60)}`,
     ...driftMarks(drift),
   ]);
 }

@@ -35,7 +35,8 @@ export async function recallFor(call: Call, prompt: string, shown: number[]): Pr
   );
   const drifts = await driftIfKnown(call, memories);
   const lines = memories.map(
-    (memory, place) => `- ${notes[place]}${marksOf(present, memory, drifts.get(memory.uid))}`,
+    (memory, place) =>
+      `- ${notes[place]}${marksOf(present, present.byUid(memory.uid) ?? memory, drifts.get(memory.uid))}`,
   );
   const title = 'From the long-term memory of this project, because it may bear on the prompt.';
   return {

@@ -8,6 +8,7 @@ import { namesIn } from '../../text/code-names';
 import { Redactor, redactPart } from '../../text/redact';
 import type { Call } from '../call';
 import { anchorsOf, isAboutCheckout } from './anchors';
+import { standingsOfNotes } from './branches';
 
 /** By uid, for the notes that have any. */
 export type Drifts = Map<string, Drift[]>;
@@ -42,11 +43,15 @@ export async function driftOf(
 }
 
 /** For a hook, whose notes are worth more without their drift than not at all. */
-export function driftIfKnown(call: Call, memories: Memory[]): Promise<Drifts> {
-  return driftOf(call, memories).catch((error: unknown) => {
+export async function driftIfKnown(call: Call, memories: Memory[]): Promise<Drifts> {
+  try {
+    // This puts on record which of their branches have landed.
+    const [drifts] = await Promise.all([driftOf(call, memories), standingsOfNotes(call, memories)]);
+    return drifts;
+  } catch (error) {
     if (error instanceof MemoraError) return new Map();
     throw error;
-  });
+  }
 }
 
 export function toDrift({ name, state, current, code }: Drifted, path?: string): Drift {

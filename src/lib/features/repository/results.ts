@@ -6,9 +6,10 @@ import { withNumbers, withUids } from '../../store/queries/conditions';
 import type { Call } from '../call';
 import { fits } from '../results/paging';
 import { anchorsOf } from './anchors';
+import { standingsOfNotes } from './branches';
 import { driftOf } from './drift';
 
-type Shown = { id: number; drift?: Drift[] };
+type Shown = { id: number; drift?: Drift[]; branch?: string };
 
 /** A record has one of these keys, or, where `fields` leaves only its id, stands under one of those. */
 const TEXTS = ['content', 'content_preview', 'preview'];
@@ -28,11 +29,19 @@ export async function meetCheckout(
     const memories = present
       .select(withNumbers(records.map(({ id }) => id)))
       .filter(({ uid }) => !written.has(uid));
-    const drifts = await driftOf(call, memories);
-    if (drifts.size === 0) return [];
+    const [drifts, standings] = await Promise.all([
+      driftOf(call, memories),
+      standingsOfNotes(call, memories),
+    ]);
+    if (drifts.size + standings.size === 0) return [];
 
-    const byNumber = new Map(memories.map(({ number, uid }) => [number, drifts.get(uid)]));
-    for (const record of records) record.drift = byNumber.get(record.id);
+    const byNumber = new Map(memories.map((memory) => [memory.number, memory]));
+    for (const record of records) {
+      const memory = byNumber.get(record.id);
+      if (!memory) continue;
+      record.drift = drifts.get(memory.uid);
+      record.branch = standings.get(memory.uid) === 'landed' ? undefined : memory.branch?.branch;
+    }
     const warnings = fits(call, result) ? [] : shorten(call, records, result);
     // The figure counts its own digits.
     for (let pass = 0; pass < 2 && isRecord(result) && 'budget_used' in result; pass++)

@@ -1,6 +1,6 @@
 /** Memories as results show them. */
 import type { Metadata } from '../../model/payloads';
-import { HALF_LIFE_DAYS, isCurrentMemory, type Memory } from '../../model/memory';
+import { HALF_LIFE_DAYS, isCurrentMemory, isLiveMemory, type Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import type { Drift } from '../../shared/repository';
@@ -44,6 +44,10 @@ export interface Flags {
   unjudged?: true;
   /** The number may still change: it was given while the hub was down. */
   provisional?: true;
+  /** The branch on which it was learnt, until that work reaches the default branch. */
+  branch?: string;
+  /** The notes that retire it, whole or in part, on a branch that the reader is not on. */
+  replaced_on_branch?: (Pointer & { branch: string })[];
   /** What it names that the caller's checkout no longer has. It is added to the finished result. */
   drift?: Drift[];
 }
@@ -112,7 +116,16 @@ export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
     const heads = snapshot.chains.heads(memory.partOf ?? memory.uid);
     flags.superseded_by = first('superseded_by', heads).map(({ number }) => number);
   }
+  if (memory.branch) flags.branch = memory.branch.branch;
   if (!isCurrentMemory(memory)) return flags;
+  const spared = snapshot.sparedFrom(memory.uid).slice(0, LIMITS.namedPerMark);
+  const elsewhere = snapshot.byUids(spared.map(({ by }) => by)).filter(isLiveMemory);
+  if (elsewhere.length > 0) {
+    flags.replaced_on_branch = elsewhere.map((other) => ({
+      ...pointerTo(other),
+      branch: other.branch!.branch,
+    }));
+  }
   if (memory.unjudged !== null) flags.unjudged = true;
 
   const rivals = new Set(snapshot.rivalsOf(memory.uid).reverse());

@@ -65,6 +65,16 @@ const anchor = z.object({
   ),
 });
 
+const work = z.object({
+  branch: z.string(),
+  commit: z.string(),
+  own: z.boolean(),
+  at: z.number(),
+  worktree: z.string(),
+  marks: strings,
+  tip: z.string().optional(),
+});
+
 export const TRANSACTION = z.object({
   v: z.int().min(1),
   request: z.string().min(1).max(500),
@@ -91,12 +101,14 @@ export const PAYLOADS = new Map<string, z.ZodType>(
         .max(2 ** 40),
       createdAt: time.optional(),
       updatedAt: time.optional(),
+      branch: work.optional(),
     }),
     'set content': z.object({ value: z.object({ text, mentions }) }),
     'set importance': z.object({ value: z.number() }),
     'set trashed': z.object({ value: z.object({ reason: z.string().nullable() }).nullable() }),
     'set sameAs': z.object({ value: uid.nullable() }),
     'set unjudged': z.object({ value: z.string().nullable() }),
+    'set branch': z.object({ value: work.nullable() }),
     'set project': z.object({ value: z.object(filing) }),
     project: z.object({ id: ownName }),
     'project seen': z.object({

@@ -15,7 +15,7 @@ interface Part extends Omit<InputFile, 'bytes'> {
 
 const IDLE_MS = 5 * 60_000;
 
-const uploads = new WeakMap<Store, Map<string, Upload>>();
+const uploads = new WeakMap<Store['log'], Map<string, Upload>>();
 
 export class Upload {
   job: Job | undefined;
@@ -33,9 +33,9 @@ export class Upload {
 
   /** The upload with this id, or an empty one. It goes when nobody has asked for it for a while. */
   static of(store: Store, id: string): Upload {
-    const held = uploads.get(store) ?? new Map<string, Upload>();
+    const held = uploads.get(store.log) ?? new Map<string, Upload>();
     const upload = held.get(id) ?? new Upload(() => held.delete(id));
-    uploads.set(store, held.set(id, upload));
+    uploads.set(store.log, held.set(id, upload));
     clearTimeout(upload.#expiry);
     upload.#expiry = setTimeout(upload.forget, IDLE_MS);
     return upload;

@@ -149,6 +149,10 @@ const MIGRATIONS: string[] = [
   CREATE TABLE anchors (uid TEXT PRIMARY KEY, pending INTEGER NOT NULL, body TEXT NOT NULL);
   CREATE INDEX anchors_pending ON anchors (uid) WHERE pending;
   `,
+  `
+  ALTER TABLE memories ADD COLUMN branch TEXT;
+  CREATE INDEX memories_branch ON memories (branch) WHERE branch IS NOT NULL;
+  `,
 ];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;

@@ -8,6 +8,7 @@ import { Projects } from '../state/projects';
 import { reindexWords } from '../state/texts';
 import { erase, FORMAT_VERSION, REPLY_LIFETIME_MS } from '../../shared/batch';
 import type { Batch, VersionVector } from '../../shared/batch';
+import type { Work } from '../../shared/repository';
 import { RULES_VERSION } from '../../text/redact';
 import { BatchTable } from './batch-table';
 import { Numbers } from './numbers';
@@ -21,6 +22,8 @@ export interface Origin {
   lease?: string;
   /** The caller's project, and the record under which its memories are filed. */
   project?: { name: string; id: string };
+  /** The caller's branch. Null for the default one. */
+  work?: Work | null;
   /** The clocks of a transaction that first happened in another store. */
   at?: number;
   hlc?: number;
@@ -150,6 +153,7 @@ export class ChangeLog {
             const { project } = origin;
             return current.filing(name === project?.name ? project.id : current.idOf(name));
           },
+          workIn: (name) => (name === origin.project?.name ? origin.work : undefined),
           purge: (uid) => {
             (batch.purges ??= []).push(uid);
             this.#purge(uid);

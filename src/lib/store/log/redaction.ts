@@ -37,6 +37,8 @@ export function redactPayload(redactor: Redactor, payload: Payload): Payload {
   if (payload.kind === 'create') return { ...payload, ...redactor.draft(payload) };
   // A project's name stays as it is, whatever it looks like.
   if (payload.kind === 'set' && payload.field === 'project') return payload;
+  if (payload.kind === 'set' && payload.field === 'branch' && payload.value)
+    return { ...payload, value: { ...payload.value, branch: redactor.text(payload.value.branch) } };
   if (payload.kind === 'project') {
     if (payload.step !== 'seen') return payload;
     return { ...payload, seen: redactIdentities(redactor, payload.seen) };

@@ -1,3 +1,4 @@
+import { isDocumentPart } from '../../model/documents';
 import { REVERSE_EDGES, type EdgeType } from '../../model/edges';
 import { isLineage, type Quote, type Standing } from '../../model/lineage';
 import type { Database } from '../db/database';
@@ -7,7 +8,7 @@ import { Attachments } from '../queries/attachments';
 import { fold, versionKey } from '../../model/fold';
 import { PROJECTS_UID, type Filing, type ProjectChange } from '../../model/project-records';
 import type { Batch, Change } from '../../shared/batch';
-import type { Anchored } from '../../shared/repository';
+import type { Anchored, Work } from '../../shared/repository';
 import { entriesOf } from './entries';
 import type { Numbers } from './numbers';
 import { redactChange, redactPayload, writtenTexts } from './redaction';
@@ -29,6 +30,8 @@ interface Sink {
   together(changes: () => void): void;
   /** How to name the project that has this name now. */
   file(project: string): Filing;
+  /** The caller's branch, if it works in a checkout of this project. Null for the default one. */
+  workIn(project: string): Work | null | undefined;
   purge(uid: string): void;
 }
 
@@ -68,11 +71,15 @@ export class Transaction {
   create(draft: Draft, { uid = this.newUid(), number, ...options }: CreateOptions = {}): string {
     const clean = this.redactor.draft(draft);
     // What is older than its batch was not written of the checkout as it is now.
-    if (options.createdAt === undefined) this.worded.add(uid);
+    const isNew = options.createdAt === undefined;
+    if (isNew) this.worded.add(uid);
+    // A document has one current version, whatever the branch.
+    const work = isNew && !isDocumentPart(draft) && this.sink.workIn(draft.project);
     this.#append([uid], {
       kind: 'create',
       ...clean,
       ...this.sink.file(draft.project),
+      ...(work && { branch: { ...work, branch: this.redactor.text(work.branch) } }),
       ...options,
       mentions: options.mentions ?? this.#mentions(clean.content),
       number: number ?? this.numbers.next(),
@@ -86,13 +93,19 @@ export class Transaction {
     this.#set(uid, 'content', { text, mentions: this.#mentions(text) });
   }
 
-  set<F extends 'importance' | 'sameAs' | 'unjudged'>(
+  set<F extends 'importance' | 'sameAs' | 'unjudged' | 'branch'>(
     uid: string,
     field: F,
     value: Fields[F],
   ): void {
     // Naming the match in the envelope lets its purge bring the duplicate back into view.
     this.#set(uid, field, value, field === 'sameAs' && typeof value === 'string' ? [value] : []);
+  }
+
+  /** The caller says that a memory holds. Said on the default branch, it is no longer a branch's alone. */
+  affirm({ uid, project }: { uid: string; project: string }): void {
+    if (this.sink.workIn(project) !== null || !fold(entriesOf(this.db, uid)).memory?.branch) return;
+    this.#set(uid, 'branch', null);
   }
 
   move(uid: string, project: string): void {

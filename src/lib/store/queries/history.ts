@@ -20,7 +20,7 @@ const IS_FRAGMENT = `c.payload ->> '$.metadata.type' IS 'document_fragment'`;
 const LEAD = `SELECT id FROM changes WHERE batch = b.id AND payload IS NOT NULL
   ORDER BY CASE coalesce(payload ->> 'field', payload ->> 'kind')
     WHEN 'undo' THEN 0 WHEN 'decision' THEN 1 WHEN 'create' THEN 2 WHEN 'trashed' THEN 3
-    WHEN 'content' THEN 4 WHEN 'attachment' THEN 6 ELSE 5 END, id LIMIT 1`;
+    WHEN 'content' THEN 4 WHEN 'attachment' THEN 6 WHEN 'anchors' THEN 7 WHEN 'branch' THEN 7 ELSE 5 END, id LIMIT 1`;
 
 const ACTION = `CASE WHEN b.head ->> 'purges' IS NOT NULL THEN 'purged' ELSE
   CASE coalesce(c.payload ->> 'field', c.payload ->> 'kind')

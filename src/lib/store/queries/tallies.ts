@@ -5,6 +5,7 @@ import type { Database } from '../db/database';
 import { APP_KIND, PATH } from '../db/sql';
 import type { Tally } from '../rows';
 import type { Where } from './conditions';
+import { PRESENT, type Tables } from '../state/tables';
 
 const GROUPINGS = {
   project: 'm.project',
@@ -20,14 +21,17 @@ const GROUPINGS = {
 export type Grouping = keyof typeof GROUPINGS;
 
 export class Tallies {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly tables: Tables = PRESENT,
+  ) {}
 
   /** Several counts in one pass over the table. */
   counts<Name extends string>(conditions: Record<Name, Where>, among: Where): Record<Name, number> {
     const named = Object.entries<Where>(conditions);
     return this.db.get(
       `SELECT ${named.map(([name, { sql }]) => `count(*) FILTER (WHERE ${sql}) AS ${name}`).join()}
-       FROM memories m WHERE ${among.sql}`,
+       FROM ${this.tables.memories} m WHERE ${among.sql}`,
       ...named.flatMap(([, { values }]) => values),
       ...among.values,
     )!;
@@ -41,7 +45,7 @@ export class Tallies {
     return this.db.json(
       `SELECT json_group_array(json_object('name', name, 'count', count)) FROM (
          SELECT ${GROUPINGS[grouping]} AS name, count(*) AS count
-         FROM memories m ${grouping === 'tag' ? ', json_each(m.tags) tag' : ''}
+         FROM ${this.tables.memories} m ${grouping === 'tag' ? ', json_each(m.tags) tag' : ''}
          WHERE ${sql} AND name IS NOT NULL
          GROUP BY name ORDER BY ${order === 'commonest' ? 'count DESC,' : ''} name)`,
       ...values,
@@ -51,7 +55,7 @@ export class Tallies {
   /** How many were written on each day, counted from the midnight `first`. */
   byDay({ sql, values }: Where, first: number): { day: number; count: number }[] {
     return this.db.all(
-      `SELECT CAST((created_at - ?1) / ${DAY_MS} AS INTEGER) AS day, count(*) AS count FROM memories m
+      `SELECT CAST((created_at - ?1) / ${DAY_MS} AS INTEGER) AS day, count(*) AS count FROM ${this.tables.memories} m
        WHERE created_at >= ?1 AND ${sql} GROUP BY day`,
       first,
       ...values,
@@ -61,7 +65,7 @@ export class Tallies {
   /** When the first and the last were written. */
   span({ sql, values }: Where): { oldest: number; newest: number } | undefined {
     return this.db.get(
-      `SELECT min(created_at) AS oldest, max(created_at) AS newest FROM memories m WHERE ${sql}
+      `SELECT min(created_at) AS oldest, max(created_at) AS newest FROM ${this.tables.memories} m WHERE ${sql}
        HAVING oldest NOT NULL`,
       ...values,
     );
@@ -70,7 +74,7 @@ export class Tallies {
   mostLinked({ sql, values }: Where, limit: number): { number: number; links: number }[] {
     return this.db.all(
       `SELECT m.number, links FROM (SELECT source, count(*) AS links FROM edges GROUP BY source)
-       JOIN memories m ON m.uid = source WHERE ${sql} ORDER BY links DESC, m.number LIMIT ${limit}`,
+       JOIN ${this.tables.memories} m ON m.uid = source WHERE ${sql} ORDER BY links DESC, m.number LIMIT ${limit}`,
       ...values,
     );
   }
@@ -78,7 +82,10 @@ export class Tallies {
   /** The paths of the hierarchy that are in use. */
   paths({ sql, values }: Where): string[][] {
     return this.db
-      .column<string>(`SELECT DISTINCT ${PATH} FROM memories m WHERE ${sql}`, ...values)
+      .column<string>(
+        `SELECT DISTINCT ${PATH} FROM ${this.tables.memories} m WHERE ${sql}`,
+        ...values,
+      )
       .map((json) => hierarchyPath(JSON.parse(json)) ?? []);
   }
 }

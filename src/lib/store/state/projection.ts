@@ -134,8 +134,8 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
   db.run(
     `INSERT INTO ${tables.memories} (uid, number, provisional, project, text_id, hlc, created_at,
        updated_at, trashed_at, same_as, superseded, unjudged, importance, agent, tags, metadata, mentions,
-       part_of, outdated, project_id, by_name)
-     VALUES (?, ?, ?, ${PROJECT_NAME}, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?)`,
+       part_of, outdated, project_id, by_name, branch)
+     VALUES (?, ?, ?, ${PROJECT_NAME}, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?, ?)`,
     uid,
     place.number,
     place.provisional,
@@ -155,6 +155,7 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
     partOf(state),
     filedUnder(memory.filing),
     Number(memory.filing.projectId === undefined),
+    memory.branch && JSON.stringify(memory.branch),
   );
   for (const [table, edges, rest] of [
     [tables.links, links, ''],

@@ -8,7 +8,7 @@ import { clearWords } from './texts';
  * Raise this whenever the same log would give other derived rows: for a new kind of change, a new
  * derived table or column, or another way to fold or to index words. Every store then rebuilds them.
  */
-const PROJECTION_VERSION = 3;
+const PROJECTION_VERSION = 4;
 
 /** A new format of the log lets a build read batches that the last one only kept. New rules mask more. */
 const VERSION = `${FORMAT_VERSION}.${PROJECTION_VERSION}.${RULES_VERSION}`;

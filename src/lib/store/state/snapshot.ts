@@ -7,7 +7,7 @@ import type { Doubt, Relation } from '../../model/payloads';
 import { where, type Order } from '../db/sql';
 import { Bulk } from '../queries/bulk';
 import { withUid, type Where } from '../queries/conditions';
-import type { Edge, OpenDoubt } from '../rows';
+import type { Edge, OpenDoubt, Spared } from '../rows';
 import { Chains } from './chains';
 import { isCurrent, isLive, PRESENT, type Tables } from './tables';
 
@@ -21,14 +21,13 @@ const COLUMNS = { uid: 'uid', number: 'number', textId: 'text_id' } as const;
 
 /** Reads the memories as they are, or as they were. */
 export class Snapshot {
-  readonly chains: Chains;
   readonly bulk: Bulk;
 
   constructor(
     readonly db: Database,
     readonly tables: Tables = PRESENT,
+    readonly chains = new Chains(db, tables),
   ) {
-    this.chains = new Chains(db, tables);
     this.bulk = new Bulk(db, tables);
   }
 
@@ -42,7 +41,7 @@ export class Snapshot {
            'createdAt', created_at, 'updatedAt', updated_at, 'trashedAt', trashed_at,
            'sameAs', same_as, 'superseded', superseded, 'unjudged', unjudged,
            'importance', importance, 'agent', agent, 'partOf', part_of,
-           'outdated', json(outdated))
+           'outdated', json(outdated), 'branch', json(branch))
          FROM ${this.tables.memories} m JOIN texts t ON t.id = m.text_id ${sql}`,
         ...values,
       )
@@ -266,6 +265,9 @@ export class Snapshot {
       doubt: doubt ? toDoubt(doubt) : null,
     };
   }
+
+  /** The notes that retire a memory on a branch that the reader is apart from. */
+  readonly sparedFrom: (uid: string) => Spared[] = () => [];
 
   /** What later memories do to the statements of this one. */
   marksOn(uid: string): Mark[] {

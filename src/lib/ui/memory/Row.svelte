@@ -54,6 +54,11 @@
     {:else if card.work?.rank}
       <span class={['chip', { warn: urgent }]}>{card.work.rank}</span>
     {/if}
+    {#if card.branch}
+      <span class="chip" title="Learnt on this branch">
+        <span class="ellipsis">on {card.branch}</span>
+      </span>
+    {/if}
     {#if card.document}
       <span class="chip"><span class="ellipsis">{card.document}</span></span>
     {/if}

@@ -31,6 +31,19 @@
 {:else if memory.outdated.length > 0}
   <p class="callout">What is struck through is outdated. Agents get the rest.</p>
 {/if}
+{#if memory.branch}
+  <p class="callout">
+    This was learnt on the branch {memory.branch}. Until that work reaches the default branch, what
+    it replaces still holds on the others.
+  </p>
+{/if}
+{#each memory.replaced_on_branch ?? [] as { id, preview, branch } (id)}
+  <p class="callout">
+    On the branch {branch}, <a class="link" href="/memory/{id}">#{id}</a> takes its place: {firstLine(
+      preview,
+    )}
+  </p>
+{/each}
 {#each disputes as { id, preview, how, tone } (id)}
   <p class="callout row {tone}">
     <span class="grow">
