@@ -11,6 +11,7 @@ const SUITES = [
   'app',
   'sync',
   'hooks',
+  'repository',
   'chat',
   'redaction',
 ];

@@ -47,6 +47,12 @@ const COMMANDS: Record<string, Command> = {
     takes: [1, 1],
     run: async ([id], flags) => (await import('./commands/memories')).show(id!, flags),
   },
+  check: {
+    usage: '[--json]',
+    summary: 'List the notes and rules that this checkout has left behind',
+    flags: ['json'],
+    run: async (_, { json }) => (await import('./commands/check')).check(Boolean(json)),
+  },
   projects: {
     usage: '[rename OLD NEW | merge FROM INTO | split [NAME]] [--json]',
     summary: 'List the projects and what leads to each, or change one',

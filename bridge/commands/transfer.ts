@@ -4,6 +4,7 @@ import { counted, describeRemark, describeSummary } from '../../src/lib/shared/t
 import { withHub } from '../client';
 import { openHome, readConfig } from '../config';
 import { checkoutAt, folderOf, projectOf } from '../project';
+import { anchorImported } from '../repository/caller';
 import { plainLine, type Flags } from '../terminal';
 import { callsOn } from '../transfer/calls';
 import { ExportFolder } from '../transfer/export-folder';
@@ -32,9 +33,11 @@ export async function importPath(path: string, flags: Flags): Promise<void> {
     as,
   } as const;
   const summary = await withHub(config, (client) =>
-    withProgress('Importing', (onProgress) =>
-      importFiles(callsOn(client), files, { ...options, onProgress }),
-    ),
+    withProgress('Importing', async (onProgress) => {
+      const imported = await importFiles(callsOn(client), files, { ...options, onProgress });
+      if (!options.dryRun && imported.sources.length > 0) await anchorImported(client, home);
+      return imported;
+    }),
   );
   summary.problems.push(...problems);
   summary.notes.push(...notes);

@@ -1,7 +1,8 @@
 import { toFailure } from '../../src/lib/shared/errors';
 import type { FromClient, ToClient } from '../../src/lib/protocol/messages';
 import type { Client, Hub } from './hub';
-import type { Outcome } from '../../src/lib/shared/calls';
+import type { Check } from '../../src/lib/shared/check';
+import type { Outcome, Request } from '../../src/lib/shared/calls';
 
 /** The hub's side of the socket of `memora mcp` or another command. */
 export class ClientSession implements Client {
@@ -30,6 +31,7 @@ export class ClientSession implements Client {
           if (reply.type === 'result') {
             this.#calls.delete(id);
             this.#noteProject(reply.outcome);
+            this.#noteCheck(message.request, reply.outcome);
           }
           this.send(reply);
         });
@@ -61,6 +63,13 @@ export class ClientSession implements Client {
     const project = 'result' in outcome ? outcome.project : undefined;
     if (!this.agent || project === undefined || project === this.agent.project) return;
     this.agent.project = project;
+    this.hub.changed();
+  }
+
+  #noteCheck({ tool, args }: Request, outcome: Outcome): void {
+    const isLaterPage = Number((args as { offset?: unknown } | undefined)?.offset) > 0;
+    if (tool !== 'memory_check' || isLaterPage || !('result' in outcome)) return;
+    this.hub.checks.keep(outcome.result as Check);
     this.hub.changed();
   }
 

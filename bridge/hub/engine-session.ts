@@ -104,7 +104,7 @@ export class EngineSession {
       const ledger = hub.ledger();
       ledger.welcome(store);
       hub.wantModels();
-      send({ type: 'status', status: hub.status() });
+      send(hub.announcement());
       send(hub.sync.announcement());
       for (const batches of inChunks(ledger.after(vector), batchSize))
         send({ type: 'batches', batches });
@@ -151,8 +151,10 @@ export class EngineSession {
     for (const { request, failure } of undone)
       if (failure) dispatcher.fail(callOf(request), failure);
     // A purge ends the headless browser, and must not wait for the next agent to reach the cloud.
-    if (stored.some(({ purges }) => purges)) this.hub.sync.demandRound();
-    if (ledger.problem !== problem) this.hub.changed();
+    const purged = stored.some(({ purges }) => purges);
+    if (purged) this.hub.sync.demandRound();
+    if (purged) this.hub.checks.clear();
+    if (purged || ledger.problem !== problem) this.hub.changed();
     // Other calls may have read what does not stand, so they start again.
     if (undone.length > 0) dispatcher.elect(true);
   }

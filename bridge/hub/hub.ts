@@ -9,11 +9,13 @@ import type {
   Repair,
   Settings,
   ToClient,
+  ToEngine,
 } from '../../src/lib/protocol/messages';
 import { hasProfile, profileDir } from '../browser/headless';
 import type { Config } from '../config';
 import { ENTRY, readBuild } from '../installation';
 import { SyncDesk } from '../sync/desk';
+import { Checks } from './checks';
 import { Dispatcher } from './dispatcher';
 import { Downloads } from './downloads';
 import type { Gate } from './gate';
@@ -32,6 +34,7 @@ export interface Client {
 /** Wires the hub's parts together. It holds no memory logic: it only orders, keeps and passes on. */
 export class Hub {
   readonly clients = new Set<Client>();
+  readonly checks: Checks;
   readonly dispatcher: Dispatcher;
   readonly downloads: Downloads;
   readonly host: Host;
@@ -52,6 +55,7 @@ export class Hub {
     private readonly onStopped: () => void,
   ) {
     this.#settings = readSettings(config.home);
+    this.checks = new Checks(config.home);
     this.sync = new SyncDesk(config.home, this);
     this.downloads = new Downloads(config.models, () => this.changed());
     this.dispatcher = new Dispatcher({
@@ -188,8 +192,11 @@ export class Hub {
   }
 
   changed(): void {
-    for (const engine of this.dispatcher.engines)
-      engine.send({ type: 'status', status: this.status() });
+    for (const engine of this.dispatcher.engines) engine.send(this.announcement());
+  }
+
+  announcement(): ToEngine {
+    return { type: 'status', status: { ...this.status(), checks: this.checks.all } };
   }
 
   stop(reason: string): void {

@@ -1,8 +1,9 @@
 /** Makes anchors of the names in notes. A name that could mean several things gets none. */
-import { isAbsolute, posix, relative } from 'node:path';
 import type { Anchor, Anchored, Names, Unanchored } from '../../src/lib/shared/repository';
 import type { History } from './changes';
 import { holdsCode, RANK } from './definitions';
+import { placesOf } from './places';
+import { Removed } from './removed';
 import { findDefiners, meant, partsOf, traitsOf, type Definers } from './symbols';
 import { Listing, type Tracked, type Worktree } from './worktree';
 
@@ -37,7 +38,7 @@ export async function anchorAll(
   if (!hurried && old.length > 0) {
     const removed = await Removed.since(history, Math.min(...old.map((note) => note.writtenAt)));
     for (const { writtenAt, place } of old)
-      found[place]!.anchors.push(...removed.named(tree, found[place]!.paths, writtenAt));
+      found[place]!.anchors.push(...removed.named(found[place]!.paths, writtenAt));
   }
   return found.map(({ anchors, pending }) => ({
     anchors: anchors.map((anchor) => ({ commit, ...anchor })),
@@ -150,13 +151,6 @@ class Draft {
   }
 }
 
-/** The paths from the root that a name may stand for: from where the caller works, or from the top. */
-export function placesOf({ root, prefix }: Worktree, name: string, from = prefix): string[] {
-  const path = name.replaceAll('\\', '/').replace(/(?<=.)\/$/, '');
-  if (isAbsolute(path)) return [relative(root, path).replaceAll('\\', '/')];
-  return [...new Set([posix.join(from, path), posix.normalize(path)])];
-}
-
 function exactly(tree: Worktree, visible: Set<string>, name: string): string | undefined {
   const path = placesOf(tree, name).find((place) => visible.has(place));
   if (path === undefined || !tree.stat(path)?.isDirectory()) return path;
@@ -170,43 +164,4 @@ function byEnding(tree: Worktree, name: string, listings: Listing[]): string | u
     listing.endingIn(name.replaceAll('\\', '/')),
   );
   return only && !second && tree.stat(only)?.isDirectory() === false ? only : undefined;
-}
-
-/** The files that commits have removed or renamed, each with the last commit that had it. */
-export class Removed {
-  readonly #last = new Map<string, { time: number; commit?: string }>();
-  readonly #files: Listing;
-
-  private constructor(
-    commits: Awaited<ReturnType<History['removals']>>,
-    private readonly tracked: Tracked,
-  ) {
-    for (const { changes, time, parent } of commits)
-      for (const { path } of changes) this.#last.set(path, { time, commit: parent });
-    this.#files = new Listing(this.#last.keys());
-  }
-
-  static async since(history: History, time: number): Promise<Removed> {
-    return new Removed(await history.removals(time), await history.tree.tracked());
-  }
-
-  /** Anchors for the names of files that were still there at `time`. */
-  named(tree: Worktree, paths: string[][], time: number, from?: string): Anchor[] {
-    return paths.flatMap((readings) =>
-      readings
-        .flatMap((name) => {
-          const places = placesOf(tree, name, from);
-          const ending = this.tracked.endingIn(name).length > 0 ? [] : this.#files.endingIn(name);
-          const path =
-            places.find((place) => this.#last.has(place)) ??
-            (ending.length === 1 ? ending[0] : undefined);
-          const last = path === undefined ? undefined : this.#last.get(path);
-          // Git counts whole seconds.
-          return last && last.time + 1000 > time
-            ? [{ name, path: path!, commit: last.commit }]
-            : [];
-        })
-        .slice(0, 1),
-    );
-  }
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { resultOf, type Request } from '../../src/lib/shared/calls';
 import { answer, remoteRepository, type Repository } from '../../src/lib/shared/repository';
 import type { HubClient } from '../client';
-import { folderOf } from '../project';
+import { folderOf, projectOf } from '../project';
 import { Inspector } from './inspector';
 
 export function inspectorOf(
@@ -17,6 +17,14 @@ export function inspectorOf(
 /** For a command, which ends with its call and so can leave nothing for later. */
 export function repositoryOf(home: string, project: Request['project']): Repository | undefined {
   return inspectorOf(home, project).repository('thorough');
+}
+
+/** Anchors what an import has brought to the project of this checkout. What fails is done at the first reading. */
+export async function anchorImported(client: HubClient, home: string): Promise<void> {
+  const repository = repositoryOf(home, '*');
+  if (!repository) return;
+  const request = { tool: 'repository_catch_up', args: { all: true }, caller: 'person' } as const;
+  await client.call({ ...request, project: projectOf(home) }, { repository });
 }
 
 /** A checkout that says nothing once the process has run for so long. */

@@ -95,9 +95,11 @@ export class History {
   }
 
   /** The commits that removed or renamed a file since a time, oldest first. */
-  removals(since = 0): Promise<Commit[]> {
+  async removals(since = 0): Promise<Commit[]> {
     const after = since > 0 ? [`--max-age=${Math.floor(since / 1000)}`] : [];
-    return this.#read(['--no-renames', '--diff-filter=D', ...after, 'HEAD']);
+    const beyond = await this.tree.git(['rev-list', '-1', `--skip=${MAX_COMMITS}`, 'HEAD', '--']);
+    const range = ['HEAD', ...fieldsOf(beyond, '\n').map((commit) => `^${commit}`)];
+    return this.#read(['--no-renames', '--diff-filter=D', ...after, ...range]);
   }
 
   async #committed(head: string | undefined, commits: string[]): Promise<FileChange[]> {

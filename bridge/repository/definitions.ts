@@ -38,7 +38,8 @@ const USES =
   /^(?:return|await|yield|throw|raise|new|delete|if|elif|else|for|while|switch|case|when|match|with|catch|except|assert|print|echo|import|from|use|using|go|defer|not|and|or)\b/;
 const COMMENT = /^(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|--\s|;|<!--)/;
 const CLOSES = /^(?:[)\]}]|(?:end|fi|done|esac)\b)/;
-const PROSE = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc|html?|svg|csv|lock|snap|patch|diff)$/i;
+const PROSE =
+  /\.(?:md|mdx|mdc|cursorrules|markdown|txt|rst|adoc|html?|svg|csv|lock|snap|patch|diff)$/i;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
 

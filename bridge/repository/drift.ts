@@ -18,22 +18,29 @@ type Verdict = Drifted | null | 'lost';
 
 const knownDefiners = new WeakMap<Changes, { all?: Promise<Definers>; some: Definers }>();
 
+/** For each group of anchors, those that no longer fit. */
 export async function driftOf(
   tree: Worktree,
   history: History,
-  anchors: Anchor[],
+  groups: Anchor[][],
   hurried: boolean,
-): Promise<(Drifted | null)[]> {
+): Promise<Drifted[][]> {
+  const anchors = groups.flat();
   const tracked = await tree.tracked();
   const readable = await tree.visible(anchors.flatMap(({ path, symbol }) => (symbol ? path : [])));
   const verdicts = anchors.map((anchor) => inPlace(tree, tracked, readable, anchor));
   const lost = anchors.filter((_, place) => verdicts[place] === 'lost');
   const search = lost.length > 0 ? await searchFor(tree, history, lost, hurried) : undefined;
   const commit = await tree.head();
-  return verdicts.map((verdict, place) => {
-    const drifted = verdict === 'lost' ? search!.find(anchors[place]!) : verdict;
-    return drifted?.current ? { ...drifted, current: { ...drifted.current, commit } } : drifted;
-  });
+  let place = 0;
+  return groups.map((group) =>
+    group.flatMap((anchor) => {
+      const verdict = verdicts[place++];
+      const drifted = verdict === 'lost' ? search!.find(anchor) : verdict;
+      if (!drifted) return [];
+      return drifted.current ? { ...drifted, current: { ...drifted.current, commit } } : drifted;
+    }),
+  );
 }
 
 async function searchFor(

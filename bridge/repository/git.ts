@@ -12,16 +12,18 @@ const ENV = {
 };
 const SETTINGS = ['color.ui=false', 'core.quotePath=false', 'log.showSignature=false'];
 
-/** Git's output, or undefined if it says no, as it does of a commit that it lacks. */
-export type Git = (args: string[], input?: string) => Promise<string | undefined>;
+/** Git's output, or undefined if it says no, as it does of a commit that it lacks. `fine` are other exit codes than 0 that count as success. */
+export type Git = (args: string[], input?: string, fine?: number[]) => Promise<string | undefined>;
 
 export function gitIn(cwd: string): Git {
   const options = { cwd, env: { ...process.env, ...ENV }, maxBuffer: 2 ** 28, timeout: LIMIT_MS };
   const settings = SETTINGS.flatMap((setting) => ['-c', setting]);
-  return (args, input) =>
+  return (args, input, fine = []) =>
     new Promise((resolve, reject) => {
       const child = execFile('git', [...settings, ...args], options, (error, output) => {
-        if (!error || typeof error.code === 'number') return resolve(error ? undefined : output);
+        if (!error) return resolve(output);
+        if (typeof error.code === 'number')
+          return resolve(fine.includes(error.code) ? output : undefined);
         const why = error.killed ? `took over ${LIMIT_MS / 1000} s` : `failed (${error.code})`;
         reject(new MemoraError('git_failed', `git ${args[0]} ${why} in ${cwd}.`));
       });

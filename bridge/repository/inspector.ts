@@ -17,6 +17,7 @@ import { History } from './changes';
 import { hashOf } from './definitions';
 import { driftOf } from './drift';
 import { fieldsOf, isCommit } from './git';
+import { missingIn } from './lines';
 import { Worktree } from './worktree';
 
 /** Git searches so many files in the time that a call can spare. */
@@ -59,6 +60,13 @@ export class Inspector {
     return {
       anchor: (notes) => this.#with(async (at) => this.#anchor(at, notes, await hurried(at))),
       drift: (notes) => this.#with(async (at) => this.#drift(at, notes, await hurried(at))),
+      survey: () =>
+        this.#with(async ({ tree: { root } }) => {
+          // Only a check needs this, and a hook should not load a Markdown parser.
+          const { ruleFilesIn } = await import('../transfer/rule-files');
+          return { folder: root, ruleFiles: await ruleFilesIn(root) };
+        }),
+      missing: (lines) => this.#with(({ tree, history }) => missingIn(tree, history, lines)),
       branches: ({ works, wantsOwn }) =>
         this.#with(async (at) => ({
           own: wantsOwn ? await at.branches.here() : undefined,
@@ -84,8 +92,7 @@ export class Inspector {
     this.behind ||= notes.some(({ pending }) => pending);
     const own = await this.#own(at, notes, ({ anchors }) => anchors[0]?.commit);
     const anchors = notes.map((note) => (own.has(note) ? note.anchors : []));
-    const verdicts = (await driftOf(at.tree, at.history, anchors.flat(), hurried)).values();
-    return anchors.map((some) => some.flatMap(() => (verdicts.next().value as Drifted) ?? []));
+    return driftOf(at.tree, at.history, anchors, hurried);
   }
 
   /** Those that are about this repository, and not about another one of the same project. */

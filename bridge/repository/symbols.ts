@@ -12,6 +12,10 @@ const MAX_GREPPED = 40;
 const SHORT_LINES = 3;
 const MAX_HASHED_LINES = 300;
 
+/** Reads whole words from its input, and gives `path`, NUL and the line for each hit. */
+export const GREP =
+  'grep -z -I -w -F --no-line-number --no-column --no-recurse-submodules -f -'.split(' ');
+
 /** For each name, the files that may define it. */
 export type Definers = Map<string, Set<string>>;
 
@@ -60,16 +64,7 @@ export async function findDefiners(
     return readDefiners(tree, [...(await tree.tracked()).paths, ...untracked], wanted);
 
   const definers = await readDefiners(tree, untracked, wanted);
-  const flags = [
-    '-z',
-    '-I',
-    '-w',
-    '-F',
-    '--no-line-number',
-    '--no-column',
-    '--no-recurse-submodules',
-  ];
-  const output = await tree.git(['grep', ...flags, '-f', '-'], [...wanted].join('\n'));
+  const output = await tree.git(GREP, [...wanted].join('\n'));
   for (const hit of fieldsOf(output, '\n')) {
     const [path = '', line = ''] = hit.split('\0');
     const name = holdsCode(path) ? definedBy(line)?.name : undefined;

@@ -152,20 +152,24 @@ export class Worktree {
       (path) => !isOwn(path) && this.#ignored.get(path)?.stamp !== stampFor(path),
     );
     if (unasked.length > 0) {
-      // Git answers for every path, with the rule that fits it or with none. `./` keeps a name a name.
       const asked = unasked.filter((path) => this.#isReal(posix.dirname(path)));
-      const flags = ['--no-index', '--stdin', '-z', '--verbose', '--non-matching'];
-      const input = asked.map((path) => `./${path}\0`).join('');
-      const fields = (await this.git(['check-ignore', ...flags], input))?.split('\0') ?? [];
-      for (const [place, path] of asked.entries()) {
-        const rule = fields[4 * place + 2] ?? '';
-        const ignored = rule !== '' && !rule.startsWith('!');
-        this.#ignored.set(path, { stamp: stampFor(path), ignored });
-      }
+      const ignored = await this.ignored(asked);
+      for (const path of asked)
+        this.#ignored.set(path, { stamp: stampFor(path), ignored: ignored.has(path) });
     }
     return new Set(
       there.filter((path) => isOwn(path) || this.#ignored.get(path)?.ignored === false),
     );
+  }
+
+  /** Those of some paths that git would ignore. If it cannot say, all are. */
+  async ignored(paths: string[]): Promise<Set<string>> {
+    if (paths.length === 0) return new Set();
+    // `./` keeps a name from being read as a pattern. Git exits with 1 if none is ignored.
+    const input = paths.map((path) => `./${path}\0`).join('');
+    const flags = ['--no-index', '--stdin', '-z'];
+    const output = await this.git(['check-ignore', ...flags], input, [1]);
+    return new Set(output === undefined ? paths : fieldsOf(output).map((path) => path.slice(2)));
   }
 
   /** The text of a `visible` file. Undefined for a link, and for a binary or huge file. */

@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { findIn } from '../../src/lib/protocol/files/find';
+import type { RuleFile } from '../../src/lib/shared/repository';
 import type { RuleScope } from '../../src/lib/shared/rule-files';
 import type { InputFile } from '../../src/lib/shared/transfer';
 import { diskTree, worktreeOf } from './disk-tree';
@@ -9,10 +10,15 @@ import { hashOf, type Followed } from './followed';
 import type { Root } from './root';
 
 /** Every file that a client reads as rules below `root`, with those that they include. Paths start there. */
-export async function ruleFilesIn(root: string): Promise<{ path: string; scope: RuleScope }[]> {
+export async function ruleFilesIn(root: string): Promise<RuleFile[]> {
   const tree = diskTree(realpathSync.native(root), worktreeOf(root) === root);
   const { files } = await findIn(tree, [{ path: '', isFolder: true }]);
-  return files.flatMap(({ path, scope }) => (scope ? [{ path, scope }] : []));
+  const rules: RuleFile[] = [];
+  for (const { path, scope } of files) {
+    const bytes = scope && (await tree.read(path).catch(() => undefined));
+    if (bytes) rules.push({ path, scope, data: Buffer.from(bytes).toString('base64') });
+  }
+  return rules;
 }
 
 export interface Reading {

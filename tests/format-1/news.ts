@@ -39,7 +39,8 @@ export async function writeNews(device: Device) {
   await device.call('memory_create', { content: 'The till prints receipts', project: 'till' });
   await device.call('projects_merge', { from: 'till', into: 'kiosk' });
   await device.call('projects_rename', { from: 'kiosk', to: 'stand' });
-  await device.call('memory_update', { memory_id: change.number, move_to: 'kiosk' });
+  const moved = await add('The scanner reads barcodes');
+  await device.call('memory_update', { memory_id: moved.number, move_to: 'kiosk' });
 
   write((tx) => tx.anchor(note.uid, NOTE, ANCHORED));
 
@@ -66,7 +67,7 @@ export async function expectNewsApplied(device: Device) {
   deepEqual(device.store.anchors.of([uid]).get(uid), ANCHORED);
   equal(branch?.branch, 'vips');
   deepEqual(outdated, [{ text: OUTDATED, replaced_by: find('libvips').id }]);
-  for (const text of ['no keyboard', 'receipts', 'libvips']) equal(find(text).project, 'stand');
+  for (const text of ['no keyboard', 'receipts', 'barcodes']) equal(find(text).project, 'stand');
   equal(find('Sendmail').superseded, true);
   deepEqual(
     find('Postmark')

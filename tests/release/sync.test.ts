@@ -215,7 +215,9 @@ test('random work on both, with rare syncs, loses nothing', async () => {
         if (!older || !newer || a === b) continue;
         const quote = { text: older.content.split(/(?<=\.) /)[0], start: 0 };
         fresh.store.log.write({ request: fresh.newId(), tool: 'news' }, (tx) =>
-          tx.mark(older.uid, newer.uid, quote, STANDINGS[n % STANDINGS.length]),
+          tx.mark(older.uid, [
+            { ...quote, by: newer.uid, standing: STANDINGS[n % STANDINGS.length] },
+          ]),
         );
       } else await attempt(...STEPS[kind](a, b, n));
     }

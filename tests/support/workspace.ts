@@ -1,22 +1,14 @@
 /** A real repository with files in it, and a store that is called from there as the bridge calls. */
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { projectOf } from '../../bridge/project';
 import { Inspector } from '../../bridge/repository/inspector';
 import { resultOf } from '../../src/lib/shared/calls';
 import { answer, remoteRepository } from '../../src/lib/shared/repository';
 import { createWorld } from './checkouts';
-import { git, makeFolder } from './git';
+import { git, makeFolder, write } from './git';
 
 type Files = Record<string, string | Uint8Array>;
 type World = ReturnType<typeof createWorld>;
-
-export function writeFiles(folder: string, files: Files) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-}
 
 /** An agent that stays in one folder, with all that its process keeps between calls. */
 export function agentIn(device: ReturnType<World['device']>, folder: string, env = {}) {
@@ -32,7 +24,7 @@ export function agentIn(device: ReturnType<World['device']>, folder: string, env
     return device.call(tool, args, request, { repository });
   };
   const commit = (files: Files = {}, message = 'change') => {
-    writeFiles(folder, files);
+    write(folder, files);
     git(folder, 'add', '-A');
     git(folder, 'commit', '--allow-empty', '-m', message);
   };
@@ -44,7 +36,7 @@ export function agentIn(device: ReturnType<World['device']>, folder: string, env
     commit,
     get,
     git: (...args: string[]) => String(git(folder, ...args)).trim(),
-    write: (files: Files) => writeFiles(folder, files),
+    write: (files: Files) => write(folder, files),
     at: (path: string) => join(folder, path),
     note: async (content: string, args = {}): Promise<number> =>
       (await call('create', { content, ...args })).memory.id,

@@ -14,6 +14,7 @@ import type { Failure } from '../shared/errors';
 import type { Batch, VectorRecord, VersionVector } from '../shared/batch';
 import type { SyncChange, SyncStatus } from '../shared/sync';
 import type { Outcome, Request } from '../shared/calls';
+import type { KeptCheck } from '../shared/check';
 import type { Inquiry } from '../shared/repository';
 
 export const SOCKET_PATH = '/ws';
@@ -55,6 +56,8 @@ export interface HubStatus {
   /** The command that starts `memora mcp` on this machine. */
   mcpCommand: string[];
   problem?: Failure;
+  /** The last check of each checkout. Only engines are told. */
+  checks?: KeptCheck[];
 }
 
 export type Receipt = Pick<Batch, 'replica' | 'seq' | 'voided'>;

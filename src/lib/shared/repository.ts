@@ -83,10 +83,28 @@ export interface Progress {
   tip?: string;
 }
 
+/** A file that a client reads as rules, with the folders and globs that it holds for. */
+export interface RuleFile {
+  path: string;
+  scope: string[];
+  /** Base64. */
+  data: string;
+}
+
+export interface NamedLine {
+  file: string;
+  /** Counted from 1. */
+  line: number;
+  names: Names;
+}
+
 /** Each answer has one entry for each that was asked about. It is null if there is no checkout after all. */
 export interface Repository {
   anchor(notes: Unanchored[]): Promise<Anchored[] | null>;
   drift(notes: Anchored[]): Promise<Drifted[][] | null>;
+  survey(nothing: null): Promise<{ folder: string; ruleFiles: RuleFile[] } | null>;
+  /** What the lines name that the checkout once had. */
+  missing(lines: NamedLine[]): Promise<Drifted[][] | null>;
   /** `own` is the work of the checkout itself, or null on the default branch. */
   branches(asked: {
     works: Work[];
@@ -104,6 +122,8 @@ export function remoteRepository(ask: (inquiry: Inquiry) => Promise<never>): Rep
   return {
     anchor: (argument) => ask({ method: 'anchor', argument }),
     drift: (argument) => ask({ method: 'drift', argument }),
+    survey: (argument) => ask({ method: 'survey', argument }),
+    missing: (argument) => ask({ method: 'missing', argument }),
     branches: (argument) => ask({ method: 'branches', argument }),
   };
 }

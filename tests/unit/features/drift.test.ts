@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { git, makeRepository } from '../../support/git';
+import { git, makeRepository, write } from '../../support/git';
 import { archiveOf, bring } from '../../support/transfer';
-import { agentIn, createWorkspace, writeFiles } from '../../support/workspace';
+import { agentIn, createWorkspace } from '../../support/workspace';
 
 const RETRY = `import { sleep } from './sleep';
 
@@ -276,7 +276,7 @@ describe('bad input', () => {
       ...FILES,
       'settings.py': "DB_PASSWORD = env('DB')\nPOOL_SIZE = 5\n",
     });
-    writeFiles(w.world.at('outside'), { 'keys.py': 'OUTER_KEY = 1\n' });
+    write(w.world.at('outside'), { 'keys.py': 'OUTER_KEY = 1\n' });
     symlinkSync(w.world.at('outside'), w.at('linked'));
     symlinkSync(w.world.at('outside/keys.py'), w.at('keys.py'));
     w.commit({ '.env': 'STRIPE_MODE=live\n', 'build/out.js': 'const BUILT_AT = 1;' });
@@ -378,6 +378,8 @@ describe('bad input', () => {
     rmSync(w.at('src/cart.py'));
     expect(await here.drift(id)).toEqual(gone('src/cart.py'));
     expect(await here.drift(global)).toBeUndefined();
+    await there.call('update', { memory_id: id, confirm: true });
+    expect(await there.drift(id)).toBeUndefined();
   });
 
   test('calls go on without git, before the first commit and with a damaged index', async () => {

@@ -20,7 +20,9 @@ async function withStandIns() {
   const [note, change] = [1, second].map((id) => r.store.present.require(id));
   r.store.log.write({ request: 'marks', tool: 'test' }, (tx) => {
     for (const text of [QUOTED, LATER])
-      tx.mark(note.uid, change.uid, { text, start: note.content.indexOf(text) }, 'outdated');
+      tx.mark(note.uid, [
+        { by: change.uid, text, start: note.content.indexOf(text), standing: 'outdated' },
+      ]);
   });
   await r.add(`The staging password is ${STAND_IN}`);
   await r.add('The staging password is in the vault');

@@ -16,6 +16,10 @@ export function isAboutCheckout(call: Call, { project, metadata }: Memory): bool
   return project === call.project && project !== GLOBAL_PROJECT && metadata.type !== DOCUMENT_ROOT;
 }
 
+export function areOfOneRepository(a: Anchored, b: Anchored): boolean {
+  return a.marks.some((mark) => b.marks.includes(mark));
+}
+
 /**
  * The anchors of some notes, by uid. Those that have none yet get them now. `due` says which others
  * are looked at again: all that were `written` just now, or those with `pending` names.
@@ -39,9 +43,10 @@ export async function anchorsOf(
     open.map(({ names, writtenAt }) => ({ names, writtenAt })),
   );
   if (!found) return held;
-  const made = open.map(({ memory }, place): [Memory, Anchored] => {
-    const earlier = due === 'pending' ? (held.get(memory.uid)?.anchors ?? []) : [];
-    return [memory, { ...found[place]!, anchors: [...earlier, ...found[place]!.anchors] }];
+  const made = open.flatMap(({ memory }, place): [Memory, Anchored][] => {
+    const [fresh, earlier] = [found[place]!, due === 'pending' ? held.get(memory.uid) : undefined];
+    if (earlier && !areOfOneRepository(earlier, fresh)) return [];
+    return [[memory, { ...fresh, anchors: [...(earlier?.anchors ?? []), ...fresh.anchors] }]];
   });
   for (let start = 0; start < made.length; start += NOTES_PER_WRITE) {
     if (start > 0) await pause();
@@ -66,10 +71,10 @@ function keep(call: Call, made: [Memory, Anchored][], before: Map<string, Anchor
   });
 }
 
-/** Looks for the names that calls in a large checkout had no time for. */
-export async function catchUp(call: Call): Promise<{ notes: number }> {
+/** Looks for the names that calls in a large checkout had no time for. With `all`, no note is left unmet. */
+export async function catchUp(call: Call, all: boolean): Promise<{ notes: number }> {
   const waiting = call.store.present.select(
-    allOf(HAS_PENDING_NAMES, inProject(call.project), CURRENT),
+    allOf(!all && HAS_PENDING_NAMES, inProject(call.project), CURRENT),
   );
   await anchorsOf(call, waiting, 'pending');
   return { notes: waiting.length };

@@ -7,7 +7,7 @@ import type { Anchored, Drift, Drifted } from '../../shared/repository';
 import { namesIn } from '../../text/code-names';
 import { Redactor, redactPart } from '../../text/redact';
 import type { Call } from '../call';
-import { anchorsOf, isAboutCheckout } from './anchors';
+import { anchorsOf, areOfOneRepository, isAboutCheckout } from './anchors';
 import { standingsOfNotes } from './branches';
 
 /** By uid, for the notes that have any. */
@@ -85,6 +85,7 @@ export async function confirmed(call: Call, memory: Memory): Promise<Anchored> {
   }
   const held = store.anchors.of([memory.uid]).get(memory.uid);
   const [drifted = []] = (held && (await repository?.drift([held]))) || [];
+  if (held && drifted.length === 0 && !areOfOneRepository(held, fresh)) return fresh;
   const followed = (held?.anchors ?? []).flatMap((anchor) => {
     const drift = drifted.find(({ name }) => name === anchor.name);
     return drift ? (drift.current ?? []) : anchor;

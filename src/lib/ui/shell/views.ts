@@ -1,6 +1,7 @@
 import Transfer from '@lucide/svelte/icons/arrow-down-up';
 import Chart from '@lucide/svelte/icons/chart-no-axes-column';
 import FileText from '@lucide/svelte/icons/file-text';
+import FolderGit from '@lucide/svelte/icons/folder-git-2';
 import History from '@lucide/svelte/icons/history';
 import Inbox from '@lucide/svelte/icons/inbox';
 import Layers from '@lucide/svelte/icons/layers';
@@ -30,6 +31,7 @@ export const VIEWS: View[] = [
   { href: '/review', name: 'Review', icon: Inbox, key: 'r', count: 'review' },
   { href: '/work', name: 'TODOs and issues', icon: ListTodo, key: 'w', count: 'work' },
   { href: '/documents', name: 'Documents', icon: FileText, key: 'd', count: 'documents' },
+  { href: '/check', name: 'Check', icon: FolderGit, key: 'e', minor: true },
   { href: '/statistics', name: 'Statistics', icon: Chart, key: 's', minor: true },
   { href: '/transfer', name: 'Import and export', icon: Transfer, key: 'i', minor: true },
   { href: '/trash', name: 'Trash', icon: Trash, key: 'x', count: 'trash', minor: true },
