@@ -2,16 +2,22 @@
 # Trains the shipped adapter and writes static/judge. After an interruption, run it again.
 set -eu
 cd "$(dirname "$0")"
+mkdir -p runs/one-liners
+
+# The start is the first release's judge, which knows one-line facts. That commit can train it anew.
+if [ ! -f runs/one-liners/adapter.safetensors ]; then
+  for file in judge.onnx recipe.onnx; do
+    git show "ccaf4ee:static/judge/$file" >"runs/one-liners/$file"
+  done
+  python -m judge.recover runs/one-liners runs/one-liners/adapter.safetensors
+fi
 
 stage() {
-  run="runs/$1"
-  shift
-  [ -f "$run/adapter.safetensors" ] || python -m judge.train "$run" "$@"
+  run="runs/$1" start="runs/$2/adapter.safetensors"
+  shift 2
+  [ -f "$run/adapter.safetensors" ] || python -m judge.train "$run" --start "$start" "$@"
 }
 
-stage first --files '[a-h]-*' --epochs 2 --rate 3e-3
-stage second --files '[a-m]*' --start runs/first/adapter.safetensors --epochs 2 --rate 2.5e-3 --seed 1
-stage third --start runs/second/adapter.safetensors --focus --epochs 3 --rate 2e-3 --seed 2
-# The mean of the last two makes fewer confident errors than either.
-python -m judge.average runs/judge.safetensors runs/second/adapter.safetensors runs/third/adapter.safetensors
-python -m judge.export runs/judge.safetensors
+stage first one-liners --files '[q-z]-*' --mix 0.25 1 0.6 --epochs 2 --rate 2.5e-3
+stage second first --focus --mix 0.12 1 0.45 --epochs 2 --rate 1.8e-3 --seed 1
+python -m judge.export runs/second/adapter.safetensors
