@@ -64,16 +64,22 @@ export const naturalNotes = {
       .slice(0, chars),
 };
 
-/** Stores the notes up to `size`, and waits until they are embedded. Gives how many that took. */
-export async function fill(agent: Agent, size: number): Promise<number> {
+/** Writes memories until there are `size`, and gives how many that took. */
+export async function create(agent: Agent, size: number): Promise<number> {
   const { total_memories: held } = await agent.call('memory_stats', {});
   for (let from = held; from < size; from += LIMITS.entriesPerBatch) {
     const length = Math.min(LIMITS.entriesPerBatch, size - from);
     const entries = Array.from({ length }, (_, index) => ({ content: note(from + index) }));
     await agent.call('memory_create_batch', { entries });
   }
-  await agent.settle();
   return Math.max(0, size - held);
+}
+
+/** The same, and waits until all are embedded. */
+export async function fill(agent: Agent, size: number): Promise<number> {
+  const added = await create(agent, size);
+  await agent.settle();
+  return added;
 }
 
 let asked = 0;

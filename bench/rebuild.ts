@@ -1,15 +1,21 @@
 /** Upgrades a store of the first release, and kills the browser halfway through the rebuild. */
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { withHub, type HubClient } from '../bridge/client';
 import { readConfig } from '../bridge/config';
 import { findHub } from '../bridge/connect';
 import { MemoraError } from '../src/lib/shared/errors';
-import { fill, question } from './corpus';
+import { create, question } from './corpus';
 import { Home, type Agent } from './home';
 import { timed } from './report';
 
-const MEMORIES = Number(process.argv[2] ?? 10_000);
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  // Embedding is most of the time that it takes to fill a store, and a rebuild leaves vectors alone.
+  options: { unembedded: { type: 'boolean', default: false } },
+});
+const MEMORIES = Number(positionals[0] ?? 10_000);
 const KILL_AT_PERCENT = 50;
 const POLL_MS = 200;
 
@@ -59,7 +65,10 @@ const home = await Home.create();
 try {
   const { entry } = home;
   home.entry = join(process.env.MEMORA_RELEASE!, 'dist/bridge/memora.js');
-  await fill(await home.agent(), MEMORIES);
+  const filler = await home.agent();
+  await create(filler, MEMORIES);
+  if (!values.unembedded) await filler.settle();
+  const before = await filler.call('memory_stats', {});
   await home.stop();
 
   home.entry = entry;
@@ -71,7 +80,8 @@ try {
   show('Calls that were told the progress', waits.length - 1);
   show('The longest wait for any reply', seconds(Math.max(...waits)));
   const { total_memories, pending } = await agent.call('memory_stats', {});
-  show('Memories afterwards, and those to embed again', `${total_memories}, ${pending}`);
+  show('Memories afterwards', total_memories);
+  show('Those not embedded, before and afterwards', `${before.pending}, ${pending}`);
   const { status } = await agent.call('memory_verify_integrity', {});
   show('The tables, checked against the log', status);
   if (total_memories !== MEMORIES || status !== 'ok') process.exitCode = 1;
