@@ -19,5 +19,5 @@ stage() {
 }
 
 stage first one-liners --files '[q-z]-*' --mix 0.25 1 0.6 --epochs 2 --rate 2.5e-3
-stage second first --focus --mix 0.12 1 0.45 --epochs 2 --rate 1.8e-3 --seed 1
+stage second first --focus --mix 0.12 1 0.5 --epochs 1 --rate 1.6e-3 --seed 1
 python -m judge.export runs/second/adapter.safetensors
