@@ -23,8 +23,10 @@ const DECLARES =
   'function|func|fun|fn|def|defp|defn|defun|defmodule|defmacro|define|macro_rules!|sub|proc|procedure|' +
   'class|struct|enum|union|interface|trait|protocol|object|record|module|type|data|message|service|rpc|' +
   'TABLE|table|VIEW|view|FUNCTION|PROCEDURE';
+/** Its brackets must pair up. If it could end at any `>`, a line of markup would take hours to match. */
+const GENERIC = '<(?:[^<>=]|<(?:[^<>=]|<[^<>=]*>)*>)*>';
 /** Modifiers and types, as in `public static Map<A, B>`. */
-const LEAD = String.raw`(?:[\p{L}_@][\p{L}\p{N}_.:$]*(?:<[^=(){}]*>|\([\w" ]*\))?[\[\]?*&]*\s+[*&]*){0,6}?`;
+const LEAD = String.raw`(?:[\p{L}_@][\p{L}\p{N}_.:$]*(?:${GENERIC}|\([\w" ]*\))?[\[\]?*&]*\s+[*&]*){0,6}?`;
 /** In `struct cart *load(…)` and `enum class Color`, the name comes later. */
 const NO_TYPE = String.raw`(?!(?:struct|enum|union)\s+\w+[\s*]+\w+\s*[(;=[]|\w+\s+(?:${DECLARES})\s+\w)`;
 const STARTS = [

@@ -42,6 +42,7 @@ test.each([
   ["import { loadCart } from './cart';", undefined],
   ['// function loadCart() {', undefined],
   ['  count == MAX_ITEMS', undefined],
+  ['a<b> '.repeat(99), undefined],
 ])('%s defines %s', (line, name) => {
   expect(definedBy(line, '')?.name).toBe(name);
 });
