@@ -17,6 +17,9 @@ const PHRASE =
 const ASSIGNMENT =
   /["'`*\]]{0,3}(?:,?\s{1,40}"?value"?[ ]?[:=]|[ \t]{0,40}(?::=|=>|->|→|\?=|[:=]{1,3}|(?<=\w)>)|(?<=["']),(?= ?["'])|(?<=set\w{1,30})\((?=["']))(?:\*\*(?=\s))?[ \t]{0,40}(?:(?<=:\*{0,2} ?)(?:[|>]-?)?\r?\n\s{0,40}(?:```\w{0,9}\s{1,9})?(?=\S{1,500}[ \t]{0,9}(?:\r?\n|$)))?/y;
 
+/** What one passes to a function or a program, as in "pass `timeout=30`". */
+const ARGUMENT = /^-{0,2}[a-z][a-z_-]*=/;
+
 /** What stands between `auth` and the password in `auth=("ada", "X")`. */
 const USER_AND_PASSWORD = /(?: ?[=:] ?)?[([]["'][^"'\n]{1,80}["'], ?(?=["'])/y;
 
@@ -69,7 +72,9 @@ export function* findNamed(text: string): Generator<Finding> {
     if (!role) continue;
     // By itself, "pass" is mostly a verb.
     const isVerb = role === 'password' && name.toLowerCase() === 'pass';
-    const found = [...valuesAfter(text, { start, end }, role, isVerb ? 1 : undefined)];
+    const found = [...valuesAfter(text, { start, end }, role, isVerb ? 1 : undefined)].filter(
+      (span) => !isVerb || !ARGUMENT.test(text.slice(span.start, span.end)),
+    );
     yield* found.length > 0 || value || isVerb
       ? found
       : valueAhead(text, lastNamed.get(role) ?? 0, { start, end }, role);
