@@ -50,6 +50,7 @@ export class ScriptedModels implements Models {
       duplicate: 0.9,
       extension: 0.9,
       update: 0.9,
+      further: 0.98,
       contradiction: 0.7,
       suspect: 0.2,
       foreign: 0.97,

@@ -22,6 +22,7 @@ GATES = {
     "duplicate": 0.9,
     "extension": 0.9,
     "update": 0.85,
+    "further": 0.98,
     "contradiction": 0.7,
     "suspect": 0.05,
     "foreign": 0.95,

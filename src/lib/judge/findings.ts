@@ -48,10 +48,12 @@ function findingOf(
   while (joins(to + 1)) to += 1;
 
   const suspected = peak.update >= peak.contradiction ? 'update' : 'contradiction';
+  // To hide words, it must be sure that these are the ones. A contradiction hides nothing.
+  const inWords = suspected === 'update' ? peak.update : 2 * peak.contradiction;
   return {
     suspected,
     // It takes the stored words, some words of the fact and the pair as a whole to agree.
-    confidence: Math.min(peak[suspected], odds[suspected], 2 * cause[suspected]),
+    confidence: Math.min(inWords, odds[suspected], 2 * cause[suspected]),
     conflict: conflictOf(peak),
     quote: quoteOf(content, covering(claims.slice(from, to + 1))),
     statement: quoteOf(content, covering(clauses)),

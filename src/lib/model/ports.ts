@@ -57,6 +57,8 @@ export interface JudgeCard {
     duplicate: number;
     extension: number;
     update: number;
+    /** For the same words of a fact to retire something in a second memory. */
+    further: number;
     contradiction: number;
     suspect: number;
     /** The least for hiding anything in a language other than English. */

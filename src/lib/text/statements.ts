@@ -20,9 +20,12 @@ const TITLE = /^\s*#{1,6} /;
 const LEAD_IN = /:[*_]{0,2}\s?$/;
 
 const REASON = 'because|weil';
-const JOINTS = `${REASON}|and|but|so|with|which|while|since|until|und|aber|mit|sodass`;
+/** "With a 30 minute TTL" adds a claim, while "with webpack" ends one. */
+const ADDITION = String.raw`with(?= (?:an?|no|\d+) )|mit(?= (?:eine[mr]|\d+) )`;
+const JOINTS = `${REASON}|${ADDITION}|and|but|so|which|while|since|until|und|aber|sodass`;
 const CLAUSE_END = new RegExp(`(?<=[,;:.])\\s+|(?<!\\s)\\s+(?=[-–—]+\\s|(?:${JOINTS})\\s)`, 'gu');
 const OPENS_REASON = new RegExp(`^(?:${REASON})\\s`, 'u');
+const OPENS_WITH_JOINT = new RegExp(`^(?:${JOINTS})\\s`, 'u');
 const LEAST_WORDS = 3;
 
 /** The text at the same length, with nothing left at which to cut wrongly. */
@@ -57,14 +60,22 @@ export function sentences(text: string): string[] {
 export function clausesIn(text: string, statement: Span): Span[] {
   const sentence = text.slice(statement.start, statement.end);
   if (/^(?:\||```|~~~)/.test(sentence)) return [statement];
-  const isClaim = (from: number, to?: number): boolean =>
-    sentence.slice(from, to).split(/\s+/, LEAST_WORDS).length === LEAST_WORDS;
+  const isClaim = (from: number, to?: number): boolean => {
+    const part = sentence.slice(from, to);
+    const least = LEAST_WORDS + Number(OPENS_WITH_JOINT.test(part) && !givesReason(part));
+    return part.split(/\s+/, least).length === least;
+  };
   const clauses: Span[] = [];
   let start = 0;
-  for (const { 0: gap, index } of masked(sentence).matchAll(CLAUSE_END)) {
-    if (!isClaim(start, index) || !isClaim(index + gap.length)) continue;
+  const gaps = [...masked(sentence).matchAll(CLAUSE_END)];
+  for (const [place, { 0: gap, index }] of gaps.entries()) {
+    const from = index + gap.length;
+    // In "per store and category, …" the joint ends a list. After a comma it opens a clause.
+    const isBare = !/[,;:.]/.test(sentence[index - 1]!);
+    const to = isBare ? gaps[place + 1]?.index : undefined;
+    if (!isClaim(start, index) || !isClaim(from, to)) continue;
     clauses.push({ start: statement.start + start, end: statement.start + index });
-    start = index + gap.length;
+    start = from;
   }
   return [...clauses, { start: statement.start + start, end: statement.end }];
 }

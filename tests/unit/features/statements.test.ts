@@ -41,6 +41,19 @@ describe('a note that changes one statement of another', () => {
     expect(await r.listed()).toEqual([1, 2]);
   });
 
+  test('only suspects it of changing a second memory too', async () => {
+    const r = createReplica();
+    const other = 'Avatars are rendered by GraphicsMagick.';
+    await r.add(NOTE);
+    await r.add(other);
+    r.models.rule('ImageMagick', 'libvips', 'update', 0.97);
+    r.models.rule('GraphicsMagick', 'libvips', 'update', 0.95);
+    expect(await r.absorb('Thumbnails are rendered by libvips now.')).toMatchObject({
+      retired: [{ id: 1, text: RENDER }],
+      suspects: [{ id: 2, text: other }],
+    });
+  });
+
   test('leaves it out of every text that an agent is shown', async () => {
     const r = await changed();
     const as = { caller: 'person' };

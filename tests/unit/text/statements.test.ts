@@ -34,6 +34,17 @@ test.each([
   ],
   ['We use Redis, because it is there.', ['We use Redis,', 'because it is there.']],
   ['bumped pool to 8. worker still flaky', ['bumped pool to 8.', 'worker still flaky']],
+  [
+    'Dates are formatted with Moment, and prices go through Intl.',
+    ['Dates are formatted with Moment,', 'and prices go through Intl.'],
+  ],
+  [
+    'We forecast per store and category, and retrain it weekly.',
+    ['We forecast per store and category,', 'and retrain it weekly.'],
+  ],
+  ['The app is bundled with webpack 5.', ['The app is bundled with webpack 5.']],
+  ['The shop is in English and Welsh only.', ['The shop is in English and Welsh only.']],
+  ['The disk was full, and so we moved it.', ['The disk was full,', 'and so we moved it.']],
   ['Retries: three and no more', ['Retries: three and no more']],
   ['Always run `make a, b and c d e` first', ['Always run `make a, b and c d e` first']],
 ])('the clauses of %j', (text, expected) => {

@@ -6,7 +6,7 @@ import type { JudgeCard, Label } from '../../model/ports';
 import { groupBy } from '../../shared/group';
 import { describeChange, sharedWords } from '../../text/differences';
 import type { Candidate } from './candidates';
-import { covers, weigh, whyNoRepeat, type Compared, type Weighed } from './weigh';
+import { covers, weigh, weighAll, whyNoRepeat, type Compared, type Weighed } from './weigh';
 
 /** What is done about one match. */
 export interface Step {
@@ -56,6 +56,8 @@ const PRECEDENCE: Step['act'][] = ['supersede', 'contradict', 'outdate', 'link']
 const MAX_SUSPECTS = 3;
 const MAX_DOUBTS = 2;
 const MAX_PLAIN_LINKS = 2;
+/** Most of the judge's examples allow both `related` and `new`, and it leans to the first. */
+const UNRELATED = 0.25;
 
 export function outcomeOf(plan: Plan): (typeof OUTCOMES)[keyof typeof OUTCOMES] {
   return OUTCOMES[plan.steps[0]?.act ?? 'create'];
@@ -110,7 +112,7 @@ export function retiring(match: Candidate, quotes?: Quote[]): Pick<Step, 'act' |
 }
 
 export function planJudged(fact: Draft, comparisons: Compared[], card: JudgeCard): Plan {
-  const weighed = comparisons.map((compared) => ({ compared, found: weigh(fact, compared, card) }));
+  const weighed = weighAll(fact, comparisons, card);
   const all = weighed
     .flatMap(({ compared: { match }, found }) => found.map((finding) => ({ ...finding, match })))
     .sort((a, b) => b.conflict - a.conflict);
@@ -220,7 +222,7 @@ function stepFor(
   }
   if (covers('extension', fact, compared, card))
     return step({ act: 'supersede' }, odds.extension, describeChange(pair.stored, pair.fact));
-  if (opinion?.label === 'new' || (odds.new > 0.5 && opinion?.label !== 'related'))
+  if (opinion?.label === 'new' || (odds.new > UNRELATED && opinion?.label !== 'related'))
     return undefined;
   if (found[0]?.objection) return step({ act: 'link' }, odds.related, changeIn(found[0]));
   if (odds.duplicate > 0.5 && !opinion) {

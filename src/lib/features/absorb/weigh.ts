@@ -8,6 +8,7 @@ import { isClosed, isWork } from '../../model/items';
 import { liveText } from '../../model/lineage';
 import type { Draft } from '../../model/payloads';
 import type { JudgeCard } from '../../model/ports';
+import { groupBy } from '../../shared/group';
 import type { Candidate } from './candidates';
 
 export type Compared = Comparison<Candidate>;
@@ -45,6 +46,26 @@ export function whyNoRepeat(fact: Draft, match: Candidate): string | null {
   return (
     barrier(fact, match) ?? againstSkipping(liveText(match), withoutSource(fact.content, match))
   );
+}
+
+/** One change seldom bears on two memories, so in all but the likeliest it is mostly a suspect. */
+export function weighAll(
+  fact: Draft,
+  comparisons: Compared[],
+  card: JudgeCard,
+): { compared: Compared; found: Weighed[] }[] {
+  const weighed = comparisons.map((compared) => ({ compared, found: weigh(fact, compared, card) }));
+  const likeliestFirst = weighed
+    .flatMap(({ compared, found }) => found.map((finding) => ({ compared, finding })))
+    .sort((a, b) => b.finding.conflict - a.finding.conflict);
+  for (const same of groupBy(likeliestFirst, ({ finding }) => finding.cause.start).values()) {
+    for (const { compared, finding } of same) {
+      const isFurther = compared !== same[0]!.compared && !compared.opinion;
+      if (isFurther && finding.answer === 'retire' && finding.confidence < card.gates.further)
+        finding.answer = 'suspect';
+    }
+  }
+  return weighed;
 }
 
 export function weigh(fact: Draft, comparison: Compared, card: JudgeCard): Weighed[] {
