@@ -9,8 +9,9 @@ import { isInside, type Tracked, type Worktree } from './worktree';
 
 /** So much of a sketch makes a new file the old one, as half of its lines do for git. */
 const LEAST_RESEMBLANCE = 0.6;
-/** Up to so many changed files are read for where a file or a symbol went. */
+/** Up to so many changed files are read for where a symbol went, and the last new ones for a file. */
 const MAX_READ = 2_000;
+const MAX_ADDED = 200;
 const MAX_CODE_LINES = 400;
 
 /** Null for an anchor that holds. `lost` is one that is not where it was. */
@@ -109,6 +110,8 @@ async function definersAmong(tree: Worktree, changes: Changes, names: string[]):
 
 /** Looks for what is no longer where it was. */
 class Search {
+  #added: [string, Source | undefined][] | undefined;
+
   constructor(
     private readonly tree: Worktree,
     private readonly changes: Changes,
@@ -148,15 +151,12 @@ class Search {
     // Git sees no rename that is not staged, that takes two commits, or that changes much.
     const namesakes = changes.added.endingIn(posix.basename(path)).filter((one) => tree.stat(one));
     if (!sketch) return namesakes.length === 1 ? namesakes[0] : undefined;
-    const likeness = (other: string): number => tree.read(other)?.resembles(sketch) ?? 0;
-    return [...namesakes, ...this.#newest()]
-      .map((other) => ({ other, share: likeness(other) }))
+    const withText = (other: string): [string, Source | undefined] => [other, tree.read(other)];
+    this.#added ??= [...changes.added.paths].slice(-MAX_ADDED).map(withText);
+    return [...namesakes.map(withText), ...this.#added]
+      .map(([other, source]) => ({ other, share: source?.resembles(sketch) ?? 0 }))
       .filter(({ share }) => share >= LEAST_RESEMBLANCE)
       .sort((a, b) => b.share - a.share)[0]?.other;
-  }
-
-  #newest(): string[] {
-    return [...this.changes.added.paths].slice(-MAX_READ / 10);
   }
 
   /** Where most of a folder's files went, with the same paths below it. */

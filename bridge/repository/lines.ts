@@ -11,8 +11,10 @@ import { Removed } from './removed';
 import { GREP, partsOf } from './symbols';
 import type { Worktree } from './worktree';
 
-/** Each costs a search of all files as they were then. */
+/** Each costs a search of the files as they were then. */
 const MAX_COMMITS = 20;
+/** So many paths fit on any system's command line. */
+const MAX_NAMED_FILES = 200;
 const NO_SEARCH = true;
 
 /** When a line was written, and the commits whose code it can have meant. */
@@ -80,8 +82,7 @@ async function lostSymbols(
 ): Promise<Anchor[][]> {
   const nameOf = (symbol: string): string => partsOf(symbol).name;
   const grep = async (names: Set<string>, ...where: string[]): Promise<string[][]> => {
-    const output =
-      names.size > 0 ? await tree.git([...GREP, ...where, '--'], [...names].join('\n')) : '';
+    const output = names.size > 0 ? await tree.git([...GREP, ...where], [...names].join('\n')) : '';
     return fieldsOf(output, '\n')
       .map((hit) => hit.split('\0'))
       .filter(([path]) => holdsCode(path!));
@@ -95,7 +96,13 @@ async function lostSymbols(
     0,
     MAX_COMMITS,
   )) {
-    for (const [place, line = ''] of await grep(lost, commit)) {
+    // Only a file that has changed since can have had them.
+    const flags = ['-z', '--name-only', '--no-renames', '--diff-filter=DM', '--ignore-submodules'];
+    const changed = fieldsOf(await tree.git(['diff-index', ...flags, commit, '--']));
+    if (changed.length === 0) continue;
+    const among =
+      changed.length > MAX_NAMED_FILES ? [] : changed.map((path) => `:(literal)${path}`);
+    for (const [place, line = ''] of await grep(lost, commit, '--', ...among)) {
       const { name, rank = RANK.field } = definedBy(line) ?? {};
       if (rank > RANK.field) defined.set(`${commit} ${name}`, place!.slice(commit.length + 1));
     }

@@ -21,14 +21,15 @@ export async function check(call: Call, offset: number): Promise<Check & Paging 
     return { project, checked: { notes: 0, rule_files: 0 }, total: 0, findings: [], warning };
   }
   const rules = new RuleFiles(call, survey.ruleFiles);
-  await rules.check();
-
   const notes = store.present
     .select(allOf(inProject(project), CURRENT), { order: BY_NUMBER })
     .filter(({ metadata }) => !(isWork(metadata) && isClosed(metadata)))
     // The memory of a line that its file no longer has is about to be retired.
     .filter((memory) => !ruleLineOf(memory.metadata) || rules.placeOf(memory));
-  const drifts = await driftOf(call, notes, await anchorsOf(call, notes, 'pending'));
+  const [drifts] = await Promise.all([
+    anchorsOf(call, notes, 'pending').then((anchored) => driftOf(call, notes, anchored)),
+    rules.check(),
+  ]);
   const drifted = notes.filter(({ uid }) => drifts.has(uid));
   const standings = await standingsOfNotes(call, drifted);
   // A note from another branch speaks of other code.
