@@ -20,4 +20,5 @@ stage() {
 
 stage first one-liners --files '[q-z]-*' --mix 0.25 1 0.6 --epochs 2 --rate 2.5e-3
 stage second first --focus --mix 0.12 1 0.5 --epochs 1 --rate 1.6e-3 --seed 1
-python -m judge.export runs/second/adapter.safetensors
+stage third second --focus --files '[yz][ab]-*' --mix 0.22 1 0.15 --epochs 1 --rate 7e-4 --seed 2
+python -m judge.export runs/third/adapter.safetensors

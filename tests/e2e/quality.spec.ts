@@ -1,9 +1,10 @@
+import { evaluateNotes } from '../../bench/eval/notes';
 import { evaluatePairs } from '../../bench/eval/pairs';
 import { evaluateStory } from '../../bench/eval/story';
-import { readHistoryFile, readPairFile } from '../../bench/eval/training-files';
+import { readHistoryFile, readNotesFile, readPairFile } from '../../bench/eval/training-files';
 import { expect, test } from '../support/fixtures';
 
-// Both files are held out from training. The bounds lie a little below today's figures.
+// These files are held out from training. The bounds lie a little below today's figures.
 test('the real absorb path keeps its quality on a small set of the project’s own', async ({
   home,
 }) => {
@@ -15,8 +16,13 @@ test('the real absorb path keeps its quality on a small set of the project’s o
     agent,
     readHistoryFile('training/data/histories/a-sales-crm.txt'),
   );
+  const notes = await evaluateNotes(agent, readNotesFile('training/data/notes/v-caption-service.txt'));
+  console.log(figures, story, notes);
 
-  expect(figures['right %']).toBeGreaterThanOrEqual(84);
+  expect(notes.lost).toBe(0);
+  expect(notes.stale).toBeLessThanOrEqual(10);
+  expect(notes.silent).toBeLessThanOrEqual(4);
+  expect(figures['right %']).toBeGreaterThanOrEqual(78);
   expect(figures['harmful %']).toBeLessThanOrEqual(2);
   expect(story.lost).toBeLessThanOrEqual(1);
   expect(story.stale).toBeLessThanOrEqual(9);

@@ -19,12 +19,12 @@ from .recipe import PREPARED, TOKEN_TABLE
 STATIC = Path(__file__).parents[2] / "static" / "judge"
 TOLERANCE = 0.03
 GATES = {
-    "duplicate": 0.9,
+    "duplicate": 0.93,
     "extension": 0.9,
-    "update": 0.85,
-    "further": 0.98,
-    "contradiction": 0.7,
-    "suspect": 0.05,
+    "update": 0.8,
+    "further": 0.93,
+    "contradiction": 0.6,
+    "suspect": 0.03,
     "foreign": 0.95,
 }
 """Chosen on the validation split, harm first."""
