@@ -16,7 +16,10 @@ test('the real absorb path keeps its quality on a small set of the project’s o
     agent,
     readHistoryFile('training/data/histories/a-sales-crm.txt'),
   );
-  const notes = await evaluateNotes(agent, readNotesFile('training/data/notes/v-caption-service.txt'));
+  const notes = await evaluateNotes(
+    agent,
+    readNotesFile('training/data/notes/v-caption-service.txt'),
+  );
   console.log(figures, story, notes);
 
   expect(notes.lost).toBe(0);
