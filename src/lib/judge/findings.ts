@@ -12,6 +12,8 @@ export interface Finding {
   conflict: number;
   /** The clauses in dispute. */
   quote: Quote;
+  /** Those, with the clauses beside them that may be in dispute too. */
+  wider: Quote;
   /** The statement that they are a part of. */
   statement: Quote;
   /** The statement of the fact that disputes them. */
@@ -20,6 +22,8 @@ export interface Finding {
 
 /** A clause goes with its neighbour in dispute from this share of that one's probability. */
 const SAME_CLAIM = 0.5;
+/** From this share it is worth asking about. */
+export const PERHAPS_SAME_CLAIM = 0.1;
 
 /** The likeliest first, and one for each statement. */
 export function findingsOf(fact: string, comparison: Comparison): Finding[] {
@@ -41,11 +45,14 @@ function findingOf(
   if (claims.length === 0) return undefined;
 
   const peak = strongest(claims);
-  const joins = (place: number): boolean =>
-    claims[place] !== undefined && conflictOf(claims[place]) >= SAME_CLAIM * conflictOf(peak);
-  let [from, to] = [claims.indexOf(peak), claims.indexOf(peak)];
-  while (joins(from - 1)) from -= 1;
-  while (joins(to + 1)) to += 1;
+  const withNeighbours = (share: number): Quote => {
+    const joins = (place: number): boolean =>
+      claims[place] !== undefined && conflictOf(claims[place]) >= share * conflictOf(peak);
+    let [from, to] = [claims.indexOf(peak), claims.indexOf(peak)];
+    while (joins(from - 1)) from -= 1;
+    while (joins(to + 1)) to += 1;
+    return quoteOf(content, covering(claims.slice(from, to + 1)));
+  };
 
   const suspected = peak.update >= peak.contradiction ? 'update' : 'contradiction';
   // To hide words, it must be sure that these are the ones. A contradiction hides nothing.
@@ -55,7 +62,8 @@ function findingOf(
     // It takes the stored words, some words of the fact and the pair as a whole to agree.
     confidence: Math.min(inWords, odds[suspected], 2 * cause[suspected]),
     conflict: conflictOf(peak),
-    quote: quoteOf(content, covering(claims.slice(from, to + 1))),
+    quote: withNeighbours(SAME_CLAIM),
+    wider: withNeighbours(PERHAPS_SAME_CLAIM),
     statement: quoteOf(content, covering(clauses)),
     cause: quoteOf(fact, cause),
   };

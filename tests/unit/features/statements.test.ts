@@ -41,6 +41,19 @@ describe('a note that changes one statement of another', () => {
     expect(await r.listed()).toEqual([1, 2]);
   });
 
+  test.each([
+    [0.99, ['Carts are kept in Redis'], ['with a 30 minute TTL.']],
+    [0.7, [], ['Carts are kept in Redis with a 30 minute TTL.']],
+  ])('at %d, asks about a clause that may go with it', async (confidence, retired, suspects) => {
+    const r = createReplica();
+    await r.add('Carts are kept in Redis with a 30 minute TTL.');
+    r.models.rule('TTL', 'DynamoDB', 'update', 0.2);
+    r.models.rule('Redis', 'DynamoDB', 'update', confidence);
+    const decision = await r.absorb('Carts moved from Redis to DynamoDB.');
+    expect((decision.retired ?? []).map(({ text }) => text)).toEqual(retired);
+    expect(decision.suspects.map(({ text }) => text)).toEqual(suspects);
+  });
+
   test('only suspects it of changing a second memory too', async () => {
     const r = createReplica();
     const other = 'Avatars are rendered by GraphicsMagick.';

@@ -1,14 +1,15 @@
 /** What the judge's word on one stored text amounts to, once the guards have had theirs. */
 import { kindOf } from '../../model/kind-of';
 import type { Comparison } from '../../judge/compare';
-import { findingsOf, type Finding } from '../../judge/findings';
+import { findingsOf, PERHAPS_SAME_CLAIM, type Finding } from '../../judge/findings';
 import { againstRetiring, againstSkipping, barrier, gateFor } from '../../judge/guards';
 import { againstKinds, unmeasured, withoutSource } from '../../judge/guards';
 import { isClosed, isWork } from '../../model/items';
-import { liveText } from '../../model/lineage';
+import { liveText, quoteOf, spanOf } from '../../model/lineage';
 import type { Draft } from '../../model/payloads';
 import type { JudgeCard } from '../../model/ports';
 import { groupBy } from '../../shared/group';
+import { around, trimmed } from '../../text/spans';
 import type { Candidate } from './candidates';
 
 export type Compared = Comparison<Candidate>;
@@ -65,7 +66,29 @@ export function weighAll(
         finding.answer = 'suspect';
     }
   }
-  return weighed;
+  return weighed.map(({ compared, found }) => ({
+    compared,
+    found: found.flatMap((finding) => withNeighbours(compared.match.content, finding)),
+  }));
+}
+
+/** Clauses that may belong to a claim are quoted with a suspect, and are suspects beside a retired one. */
+function withNeighbours(content: string, finding: Weighed): Weighed[] {
+  const { answer, quote, wider, conflict } = finding;
+  if (answer === 'suspect') return [{ ...finding, quote: wider }];
+  if (answer !== 'retire') return [finding];
+  const rest = around(spanOf(wider), [spanOf(quote)]).flatMap(
+    (span) => trimmed(content, span) ?? [],
+  );
+  return [
+    finding,
+    ...rest.map((span): Weighed => ({
+      ...finding,
+      answer: 'suspect',
+      quote: quoteOf(content, span),
+      conflict: PERHAPS_SAME_CLAIM * conflict,
+    })),
+  ];
 }
 
 export function weigh(fact: Draft, comparison: Compared, card: JudgeCard): Weighed[] {
