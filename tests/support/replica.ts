@@ -48,6 +48,7 @@ export class ScriptedModels implements Models {
   async judge() {
     const gates = {
       duplicate: 0.9,
+      excerpt: 0.98,
       extension: 0.9,
       update: 0.9,
       further: 0.98,

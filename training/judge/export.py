@@ -20,6 +20,7 @@ STATIC = Path(__file__).parents[2] / "static" / "judge"
 TOLERANCE = 0.03
 GATES = {
     "duplicate": 0.93,
+    "excerpt": 0.98,
     "extension": 0.9,
     "update": 0.8,
     "further": 0.93,

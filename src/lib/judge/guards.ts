@@ -45,6 +45,9 @@ export function unmeasured({ stored, fact }: Pair, card: JudgeCard): string | un
   return [stored, fact].map(languageOf).find((code) => !card.languages.includes(code));
 }
 
+/** A fact of less than this share of a text's length can only repeat a part of it. */
+const EXCERPT = 0.6;
+
 /** The probability from which the judge's answer is acted on. */
 export function gateFor(
   answer: 'duplicate' | 'extension' | 'update' | 'contradiction',
@@ -54,8 +57,9 @@ export function gateFor(
   const { gates } = card;
   if (unmeasured(pair, card)) return Infinity;
   const english = [pair.stored, pair.fact].every((text) => languageOf(text) === 'en');
-  if (english || answer === 'contradiction') return gates[answer];
-  return Math.max(gates[answer], gates.foreign);
+  const isExcerpt = answer === 'duplicate' && pair.fact.length < EXCERPT * pair.stored.length;
+  const gate = gates[isExcerpt ? 'excerpt' : answer];
+  return english || answer === 'contradiction' ? gate : Math.max(gate, gates.foreign);
 }
 
 /** A fact that quotes a memory, without the number, date, age and author that say where it is from. */

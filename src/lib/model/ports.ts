@@ -55,6 +55,8 @@ export interface JudgeCard {
   /** The probability from which each answer is given. */
   gates: {
     duplicate: number;
+    /** For a fact to repeat a much longer text, in which most words can be found. */
+    excerpt: number;
     extension: number;
     update: number;
     /** For the same words of a fact to retire something in a second memory. */

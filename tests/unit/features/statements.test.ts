@@ -29,6 +29,16 @@ function follow(r, advice: string) {
 
 const BY_SECOND = [{ text: RENDER, replaced_by: 2 }];
 
+test.each([
+  [0.95, 'linked'],
+  [0.99, 'skipped'],
+])('at %d, a short line that seems to repeat a long note is %s', async (confidence, action) => {
+  const r = createReplica();
+  await r.add(NOTE);
+  r.models.rule('cold', 'cold', 'duplicate', confidence);
+  expect((await r.absorb('Originals go to the cold bucket.')).action).toBe(action);
+});
+
 describe('a note that changes one statement of another', () => {
   test('outdates that alone, and quotes it', async () => {
     const r = await changed();
