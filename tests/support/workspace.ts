@@ -15,7 +15,9 @@ export function agentIn(device: ReturnType<World['device']>, folder: string, env
   const project = projectOf(device.home, env, folder);
   const inspector = new Inspector(device.home, folder, project);
   const call = async (tool: string, args = {}, pace: 'hurried' | 'thorough' = 'hurried') => {
-    const own = inspector.repository(pace);
+    const paced = inspector.repository(pace);
+    // A hurried call gives up on branches after a time, and no test may depend on the clock.
+    const own = paced && { ...paced, branches: inspector.repository('thorough')!.branches };
     const sent = (value: unknown) => JSON.parse(JSON.stringify(value));
     const repository =
       own && remoteRepository(async (inquiry) => resultOf(sent(await answer(own, sent(inquiry)))));
