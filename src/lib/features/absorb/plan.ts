@@ -164,7 +164,9 @@ export function planJudged(fact: Draft, comparisons: Compared[], card: JudgeCard
   return {
     judge: (steps[0] ?? cleared)?.judge ?? card.name,
     steps,
-    confidence: steps[0]?.confidence ?? Math.min(1, ...comparisons.map(({ odds }) => odds.new)),
+    confidence:
+      steps[0]?.confidence ??
+      Math.min(1, ...comparisons.map(({ odds }) => odds.new + odds.related)),
     suspects,
     done: [...new Set(all.filter(({ answer }) => answer === 'close').map(({ match }) => match))],
   };
