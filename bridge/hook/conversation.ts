@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import type { Checkout } from '../../src/lib/shared/checkout';
 import { readState } from '../files';
 
-const VERSION = 1;
+const VERSION = 2;
 const KEEP_MS = 30 * 24 * 3_600_000;
 const MAX_SHOWN = 2_000;
 
@@ -13,8 +13,8 @@ interface State {
   version: number;
   /** Whether the agent's context holds the briefing. */
   briefed: boolean;
-  /** The memories that the agent's context holds. */
-  shown: number[];
+  /** The keys of what the agent's context holds. */
+  shown: string[];
   reminded: boolean;
   /** The transcript's size at the last reminder. Work before it has been reminded of. */
   remindedAt: number;

@@ -72,7 +72,7 @@ export async function respond(
     const notes = resultOf<ResultOf<'hook_briefing'>>(
       await client.call({ tool, args, project, caller: 'person' }, { repository }),
     );
-    shown.push(...notes.ids);
+    shown.push(...notes.keys);
     if (notes.text) texts.push(notes.text);
   };
 

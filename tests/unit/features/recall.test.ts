@@ -65,7 +65,7 @@ describe('a briefing', () => {
   });
 
   test('is empty for an empty project', async () => {
-    expect(await hook(createReplica(), 'hook_briefing')).toEqual({ text: '', ids: [] });
+    expect(await hook(createReplica(), 'hook_briefing')).toEqual({ text: '', ids: [], keys: [] });
   });
 
   test('keeps a note inside its line and its frame', async () => {
@@ -91,10 +91,11 @@ describe('a briefing', () => {
 describe('recall on a prompt', () => {
   test('gives what is current, with its marks, and only once', async () => {
     const r = await withHistory();
-    const recall = (prompt: string, shown: number[] = []) =>
+    const recall = (prompt: string, shown: string[] = []) =>
       hook(r, 'hook_recall', { prompt, shown });
-    expect((await recall('sessions live in redis')).ids).toEqual([2]);
-    expect((await recall('sessions live in redis', [2])).text).toBe('');
+    const { ids, keys } = await recall('sessions live in redis');
+    expect(ids).toEqual([2]);
+    expect((await recall('sessions live in redis', keys)).text).toBe('');
     expect((await recall('the admin port')).text).toContain('7010. [contradicted by #7]');
     expect((await recall('checkout hangs')).text).toContain('[open issue]');
     expect((await recall('oracle')).text).toBe('');

@@ -18,7 +18,7 @@ import { driftIfKnown, type Drifts } from '../repository/drift';
 import { estimateTokens } from '../results/paging';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
-import { bracketed, driftMarks, framed, marksOf, noteOf, quote, type Notes } from './notes';
+import { bracketed, driftMarks, framed, keysIn, marksOf, noteOf, quote, type Notes } from './notes';
 
 export const BRIEFING_TOKENS = 1_500;
 /** Decisions are looked for among so many of the most important and recent memories. */
@@ -84,10 +84,8 @@ function compose(call: Call, drifts: Drifts, only?: number[]): Notes {
     taken.delete(line);
     full.add(section);
   }
-  return {
-    text: taken.size > 0 ? render() : '',
-    ids: shown(),
-  };
+  const [text, ids] = [taken.size > 0 ? render() : '', shown()];
+  return { text, ids, keys: keysIn(text, call.store.present.select(withNumbers(ids))) };
 }
 
 const isBinding = (memory: Memory): boolean => KINDS[kindOf(memory)].binding === true;

@@ -3,16 +3,36 @@ import { isWork } from '../../model/items';
 import { flagsOf } from '../results/records';
 import type { Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
+import { digest } from '../../shared/digest';
 import { preview } from '../../shared/preview';
 import { formatTime } from '../../shared/time';
 import { describeDrift, type Drift } from '../../shared/repository';
 import { liveText } from '../../model/lineage';
+import { sentences } from '../../text/statements';
 
 export interface Notes {
   /** Empty when there is nothing to say. */
   text: string;
   /** The memories that the text shows. */
   ids: number[];
+  /** What was said. A conversation hands these back as `shown`, so that nothing is said twice. */
+  keys: string[];
+}
+
+export const SILENCE: Notes = { text: '', ids: [], keys: [] };
+
+/** Stands for one statement of a memory, and is too short to give its words away. */
+export function keyOf({ number }: Memory, statement: string): string {
+  return `${number}.${digest(statement).slice(0, 6)}`;
+}
+
+/** The keys of those statements of the memories that `text` gives whole. */
+export function keysIn(text: string, memories: Memory[]): string[] {
+  return memories.flatMap((memory) =>
+    sentences(liveText(memory))
+      .filter((statement) => text.includes(quote(statement, Infinity)))
+      .map((statement) => keyOf(memory, statement)),
+  );
 }
 
 /** Text worded as a command can be taken for an injection, so this only states facts. */

@@ -1,6 +1,7 @@
+import type { Memory } from '../../model/memory';
 import type { Call } from '../call';
 import { driftIfKnown } from '../repository/drift';
-import { framed, marksOf, noteOf, type Notes } from './notes';
+import { framed, keyOf, keysIn, marksOf, noteOf, quote, type Notes } from './notes';
 import { MAX_RECALLED, relevantTexts } from './relevance';
 import { followChains } from '../../search/follow';
 import { Matcher } from '../../search/matching';
@@ -12,7 +13,7 @@ import { allOf, LIVE, visibleTo, shownIn } from '../../store/queries/conditions'
 const NOTE_CHARS = 600;
 
 /** What bears on a prompt, without the memories that were `shown` before. */
-export async function recallFor(call: Call, prompt: string, shown: number[]): Promise<Notes> {
+export async function recallFor(call: Call, prompt: string, shown: string[]): Promise<Notes> {
   const { store, project } = call;
   const query = await prepareCorrected(store, prompt);
   const { present } = store;
@@ -26,10 +27,17 @@ export async function recallFor(call: Call, prompt: string, shown: number[]): Pr
   const matcher = new Matcher(store, query);
   const latest = followChains(present, hits, 'latest', MAX_RECALLED);
   const best = withSuccessors(present, latest, { scope, matcher, limit: MAX_RECALLED });
+  const keysOf = (memory: Memory): string[] => {
+    const excerpt = matcher.excerpt(memory, NOTE_CHARS);
+    const whole = keysIn(quote(excerpt, Infinity), [memory]);
+    return whole.length > 0 ? whole : [keyOf(memory, excerpt)];
+  };
   // What was shown keeps its place among the five, so that weaker matches do not move up.
   const memories = newerFirst(present, best, matcher)
     .map(({ memory }) => memory)
-    .filter(({ number, textId }) => scope.has(textId) && !shown.includes(number));
+    .filter(
+      (memory) => scope.has(memory.textId) && keysOf(memory).some((key) => !shown.includes(key)),
+    );
   const notes = memories.map((memory) =>
     noteOf(memory, Infinity, matcher.excerpt(memory, NOTE_CHARS)),
   );
@@ -42,5 +50,6 @@ export async function recallFor(call: Call, prompt: string, shown: number[]): Pr
   return {
     text: lines.length > 0 ? framed('memora-recall', title, lines) : '',
     ids: memories.map(({ number }) => number),
+    keys: memories.flatMap(keysOf),
   };
 }

@@ -5,6 +5,14 @@ import { IN_LIST, where, type Where } from '../db/sql';
 /** Some of its names have yet to be looked for in the checkout. */
 export const HAS_PENDING_NAMES: Where = where('m.uid IN (SELECT uid FROM anchors WHERE pending)');
 
+/** It names one of these files, or a symbol in one. */
+export function anchoredTo(paths: string[]): Where {
+  return where(
+    `m.uid IN (SELECT uid FROM anchors, json_each(body, '$.anchors') WHERE value ->> 'path' ${IN_LIST})`,
+    JSON.stringify(paths),
+  );
+}
+
 export class Anchors {
   constructor(private readonly db: Database) {}
 
