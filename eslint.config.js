@@ -8,7 +8,7 @@ import ts from 'typescript-eslint';
 const SQL = String.raw`/\b(SELECT|INSERT INTO|DELETE FROM|UPDATE \w+ SET|WHERE|ORDER BY|LIMIT|PRAGMA|IS (NOT )?NULL|json_each)\b|->>/`;
 
 export default defineConfig(
-  { ignores: ['dist', '.svelte-kit', 'test-results', 'training'] },
+  { ignores: ['dist', '.svelte-kit', 'test-results', 'training/.venv'] },
   js.configs.recommended,
   ts.configs.recommended,
   svelte.configs.recommended,
@@ -22,7 +22,7 @@ export default defineConfig(
     rules: { 'svelte/no-navigation-without-resolve': 'off' },
   },
   {
-    files: ['{src,bridge,scripts,bench}/**/*.ts'],
+    files: ['{src,bridge,scripts,bench,training}/**/*.ts'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },

@@ -1,0 +1,77 @@
+/** A linear classifier of short texts. training/README.md says how to train one. */
+import { FEATURES_VERSION, inputOf } from './text-features';
+
+/** A `*.weights.json`, as `training/classifier` writes it. */
+export interface Weights {
+  features: number;
+  labels: string[];
+  bias: number[];
+  /** What one step of a weight is worth. */
+  scale: number;
+  /** In base64: the features' ids in ascending order, as 32 bits each, little-endian. */
+  ids: string;
+  /** In base64: for each id, a signed byte for each label. */
+  rows: string;
+}
+
+export type Probabilities<Label extends string> = Record<Label, number>;
+
+/** `context` is a second text that the lines were trained with, such as the message before. */
+export type Classifier<Label extends string> = (
+  text: string,
+  context?: string,
+) => Probabilities<Label>;
+
+export function softmax(scores: number[]): number[] {
+  const top = Math.max(...scores);
+  const powers = scores.map((score) => Math.exp(score - top));
+  const sum = powers.reduce((total, power) => total + power);
+  return powers.map((power) => power / sum);
+}
+
+function decoded(base64: string): ArrayBuffer {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes.buffer;
+}
+
+function placeOf(id: number, ids: Int32Array): number {
+  let [low, high] = [0, ids.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ids[middle]! < id) low = middle + 1;
+    else high = middle;
+  }
+  return ids[low] === id ? low : -1;
+}
+
+/** The weights are decoded on the first call. */
+export function createClassifier<Label extends string>(weights: Weights): Classifier<Label> {
+  const { labels, bias, scale } = weights;
+  if (weights.features !== FEATURES_VERSION)
+    throw new Error(`The classifier of ${labels.join(', ')} has old features. Train it again.`);
+  let table: { ids: Int32Array; rows: Int8Array } | undefined;
+  return (text, context) => {
+    table ??= {
+      ids: new Int32Array(decoded(weights.ids)),
+      rows: new Int8Array(decoded(weights.rows)),
+    };
+    const scores = [...bias];
+    for (const { id, value } of inputOf(text, context)) {
+      const row = placeOf(id, table.ids) * labels.length;
+      if (row < 0) continue;
+      for (let label = 0; label < labels.length; label++)
+        scores[label]! += table.rows[row + label]! * scale * value;
+    }
+    const entries = softmax(scores).map((share, label) => [labels[label], share]);
+    return Object.fromEntries(entries) as Probabilities<Label>;
+  };
+}
+
+export function likeliest<Label extends string>(probabilities: Probabilities<Label>): Label {
+  const labels = Object.keys(probabilities) as Label[];
+  return labels.reduce((best, label) =>
+    probabilities[label] > probabilities[best] ? label : best,
+  );
+}

@@ -1,0 +1,74 @@
+/** What the text classifier sees of a text: hashes of its words, their parts and their neighbours. */
+
+/** Weights only fit the features that they were trained on. Raise it with any change here. */
+export const FEATURES_VERSION = 1;
+
+const MAX_CHARS = 1_000;
+const MAX_TOKENS = 80;
+/** Code in backticks, a word with the signs that join it, or a mark that says something. */
+const TOKEN = /`[^`\n]+`|[\p{L}\p{N}_]+(?:['./][\p{L}\p{N}_]+)*|[.,;:!?#%"(]/gu;
+const NAME_IN_CODE = /[`_/]|\p{L}\.\p{L}{2}|^\p{Ll}+\p{Lu}/u;
+const GRAM = 4;
+/** A word is also paired with each of so many that follow it, as "took" is with "off". */
+const REACH = 4;
+
+const SEED = { word: 1, next: 2, near: 3, triple: 4, gram: 5, ending: 6, length: 7 };
+
+/** FNV-1a. */
+function hash(seed: number, text: string, from = 0, to = text.length): number {
+  let sum = 0x811c9dc5 ^ seed;
+  for (let at = from; at < to; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  return sum;
+}
+
+function mix(first: number, second: number): number {
+  const sum = Math.imul(first ^ (first >>> 15), 0x85ebca6b) + second;
+  return Math.imul(sum ^ (sum >>> 13), 0xc2b2ae35);
+}
+
+/** Names and numbers differ from project to project, so only their sort counts. */
+function wordsOf(text: string): string[] {
+  const plain = text.slice(0, MAX_CHARS).normalize('NFKC').replaceAll('’', "'");
+  return (plain.match(TOKEN) ?? []).slice(0, MAX_TOKENS).map((token) => {
+    if (NAME_IN_CODE.test(token)) return '`';
+    return /\d/.test(token) ? '0' : token.toLowerCase();
+  });
+}
+
+function featuresOf(text: string): Set<number> {
+  const words = wordsOf(text);
+  const ids = ['^', ...words, '$'].map((word) => hash(SEED.word, word));
+  const found = new Set([mix(SEED.length, Math.round(2 * Math.log2(ids.length)))]);
+  for (let at = 0; at < ids.length - 1; at++) {
+    const pair = mix(ids[at]!, ids[at + 1]!);
+    found.add(ids[at]!).add(mix(SEED.next, pair));
+    if (at + 2 < ids.length) found.add(mix(SEED.triple, mix(pair, ids[at + 2]!)));
+    for (let to = at + 2; to <= at + REACH && to < ids.length; to++)
+      found.add(mix(SEED.near, mix(ids[at]!, ids[to]!)));
+  }
+  words.forEach((word, place) => {
+    if (word.length < GRAM) return;
+    const marked = `<${word}>`;
+    for (let at = 0; at + GRAM <= marked.length; at++)
+      found.add(hash(SEED.gram, marked, at, at + GRAM));
+    // An ending stands in for the word's class: "we …ed", or "…ing" at the start.
+    const ending = hash(SEED.ending, word, word.length - 2);
+    found.add(mix(ids[place]!, ending)).add(mix(ending, ids[place + 2]!));
+  });
+  return found;
+}
+
+export interface Feature {
+  id: number;
+  value: number;
+}
+
+/** The same word counts apart in a text and in its context. A long text does not outshout a short one. */
+export function inputOf(text: string, context = ''): Feature[] {
+  return [text, context].flatMap((part, field) => {
+    if (!part) return [];
+    const ids = [...featuresOf(part)];
+    const value = (field === 0 ? 1 : 0.5) / Math.sqrt(ids.length);
+    return ids.map((id) => ({ id: mix(field, id), value }));
+  });
+}

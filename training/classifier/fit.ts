@@ -1,0 +1,113 @@
+/** Softmax regression by AdaGrad, on the features that the product computes. */
+import { softmax, type Weights } from '../../src/lib/shared/classifier';
+import { FEATURES_VERSION, inputOf } from '../../src/lib/shared/text-features';
+import type { Example } from './lines';
+
+export const DEFAULTS = {
+  /** The most features that the file holds. Each takes 4/3 × (4 + labels) bytes. */
+  size: 16_000,
+  epochs: 12,
+  rate: 0.5,
+  /** The share of a line's features that each step hides, so that none is relied on alone. */
+  dropout: 0.3,
+};
+export type Settings = typeof DEFAULTS;
+
+interface Row {
+  columns: number[];
+  values: number[];
+  label: number;
+  weight: number;
+}
+
+interface Model {
+  /** By column, then by label. */
+  table: Float32Array;
+  bias: number[];
+}
+
+/** The same data gives the same file. */
+function seededRandom(): () => number {
+  let state = 1;
+  return () => (state = (state * 48_271) % 0x7fffffff) / 0x7fffffff;
+}
+
+function descend(rows: Row[], columns: number, labels: number, settings: Settings): Model {
+  const { epochs, rate, dropout } = settings;
+  const random = seededRandom();
+  const table = new Float32Array(columns * labels);
+  const squares = new Float32Array(columns).fill(0.01);
+  const bias = Array<number>(labels).fill(0);
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    const order = rows.map((row) => ({ row, key: random() })).sort((a, b) => a.key - b.key);
+    for (const { row } of order) {
+      const values = row.values.map((value) => (random() < dropout ? 0 : value / (1 - dropout)));
+      const scores = [...bias];
+      row.columns.forEach((column, at) => {
+        for (let label = 0; label < labels; label++)
+          scores[label]! += table[column * labels + label]! * values[at]!;
+      });
+      const errors = softmax(scores).map((p, at) => row.weight * (p - Number(at === row.label)));
+      const size = errors.reduce((sum, error) => sum + error * error, 0);
+      errors.forEach((error, label) => (bias[label]! -= (0.01 * error) / (epoch + 1)));
+      row.columns.forEach((column, at) => {
+        const value = values[at]!;
+        if (value === 0) return;
+        const step = (rate * value) / Math.sqrt((squares[column]! += size * value * value));
+        for (let label = 0; label < labels; label++)
+          table[column * labels + label]! -= step * errors[label]!;
+      });
+    }
+  }
+  return { table, bias };
+}
+
+/** Trains on all features that occur twice, keeps those that matter most, and trains again. */
+export function fit(examples: Example[], given: Partial<Settings> = {}): Weights {
+  const settings = { ...DEFAULTS, ...given };
+  const labels = [...new Set(examples.map(({ label }) => label))].sort();
+  const inputs = examples.map(({ text, context }) => {
+    const features = inputOf(text, context);
+    return {
+      ids: Int32Array.from(features, ({ id }) => id),
+      values: Float32Array.from(features, ({ value }) => value),
+    };
+  });
+  const counts = new Map<number, number>();
+  for (const { ids } of inputs) for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
+
+  const trainOn = (kept: number[]): Model => {
+    const columnOf = new Map(kept.map((id, column) => [id, column]));
+    const rows = inputs.map(({ ids, values }, at) => ({
+      columns: [...ids].flatMap((id) => columnOf.get(id) ?? []),
+      values: [...values].filter((_, place) => columnOf.has(ids[place]!)),
+      label: labels.indexOf(examples[at]!.label),
+      weight: examples[at]!.weight ?? 1,
+    }));
+    return descend(rows, kept.length, labels.length, settings);
+  };
+  const all = [...counts].flatMap(([id, count]) => (count > 1 ? [id] : []));
+  const first = trainOn(all).table;
+  const ids = all
+    .map((id, column) => {
+      const row = first.subarray(column * labels.length, (column + 1) * labels.length);
+      return { id, worth: Math.hypot(...row) * Math.log1p(counts.get(id)!) };
+    })
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, settings.size)
+    .map(({ id }) => id)
+    .sort((a, b) => a - b);
+
+  const { table, bias } = trainOn(ids);
+  const scale = table.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1e-6) / 127;
+  const base64 = ({ buffer }: Int8Array | Int32Array): string =>
+    Buffer.from(buffer).toString('base64');
+  return {
+    features: FEATURES_VERSION,
+    labels,
+    bias,
+    scale,
+    ids: base64(Int32Array.from(ids)),
+    rows: base64(Int8Array.from(table, (weight) => Math.round(weight / scale))),
+  };
+}
