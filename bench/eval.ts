@@ -1,4 +1,4 @@
-/** `npm run eval -- FILE… [--rerank] [--settle]`: measures the real product, through an MCP client and a browser. */
+/** `npm run eval -- FILE… [--rerank] [--settle] [--embedder NAME]`: measures the real product, through an MCP client and a browser. */
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -50,14 +50,16 @@ try {
     options: {
       rerank: { type: 'boolean', default: false },
       settle: { type: 'boolean', default: false },
+      embedder: { type: 'string' },
     },
   });
   if (positionals.length === 0)
-    throw new Error('Usage: npm run eval -- FILE… [--rerank] [--settle]');
+    throw new Error('Usage: npm run eval -- FILE… [--rerank] [--settle] [--embedder NAME]');
   for (const file of positionals) {
     const evaluate = evaluationOf(resolve(process.env.INIT_CWD ?? '.', file), values);
     const home = await Home.create();
     try {
+      if (values.embedder) await home.configure('embedder', values.embedder);
       const agent = await home.agent();
       await agent.settle();
       console.log(`\n${file}`);

@@ -131,6 +131,11 @@ export class Home {
     return JSON.parse((await this.run(['status', '--json'])).stdout) as HubStatus;
   }
 
+  async configure(name: string, value: string): Promise<void> {
+    const { code, stderr } = await this.run(['config', name, value]);
+    if (code !== 0) throw new Error(stderr);
+  }
+
   async link(): Promise<string> {
     return (await this.run(['open', '--print'])).stdout.trim();
   }

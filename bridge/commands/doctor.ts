@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MemoraError, messageOf } from '../../src/lib/shared/errors';
-import { JUDGE, specOf } from '../../src/lib/shared/catalog';
+import { embedderOf, JUDGE, specOf } from '../../src/lib/shared/catalog';
 import { findBrowser, whyNoBrowser } from '../browser/find';
 import { withHub } from '../client';
 import { openHome, readConfig, type Config } from '../config';
@@ -85,7 +85,7 @@ const CHECKS: Record<string, Check> = {
   async Models(config, repair) {
     const { models, settings } = await withHub(config, (client) => client.command('status'));
     const found: string[] = [];
-    for (const id of [settings.embedder, JUDGE]) {
+    for (const id of [embedderOf(settings), JUDGE]) {
       const download = models[id]!;
       if (download.problem) {
         throw new Error(

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { batchSize, inChunks } from '../../src/lib/shared/batch';
 import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
-import { JUDGE } from '../../src/lib/shared/catalog';
+import { embedderOf, JUDGE } from '../../src/lib/shared/catalog';
 import type {
   Build,
   EngineKind,
@@ -136,7 +136,7 @@ export class Hub {
   }
 
   wantModels(): void {
-    this.downloads.want(this.#settings.embedder);
+    this.downloads.want(embedderOf(this.#settings));
     this.downloads.want(JUDGE);
   }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { JUDGE, sizeOf, specOf } from '../../src/lib/shared/catalog';
+import { embedderOf, JUDGE, sizeOf, specOf } from '../../src/lib/shared/catalog';
 import { withHub } from '../client';
 import type { Config } from '../config';
 import { withProgress } from '../transfer/progress';
@@ -19,7 +19,7 @@ export function fetchModels(config: Config): Promise<string[]> {
     const models = await withProgress('Fetching the models, in MB', async (onProgress) => {
       for (; ; await sleep(250)) {
         const { models: states, settings } = await client.command('status');
-        const ids = [settings.embedder, JUDGE];
+        const ids = [embedderOf(settings), JUDGE];
         const downloads = ids.map((id) => states[id]!);
         if (downloads.every(({ state }) => state === 'ready')) return 'The models are ready.';
         const problem = downloads.find((download) => download.problem)?.problem;

@@ -18,6 +18,8 @@ export interface ModelSpec {
    * Without one, the repository has an ONNX file.
    */
   graph?: string;
+  /** Set if the graph's weights are instead made from that file, once in each browser profile. */
+  recipe?: { graph: string; tokenTable: string; gpuGraph: string };
   /** The same model in the form to use on WebGPU, where quantised operators have gone wrong. */
   onGpu?: string;
   /** Set on such a form. Its vectors count as that model's. */
@@ -25,6 +27,7 @@ export interface ModelSpec {
 }
 
 export const DEFAULT_EMBEDDER = 'minilm';
+export const MULTILINGUAL_EMBEDDER = 'granite';
 export const JUDGE = 'judge';
 export const RERANKER = 'reranker';
 export const JUDGE_CARD_PATH = '/judge/judge.json';
@@ -83,6 +86,11 @@ export const CATALOG: ModelSpec[] = [
     repo: 'cross-encoder/nli-deberta-v3-xsmall',
     revision: 'a150876415327c80daeff35ca6f68f5ed8cf5c24',
     graph: '/judge/judge.onnx',
+    recipe: {
+      graph: '/judge/recipe.onnx',
+      tokenTable: 'deberta.embeddings.word_embeddings.weight',
+      gpuGraph: '/judge/judge-webgpu.onnx',
+    },
     files: [
       file(
         'tokenizer.json',
@@ -102,26 +110,31 @@ export const CATALOG: ModelSpec[] = [
     ],
   },
   {
-    id: 'multilingual',
+    id: MULTILINGUAL_EMBEDDER,
     role: 'embedder',
-    repo: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
-    revision: 'e8f8c211226b894fcb81acc59f3b34ba3efd5f42',
-    graph: '/graphs/multilingual.onnx',
+    repo: 'ibm-granite/granite-embedding-97m-multilingual-r2',
+    revision: 'd0638e6c9b1f30388df3fd3187951b547c422883',
+    graph: '/graphs/granite.onnx',
+    recipe: {
+      graph: '/graphs/granite-recipe.onnx',
+      tokenTable: 'embeddings.tok_embeddings.weight',
+      gpuGraph: '/graphs/granite-webgpu.onnx',
+    },
     files: [
       file(
         'tokenizer.json',
-        9081518,
-        '2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8',
+        25301672,
+        '4f2842d568e2724370aec203652a42ac783c7937f8347a1a2cc7506d71f1582f',
       ),
       file(
         'tokenizer_config.json',
-        526,
-        '5036ea374ffedd706e3bef33e2e0d6953cb868ef8a490e76e32ba0faa37a6b9b',
+        12860,
+        '6ed69389e30a8ecabfce2f9ebcdf0c908b34056f24d994340f2f216521c057d5',
       ),
       file(
         'model.safetensors',
-        470641600,
-        'eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b',
+        194889568,
+        'f3ea88b230492811046145513710e76b4cc8c2ad49e8708da0e7247e548903be',
       ),
     ],
   },
@@ -198,10 +211,19 @@ export const LANGUAGE_CATALOG: ModelSpec[] = [
   },
 ];
 
-/** The embedders that a user can choose. */
-export const EMBEDDERS = CATALOG.filter(({ role, formOf }) => role === 'embedder' && !formOf).map(
-  ({ id }) => id,
-);
+/** The values of the setting `embedder`, and the model that each stands for. */
+const CHOICES: Record<string, string> = {
+  minilm: DEFAULT_EMBEDDER,
+  multilingual: MULTILINGUAL_EMBEDDER,
+};
+export const EMBEDDERS = Object.keys(CHOICES);
+
+/** Stores and journals may hold vectors of these models, against which no query can be embedded. */
+export const FORMER_EMBEDDERS = ['multilingual'];
+
+export function embedderOf(settings: { embedder: string }): string {
+  return CHOICES[settings.embedder] ?? DEFAULT_EMBEDDER;
+}
 
 export function specOf(id: string): ModelSpec | undefined {
   return [...CATALOG, ...LANGUAGE_CATALOG].find((spec) => spec.id === id);

@@ -1,17 +1,29 @@
 import { expect, test } from 'vitest';
-import { cutTable, lookUp } from '../../../src/lib/runtime/models/token-table';
+import { cutTable, TokenTable } from '../../../src/lib/runtime/models/token-table';
 
-test('the table is cut from the file, and its rows come back to within half a step', () => {
-  const rows = [1.27, -0.5, 0.004, 0, 0, 0, -254, 100, 2];
-  const header = Buffer.from(JSON.stringify({ words: { shape: [3, 3], data_offsets: [4, 40] } }));
-  const size = Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer);
-  const data = Buffer.from(Float32Array.of(7, ...rows, 8).buffer);
-
-  const { table, rest } = cutTable(new Uint8Array(Buffer.concat([size, header, data])), 'words');
-
-  expect(Buffer.from(rest)).toEqual(
-    Buffer.concat([size, header, Buffer.from(Float32Array.of(7, 8).buffer)]),
+const encoded = (dtype: string, values: number[]): Buffer => {
+  const full = Float32Array.from(values).buffer;
+  return Buffer.from(
+    dtype === 'F32' ? full : new Uint16Array(full).filter((_, at) => at % 2).buffer,
   );
-  const found = [...lookUp(table, 3, [2, 1, 0])].map((value) => Number(value.toFixed(4)));
-  expect(found).toEqual([-254, 100, 2, 0, 0, 0, 1.27, -0.5, 0]);
-});
+};
+
+test.each(['F32', 'BF16'])(
+  'a table of %s is cut from the file, and its rows come back to within half a step',
+  async (dtype) => {
+    const [before, rows, after] = [[7], [31.75, -12.5, 0.1, 0, 0, 0, -254, 100, 2], [8]].map(
+      (values) => encoded(dtype, values),
+    );
+    const data_offsets = [before.length, before.length + rows.length];
+    const header = Buffer.from(JSON.stringify({ words: { dtype, shape: [3, 3], data_offsets } }));
+    const size = Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer);
+
+    const file = new Uint8Array(Buffer.concat([size, header, before, rows, after]));
+    const { table, rest } = cutTable(file, 'words');
+
+    expect(Buffer.from(rest)).toEqual(Buffer.concat([size, header, before, after]));
+    const words = new TokenTable(new Blob([table]), 3);
+    expect([...(await words.lookUp([2, 2]))]).toEqual([-254, 100, 2, -254, 100, 2]);
+    expect([...(await words.lookUp([0, 2, 1]))]).toEqual([31.75, -12.5, 0, -254, 100, 2, 0, 0, 0]);
+  },
+);

@@ -1,4 +1,5 @@
 import { MemoraError, messageOf, toFailure, type Failure } from '../../shared/errors';
+import { embedderOf } from '../../shared/catalog';
 import { Memora } from '../../api/memora';
 import { readiness } from '../../features/statistics/stats';
 import scanKernel from '../../store/indexes/scan.wat';
@@ -70,7 +71,7 @@ export class Engine {
 
   static async open(options: EngineOptions, events: EngineEvents): Promise<Engine> {
     const opened: { engine?: Engine } = {};
-    const models = new BrowserModels(options.settings.embedder, options.kind === 'tab', {
+    const models = new BrowserModels(embedderOf(options.settings), options.kind === 'tab', {
       want: (model, verify) =>
         events.toHub(JSON.stringify({ type: 'want', model, verify } satisfies FromEngine)),
       changed: () => opened.engine && opened.engine.#changed(),
@@ -90,9 +91,9 @@ export class Engine {
   }
 
   /** For a device without a bridge. Otherwise the settings come with the hub's status. */
-  configure({ embedder }: Settings): void {
-    this.models.chosenEmbedder = embedder;
-    void this.models.embedder(embedder);
+  configure(settings: Settings): void {
+    this.models.chosenEmbedder = embedderOf(settings);
+    void this.models.embedder(this.models.chosenEmbedder);
     this.#changed();
   }
 
@@ -155,7 +156,7 @@ export class Engine {
   #takeStatus(status: HubStatus): void {
     const { models } = this;
     this.#hub = status;
-    models.chosenEmbedder = status.settings.embedder;
+    models.chosenEmbedder = embedderOf(status.settings);
     models.setDownloads(status.models);
     const resident = this.options.kind === 'tab' || status.engine?.kind !== 'tab';
     models.setResident(resident);

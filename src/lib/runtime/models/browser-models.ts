@@ -5,7 +5,7 @@ import type { Download } from '../../protocol/messages';
 import { CATALOG, JUDGE, JUDGE_CARD_PATH, RERANKER, sizeOf, specOf } from '../../shared/catalog';
 import { race } from './device-race';
 import { DirectDownloads } from './direct-downloads';
-import { isCached, uncache, type FileAccess } from './files';
+import { isCached, uncache, uncacheUnknown, type FileAccess } from './files';
 import { gpuKind, hasHardwareGpu, HostedModel, type Form } from './hosted-model';
 import { keepRace, lastRace, type Race } from './races';
 
@@ -40,6 +40,7 @@ export class BrowserModels implements Models {
     private readonly events: ModelEvents,
   ) {
     this.#scanned = this.#scanCache();
+    if (inTab) uncacheUnknown().catch(() => undefined);
   }
 
   connect(bearer: string): void {
@@ -115,9 +116,7 @@ export class BrowserModels implements Models {
     if (!model) return null;
     const embed: Embedder['embed'] = (texts) => model.use((api) => api.embed(texts));
     const spec = specOf(id)!;
-    // A model that runs from safetensors is too large to hold twice.
-    if (model.device !== 'wasm' || spec.graph || navigator.hardwareConcurrency < 2)
-      return { id, embed };
+    if (model.device !== 'wasm' || navigator.hardwareConcurrency < 2) return { id, embed };
     const spare = (this.#spares[id] ??= new HostedModel(
       () => Promise.resolve([{ spec, device: 'wasm' }]),
       () => this.#access(),

@@ -1,6 +1,12 @@
 /** Model files in the browser: from the hub, and from the Cache API when the hub is down. */
 import { MODELS_PATH } from '../../protocol/messages';
-import { pathOf, type ModelFile, type ModelSpec } from '../../shared/catalog';
+import {
+  CATALOG,
+  LANGUAGE_CATALOG,
+  pathOf,
+  type ModelFile,
+  type ModelSpec,
+} from '../../shared/catalog';
 
 export interface FileAccess {
   /** Absent while the hub is down. */
@@ -10,8 +16,10 @@ export interface FileAccess {
 }
 
 const CACHE = 'memora-models';
-/** Holds what `judge-weights.ts` makes. */
-export const PREPARED_CACHE = 'memora-prepared';
+
+/** Holds what `prepared.ts` makes. */
+export const preparedCache = ({ id, role }: ModelSpec): string =>
+  role === 'judge' ? 'memora-prepared' : `memora-prepared-${id}`;
 
 const urlOf = (spec: ModelSpec, file: ModelFile): string => MODELS_PATH + pathOf(spec, file);
 
@@ -53,5 +61,15 @@ export async function isCached(spec: ModelSpec): Promise<boolean> {
 export async function uncache(spec: ModelSpec): Promise<void> {
   const cache = await caches.open(CACHE);
   await Promise.all(spec.files.map((file) => cache.delete(urlOf(spec, file))));
-  if (spec.role === 'judge') await caches.delete(PREPARED_CACHE);
+  await caches.delete(preparedCache(spec));
+}
+
+/** Deletes the files of models that this version no longer has. */
+export async function uncacheUnknown(): Promise<void> {
+  const cache = await caches.open(CACHE);
+  const known = [...CATALOG, ...LANGUAGE_CATALOG].flatMap((spec) =>
+    spec.files.map((file) => urlOf(spec, file)),
+  );
+  for (const request of await cache.keys())
+    if (!known.includes(new URL(request.url).pathname)) await cache.delete(request);
 }

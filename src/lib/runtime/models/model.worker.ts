@@ -11,7 +11,7 @@ import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
 import type { Pieces } from '../../model/ports';
 import type { ModelSpec } from '../../shared/catalog';
 import { readModelFile, type FileAccess } from './files';
-import { judgeNetwork } from './judge-weights';
+import { preparedNetwork } from './prepared';
 import { plainNetwork, Runner, type Device, type ReadFile } from './runner';
 
 const MAX_THREADS = 4;
@@ -47,8 +47,8 @@ const api = {
       if (!response.ok) throw new Error(`the app lacks ${path}`);
       return new Uint8Array(await response.arrayBuffer());
     };
-    const network = await (spec.role === 'judge'
-      ? judgeNetwork(device, read, mayRestart)
+    const network = await (spec.recipe
+      ? preparedNetwork(spec, device, read, mayRestart)
       : plainNetwork(spec, read));
     if (network) runner = await Runner.load(spec, device, read, network);
     return network !== null;

@@ -3,11 +3,13 @@ import {
   BertModel,
   env,
   PretrainedConfig,
-  PreTrainedTokenizer,
   Tensor,
+  type PreTrainedTokenizer,
 } from '@huggingface/transformers';
 import { CLASSES, type Effect, type Odds, type Pieces, type Verdict } from '../../model/ports';
 import type { ModelSpec } from '../../shared/catalog';
+import type { TokenTable } from './token-table';
+import { loadTokenizer } from './tokenizer';
 
 export type Device = 'wasm' | 'webgpu';
 
@@ -21,15 +23,19 @@ export interface Network {
   graph: Uint8Array<ArrayBuffer>;
   /** The file that the graph's weights point into. */
   weights?: { path: string; data: Uint8Array };
-  /** The tokens' rows, for a graph without a token table. */
-  words?: (ids: number[]) => Float32Array;
+  /** For a graph that has none of its own, and takes the tokens' rows. */
+  table?: TokenTable;
+  tokenizer: Uint8Array;
 }
 
 export async function plainNetwork(spec: ModelSpec, read: ReadFile): Promise<Network> {
-  if (!spec.graph)
-    return { graph: await read(spec.files.find(({ path }) => path.endsWith('.onnx'))!.path) };
   const path = 'model.safetensors';
-  return { graph: await read(spec.graph), weights: { path, data: await read(path) } };
+  const [tokenizer, graph, data] = await Promise.all([
+    read('tokenizer.json'),
+    read(spec.graph ?? spec.files.find(({ path }) => path.endsWith('.onnx'))!.path),
+    spec.graph ? read(path) : undefined,
+  ]);
+  return { tokenizer, graph, weights: data && { path, data } };
 }
 
 function softmax(logits: number[]): number[] {
@@ -42,18 +48,15 @@ export class Runner {
   private constructor(
     private readonly tokenizer: PreTrainedTokenizer,
     private readonly model: BertModel,
-    private readonly words: Network['words'],
+    private readonly table?: TokenTable,
   ) {}
 
   static async load(
     spec: ModelSpec,
     device: Device,
     read: ReadFile,
-    { graph, weights, words }: Network,
+    { graph, weights, table, tokenizer: vocabulary }: Network,
   ): Promise<Runner> {
-    const json = async (path: string): Promise<object> =>
-      JSON.parse(new TextDecoder().decode(await read(path))) as object;
-
     // The library asks its cache first. With the graph served from there, it fetches nothing.
     env.useBrowserCache = false;
     env.useCustomCache = true;
@@ -69,15 +72,15 @@ export class Runner {
       dtype: 'fp32',
       session_options: { externalData: weights ? [weights] : [] },
     });
-    const tokenizing = Promise.all([json('tokenizer.json'), json('tokenizer_config.json')]).then(
-      ([vocabulary, config]) => new PreTrainedTokenizer(vocabulary, config),
+    const tokenizing = read('tokenizer_config.json').then((config) =>
+      loadTokenizer(vocabulary, config),
     );
     const [tokenizer, model] = await Promise.all([tokenizing, loading]);
     env.customCache = null;
-    return new Runner(tokenizer, model, words);
+    return new Runner(tokenizer, model, table);
   }
 
-  /** The mean of the tokens' states, at unit length. One text at a time: padding would shift it. */
+  /** The mean of the graph's states, at unit length. One text at a time: padding would shift it. */
   async embed(texts: string[]): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
     for (const text of texts) {
@@ -154,7 +157,7 @@ export class Runner {
     const ids = [open, ...parts.flatMap((part) => [...part, close])];
     const tensor = (values: number[]): Tensor =>
       new Tensor('int64', BigInt64Array.from(values, BigInt), [1, ids.length]);
-    const words = this.words?.(ids);
+    const words = await this.table?.lookUp(ids);
     return (await this.model({
       ...(words && {
         words: new Tensor('float32', words, [1, ids.length, words.length / ids.length]),

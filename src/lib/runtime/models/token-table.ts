@@ -4,8 +4,11 @@
  */
 
 const SCALE_BYTES = 4;
+/** About 4 MB. */
+const HELD_ROWS = 8_192;
 
 interface TensorEntry {
+  dtype: 'F32' | 'BF16';
   shape: [rows: number, width: number];
   data_offsets: [start: number, end: number];
 }
@@ -17,7 +20,7 @@ export function cutTable(
 ): { table: Uint8Array<ArrayBuffer>; rest: Uint8Array } {
   const dataStart = 8 + Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
   const header = new TextDecoder().decode(file.subarray(8, dataStart));
-  const { shape, data_offsets } = (JSON.parse(header) as Record<string, TensorEntry>)[name]!;
+  const { dtype, shape, data_offsets } = (JSON.parse(header) as Record<string, TensorEntry>)[name]!;
   const [rows, width] = shape;
   const [start, end] = [dataStart + data_offsets[0], dataStart + data_offsets[1]];
 
@@ -25,10 +28,13 @@ export function cutTable(
   const scales = new DataView(table.buffer);
   const row = new Float32Array(width);
   const rowBytes = new Uint8Array(row.buffer);
+  const size = (end - start) / rows;
   for (let index = 0, at = 0; index < rows; index++) {
-    rowBytes.set(
-      file.subarray(start + index * row.byteLength, start + (index + 1) * row.byteLength),
-    );
+    const stored = file.subarray(start + index * size, start + (index + 1) * size);
+    if (dtype === 'F32') rowBytes.set(stored);
+    // A bfloat16 is the upper half of a float32.
+    else
+      for (let byte = 0; byte < size; byte++) rowBytes[2 * byte + 2 - (byte % 2)] = stored[byte]!;
     let largest = 0;
     for (let column = 0; column < width; column++)
       largest = Math.max(largest, Math.abs(row[column]!));
@@ -42,15 +48,36 @@ export function cutTable(
   return { table: new Uint8Array(table.buffer), rest };
 }
 
-/** The rows of some tokens, end to end. */
-export function lookUp(table: Uint8Array, width: number, ids: number[]): Float32Array {
-  const view = new DataView(table.buffer, table.byteOffset);
-  const rows = new Float32Array(ids.length * width);
-  ids.forEach((id, place) => {
-    const start = id * (SCALE_BYTES + width);
-    const scale = view.getFloat32(start, true);
-    for (let column = 0; column < width; column++)
-      rows[place * width + column] = view.getInt8(start + SCALE_BYTES + column) * scale;
-  });
-  return rows;
+/** A packed table that stays on disk. A store's texts use few of its rows, and those are held. */
+export class TokenTable {
+  readonly #rows = new Map<number, DataView>();
+
+  constructor(
+    private readonly packed: Blob,
+    private readonly width: number,
+  ) {}
+
+  /** The rows of some tokens, end to end. */
+  async lookUp(ids: number[]): Promise<Float32Array> {
+    const { width } = this;
+    const size = SCALE_BYTES + width;
+    const rows = new Map(ids.map((id) => [id, this.#rows.get(id)]));
+    const absent = [...rows.keys()].filter((id) => !rows.get(id));
+    const slices = absent.map((id) => this.packed.slice(id * size, (id + 1) * size));
+    if (absent.length > 0) {
+      const bytes = await new Blob(slices).arrayBuffer();
+      absent.forEach((id, place) => rows.set(id, new DataView(bytes, place * size, size)));
+    }
+    if (this.#rows.size > HELD_ROWS) this.#rows.clear();
+
+    const values = new Float32Array(ids.length * width);
+    ids.forEach((id, place) => {
+      const row = rows.get(id)!;
+      const scale = row.getFloat32(0, true);
+      for (let column = 0; column < width; column++)
+        values[place * width + column] = row.getInt8(SCALE_BYTES + column) * scale;
+      this.#rows.set(id, row);
+    });
+    return values;
+  }
 }

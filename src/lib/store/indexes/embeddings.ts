@@ -1,6 +1,7 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import type { VectorRecord } from '../../shared/batch';
 import type { Embedder } from '../../model/ports';
+import { FORMER_EMBEDDERS } from '../../shared/catalog';
 import { digest } from '../../shared/digest';
 import { passages } from '../../text/passages';
 import type { Ports } from '../ports';
@@ -19,7 +20,7 @@ const VECTORS_PER_READ = 4_000;
 
 /**
  * The vectors of all texts, by model. Searches use the active model. When the user chooses another,
- * it becomes active only once it has embedded everything.
+ * it becomes active only once it has embedded everything, or at once if the old one is no longer to be had.
  */
 export class Embeddings {
   /** Told of vectors made here, which other replicas can then be spared. */
@@ -35,7 +36,8 @@ export class Embeddings {
   ) {}
 
   get active(): string {
-    return this.ports.db.meta('embedder') ?? this.ports.models.chosenEmbedder;
+    const stored = this.ports.db.meta('embedder');
+    return stored && !FORMER_EMBEDDERS.includes(stored) ? stored : this.ports.models.chosenEmbedder;
   }
 
   /** Null while the model is not there, or if it fails: a write or a search can do without. */
@@ -88,6 +90,7 @@ export class Embeddings {
     const added = db.transaction(() =>
       records.flatMap(({ uid, hash, model, data }) => {
         const packed = fromBase64(data);
+        if (FORMER_EMBEDDERS.includes(model)) return [];
         if (packed.length === 0 || packed.length % PACKED_BYTES !== 0) return [];
         const textId = db.value<number>(
           `INSERT OR IGNORE INTO vectors SELECT ?, id, ? FROM texts WHERE uid = ? AND hash = ?
@@ -145,7 +148,7 @@ export class Embeddings {
     const { db, models } = this.ports;
     const chosen = models.chosenEmbedder;
     if (await this.#embedSome(this.active)) return true;
-    if (this.active === chosen) return false;
+    if ((db.meta('embedder') ?? chosen) === chosen) return false;
     if (await this.#embedSome(chosen)) return true;
     if (this.backlog(chosen) > 0) return false;
     db.transaction(() => {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { EMBEDDERS, sizeOf, specOf } from '../../shared/catalog';
+  import { embedderOf, EMBEDDERS, sizeOf, specOf } from '../../shared/catalog';
   import { app } from '../app.svelte';
   import { bytes, count } from '../../shared/format';
   import Model from './Model.svelte';
@@ -27,11 +27,12 @@
       class="field"
       aria-label="Embedder"
       disabled={!changeable}
-      value={embedder}
+      value={EMBEDDERS.find((id) => embedderOf({ embedder: id }) === embedder)}
       onchange={({ currentTarget }) => app.engine.configure({ embedder: currentTarget.value })}
     >
       {#each EMBEDDERS as id (id)}
-        <option value={id}>{EMBEDDER_NAMES[id] ?? id} ({bytes(sizeOf(specOf(id)!))})</option>
+        {@const spec = specOf(embedderOf({ embedder: id }))!}
+        <option value={id}>{EMBEDDER_NAMES[id] ?? id} ({bytes(sizeOf(spec))})</option>
       {/each}
     </select>
   </Setting>
