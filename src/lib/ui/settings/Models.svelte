@@ -11,6 +11,8 @@
     multilingual: 'Multilingual',
   };
 
+  const modelOf = (embedder: string): string => embedderOf({ embedder });
+
   const { models, pending, hub, standalone, embedder } = $derived(app.state);
   const changeable = $derived(standalone || Boolean(hub));
 </script>
@@ -27,12 +29,13 @@
       class="field"
       aria-label="Embedder"
       disabled={!changeable}
-      value={EMBEDDERS.find((id) => embedderOf({ embedder: id }) === embedder)}
+      value={EMBEDDERS.find((id) => modelOf(id) === embedder)}
       onchange={({ currentTarget }) => app.engine.configure({ embedder: currentTarget.value })}
     >
       {#each EMBEDDERS as id (id)}
-        {@const spec = specOf(embedderOf({ embedder: id }))!}
-        <option value={id}>{EMBEDDER_NAMES[id] ?? id} ({bytes(sizeOf(spec))})</option>
+        <option value={id}>
+          {EMBEDDER_NAMES[id] ?? id} ({bytes(sizeOf(specOf(modelOf(id))!))})
+        </option>
       {/each}
     </select>
   </Setting>
