@@ -38,8 +38,8 @@ MASKED = -1e9
 LANGUAGES = ("en", "de")
 TEXTS_PER_LANGUAGE = 400
 KEPT = 0.2
-"""The share of the main common direction that stays. With it, the quantiles of the cosines of
-unrelated, related and equal texts in `data/histories` are the default embedder's, to within 0.05."""
+"""The share of the main common direction that stays. With it, the cosines of unrelated, related
+and equal texts in `data/histories` are spread much as the default embedder's are."""
 SAMPLES = [
     "which port does the API use",
     "Wo liegen die Sitzungen? Сессии хранятся в Postgres.",
