@@ -4,7 +4,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-export type Turn = { tool: string; namespace?: string; input: object } | { text: string };
+/** A tool whose input is a string is one of Codex's free-form tools, such as `apply_patch`. */
+export type Turn = { tool: string; namespace?: string; input: object | string } | { text: string };
 
 export class ScriptedModel {
   /** The bodies of the requests that offered tools. Others, as for a title, are not the agent's. */
@@ -85,11 +86,12 @@ function responseEvents(turn: Turn, id: string) {
   const item =
     'tool' in turn
       ? {
-          type: 'function_call',
           call_id: id,
           name: turn.tool,
           namespace: turn.namespace,
-          arguments: JSON.stringify(turn.input),
+          ...(typeof turn.input === 'string'
+            ? { type: 'custom_tool_call', input: turn.input }
+            : { type: 'function_call', arguments: JSON.stringify(turn.input) }),
         }
       : {
           type: 'message',
