@@ -129,9 +129,11 @@ const COMMANDS: Record<string, Command> = {
     run: async (_, { repair }) => (await import('./commands/doctor')).doctor(Boolean(repair)),
   },
   hook: {
-    usage: '',
-    summary: 'Answer a Claude Code hook event from stdin',
-    run: async () => (await import('./commands/hook')).hook(),
+    usage: '[--client claude-code|codex] [NAME=VALUE…]',
+    summary: 'Answer a hook event of Claude Code or Codex from stdin',
+    options: ['client'],
+    takes: [0, Infinity],
+    run: async (variables, flags) => (await import('./commands/hook')).hook(variables, flags),
   },
   hub: {
     usage: '',
@@ -157,7 +159,7 @@ Environment:
   MEMORA_PORT              The hub's port (8765)
   MEMORA_PROJECT           The agent's project (that of the repository or folder)
   MEMORA_TOOLS             The tools that agents see: core or all (core)
-  MEMORA_HOOKS             The hooks that run: briefing,recall,reminder or none (all)
+  MEMORA_HOOKS             The hooks that run: briefing,recall,reminder,capture or none (all)
   MEMORA_BROWSER           The browser to run headless
   MEMORA_MODELS            The model cache
   MEMORA_IDLE_SECONDS      How long the hub stays after the last agent (600)`;

@@ -3,11 +3,9 @@
  * nothing, and stands aside for what `memora setup` has registered. A plugin is installed as a copy
  * of this folder, so this file imports nothing of the project.
  */
-import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 
@@ -30,8 +28,12 @@ function readJson(path) {
 
 function isRegisteredAlready() {
   if (command === 'hook') {
-    const { hooks = {} } = readJson(join(folder, 'settings.json'));
-    return /(?<![\w-])memora(?:\.js)?(?:'|\\")? hook(?![\w-])/.test(JSON.stringify(hooks));
+    const { hooks } = readJson(join(folder, 'settings.json'));
+    return Object.values(hooks ?? {})
+      .flat()
+      .flatMap((group) => group?.hooks ?? [])
+      .map((hook) => [hook?.command, hook?.args].flat().join(' '))
+      .some((line) => /(?<![\w-])memora(?:\.js)?['"]? hook(?![\w-])/.test(line));
   }
   const { mcpServers } = readJson(join(CLAUDE_CONFIG_DIR || homedir(), '.claude.json'));
   const words = [mcpServers?.memora?.command, mcpServers?.memora?.args].flat().join(' ');
@@ -55,6 +57,7 @@ function findMemora() {
 
 /** A server with nothing to offer. One that exited would be reported as broken. */
 async function serveNothing() {
+  const { createInterface } = await import('node:readline');
   for await (const line of createInterface(process.stdin)) {
     if (!line.trim()) continue;
     const { id, method, params } = JSON.parse(line);
@@ -86,7 +89,8 @@ if (isRegisteredAlready()) {
   // In this process, since a second Node would cost each prompt its start-up time.
   else if (basename(memora) === 'memora.js') await import(pathToFileURL(memora).href);
   else
-    spawn(memora, [command], { stdio: 'inherit' })
+    (await import('node:child_process'))
+      .spawn(memora, [command], { stdio: 'inherit' })
       .on('error', (error) => console.error(`${memora}: ${error.message}`))
       .on('close', (code) => (process.exitCode = command === 'hook' ? 0 : (code ?? 1)));
 }

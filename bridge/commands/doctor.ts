@@ -10,6 +10,7 @@ import { ensureHub, findHub, stopHub } from '../connect';
 import { damagedFiles } from '../hub/downloads';
 import { salvageDue, setAside, unreadableFile } from '../journal/salvage';
 import { journalDir, verifyJournal } from '../journal/segments';
+import { checkSetUp } from '../setup/clients';
 import { resultOf } from '../../src/lib/shared/calls';
 import { describeDownload, describeRebuild } from './lifecycle';
 import { offerPurges, storedSecrets } from './purge';
@@ -33,6 +34,8 @@ const CHECKS: Record<string, Check> = {
     openHome(config);
     return config.home;
   },
+
+  'Set-up': checkSetUp,
 
   Browser({ browser: named }) {
     const path = findBrowser(named);

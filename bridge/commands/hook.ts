@@ -2,15 +2,20 @@ import { text } from 'node:stream/consumers';
 import { messageOf } from '../../src/lib/shared/errors';
 import { parseObject } from '../../src/lib/protocol/handshake';
 import { readConfig } from '../config';
-import { respond } from '../hook/events';
-import { EVENTS, parseFeatures } from '../hook/features';
+import { DEADLINE_MS, deadlineOf } from '../hook/deadlines';
+import { CLIENTS, readEvent, type ClientName } from '../hook/event';
+import { parseFeatures } from '../hook/features';
+import { outputOf } from '../hook/output';
+import type { Flags } from '../terminal';
 
-const DEADLINE_MS = { start: 10_000, other: 2_000 };
-/** Left for the process to start and end, so that all of it stays within the deadline. */
+/** Left for the process to end, so that all of it stays within the deadline. */
 const MARGIN_MS = 150;
 
-/** Whatever goes wrong, it prints nothing and exits with 0. The cause goes to stderr, for debugging. */
-export async function hook(): Promise<void> {
+/**
+ * Whatever goes wrong, it prints nothing and exits with 0. The cause goes to stderr, for debugging.
+ * Variables can come as arguments, since not every client starts a hook in a shell that sets them.
+ */
+export async function hook(variables: string[], flags: Flags): Promise<void> {
   const giveUp = (problem: unknown): void =>
     void process.stderr.write(`memora hook: ${messageOf(problem)}\n`, () => process.exit(0));
   const giveUpAt = (ms: number): NodeJS.Timeout =>
@@ -23,19 +28,30 @@ export async function hook(): Promise<void> {
 
   try {
     let deadline = giveUpAt(DEADLINE_MS.other);
-    const event = parseObject(await text(process.stdin));
-    if (!event) throw new Error('Expected an event of Claude Code, as JSON on stdin.');
-    const hookEventName = event.hook_event_name;
-    if (hookEventName === EVENTS.briefing) {
-      clearTimeout(deadline);
-      deadline = giveUpAt(DEADLINE_MS.start);
-    }
+    const raw = parseObject(await text(process.stdin));
+    if (!raw) throw new Error('Expected an event of Claude Code or Codex, as JSON on stdin.');
+    Object.assign(process.env, ...variables.map(variableOf));
     const features = parseFeatures(process.env.MEMORA_HOOKS, 'MEMORA_HOOKS');
-    const additionalContext = await respond(event, features, readConfig());
+    const event = features.length > 0 && readEvent(raw, clientOf(flags));
+    if (!event) process.exit(0);
     clearTimeout(deadline);
-    const output = { hookSpecificOutput: { hookEventName, additionalContext } };
-    process.stdout.write(additionalContext && `${JSON.stringify(output)}\n`, () => process.exit(0));
+    deadline = giveUpAt(deadlineOf(event.moment));
+    const { respond } = await import('../hook/respond');
+    const output = outputOf(event, await respond(event, features, readConfig()));
+    clearTimeout(deadline);
+    process.stdout.write(output, () => process.exit(0));
   } catch (error) {
     giveUp(error);
   }
+}
+
+function variableOf(argument: string): Record<string, string> {
+  const [, name, value] = /^(\w+)=(.*)$/s.exec(argument) ?? [];
+  if (!name) throw new Error(`Expected NAME=VALUE, but got "${argument}".`);
+  return { [name]: value! };
+}
+
+function clientOf({ client }: Flags): ClientName | undefined {
+  if (client === undefined || CLIENTS.includes(client as ClientName)) return client as ClientName;
+  throw new Error(`--client must be ${CLIENTS.join(' or ')}, but is "${String(client)}".`);
 }

@@ -2,17 +2,14 @@ import { messageOf } from '../../src/lib/shared/errors';
 import { commandLine } from '../../src/lib/shared/format';
 import { openHome, readConfig } from '../config';
 import { parseFeatures } from '../hook/features';
-import { claude } from '../setup/claude';
-import { codex } from '../setup/codex';
-import { cursor } from '../setup/cursor';
+import { applyAll } from '../setup/apply';
+import { CLIENTS } from '../setup/clients';
 import { launchOf } from '../setup/launch';
 import { findMemoryFiles } from '../setup/memory-files';
 import { fetchModels } from '../setup/models';
-import type { Client, Request } from '../setup/plan';
+import type { Request } from '../setup/plan';
 import { confirm, plainLine, type Flags } from '../terminal';
 import { importPath } from './transfer';
-
-const CLIENTS: Record<string, Client> = { claude, codex, cursor };
 
 /** Shows every change first. At a terminal it then asks, unless told `--yes`. */
 export async function setup(named: string[], flags: Flags): Promise<void> {
@@ -48,9 +45,10 @@ export async function setup(named: string[], flags: Flags): Promise<void> {
   if (changed.length > 0 && asks && !(await confirm('Make these changes?')))
     return console.log('Nothing was changed.');
   if (!request.remove) openHome(config);
-  for (const { title, steps } of changed) {
-    for (const step of steps) step.apply();
+  applyAll(changed.flatMap(({ steps }) => steps));
+  for (const { title, next } of changed) {
     console.log(`${title} is ${request.remove ? 'disconnected' : 'set up'}, from its next start.`);
+    if (next) console.log(`  ${next}`);
   }
   if (request.remove) return console.log(`Your memories stay in ${config.home}.`);
 
@@ -63,7 +61,7 @@ export async function setup(named: string[], flags: Flags): Promise<void> {
 export function idleOptions(clients: string[], flags: Flags): string[] {
   const removes = flags.remove && '--remove takes out all that set-up wrote, and nothing else';
   const reasons = {
-    hooks: removes || (!clients.includes('claude') && 'only Claude Code has hooks'),
+    hooks: removes || (clients.every((name) => name === 'cursor') && 'Cursor gets no hooks'),
     force: removes,
   };
   return Object.entries(reasons).flatMap(([flag, reason]) =>

@@ -1,61 +1,102 @@
-/** What the hooks remember of a conversation between events. It holds numbers, never a memory's text. */
-import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import type { Checkout } from '../../src/lib/shared/checkout';
-import { readState } from '../files';
+/**
+ * What the hooks remember of a conversation between events: keys and marks, never a memory's text.
+ * Hooks run side by side, so each appends its changes, and the state is their sum.
+ */
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { digest } from '../../src/lib/shared/digest';
+import { parseObject } from '../../src/lib/protocol/handshake';
 
-const VERSION = 2;
 const KEEP_MS = 30 * 24 * 3_600_000;
 const MAX_SHOWN = 2_000;
 
-interface State {
-  version: number;
+interface Marks {
   /** Whether the agent's context holds the briefing. */
   briefed: boolean;
-  /** The keys of what the agent's context holds. */
-  shown: string[];
   reminded: boolean;
   /** The transcript's size at the last reminder. Work before it has been reminded of. */
   remindedAt: number;
-  /** Spares each prompt the calls to git. */
-  place?: { key: string; project: string | Checkout };
 }
 
-export class Conversation {
-  readonly state: State = {
-    version: VERSION,
-    briefed: false,
-    shown: [],
-    reminded: false,
-    remindedAt: 0,
-  };
-  readonly #path: string;
+interface Change extends Partial<Marks> {
+  /** The agent's context has been emptied. */
+  cleared?: boolean;
+  shown?: string[];
+  /** What was sent back, and whether its second try is still to come. */
+  refused?: Record<string, boolean>;
+  /** The process that made the change. */
+  by?: string;
+}
 
-  constructor(home: string, id: string) {
-    const name = createHash('sha256').update(id).digest('hex').slice(0, 32);
-    this.#path = join(home, 'conversations', `${name}.json`);
-    const held = readState<State>(this.#path);
-    if (held.version === VERSION) Object.assign(this.state, held);
+interface State extends Marks {
+  /** The keys of what the agent's context holds. */
+  shown: string[];
+  refused: Record<string, boolean>;
+}
+
+/** A file of the hooks' own, which goes after 30 days without a change. */
+export const scratchFile = (home: string, key: unknown): string =>
+  join(home, 'conversations', `${digest(JSON.stringify(key))}.jsonl`);
+
+/** A subagent has a context of its own, and so is a conversation of its own. */
+export class Conversation {
+  readonly state: State;
+  readonly #path: string;
+  readonly #id = String(Math.random());
+
+  constructor(home: string, session: string, agent: string) {
+    this.#path = scratchFile(home, [session, agent]);
+    this.state = sumOf(this.#changes());
   }
 
-  /** Not flushed: after a crash the worst is a memory shown twice. */
-  update(change: Partial<State>): void {
-    Object.assign(this.state, change);
-    const draft = `${this.#path}.${process.pid}`;
-    mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
-    writeFileSync(
-      draft,
-      JSON.stringify({ ...this.state, shown: this.state.shown.slice(-MAX_SHOWN) }),
-    );
-    renameSync(draft, this.#path);
+  /** False if it could not be kept, as on a full disk. Not flushed: after a crash the worst is a memory shown twice. */
+  update(change: Change): boolean {
+    apply(this.state, change);
+    try {
+      mkdirSync(join(this.#path, '..'), { recursive: true, mode: 0o700 });
+      // The line break comes first, so that a line cut short spoils no other.
+      appendFileSync(this.#path, `\n${JSON.stringify({ ...change, by: this.#id })}`);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Whether a hook beside this one has got in first with all of these keys. */
+  wasBeaten(keys: string[]): boolean {
+    const changes = this.#changes();
+    const own = changes.findLastIndex(({ by }) => by === this.#id);
+    const { shown } = sumOf(changes.slice(0, Math.max(0, own)));
+    return keys.length > 0 && keys.every((key) => shown.includes(key));
   }
 
   forgetOldOnes(): void {
-    const folder = dirname(this.#path);
+    const folder = join(this.#path, '..');
     for (const path of readdirSync(folder).map((name) => join(folder, name))) {
       const changed = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
       if (Date.now() - changed > KEEP_MS) rmSync(path, { force: true });
     }
   }
+
+  #changes(): Change[] {
+    try {
+      const lines = readFileSync(this.#path, 'utf8').split('\n');
+      return lines.filter(Boolean).map((line) => parseObject(line) ?? {});
+    } catch {
+      return [];
+    }
+  }
+}
+
+function sumOf(changes: Change[]): State {
+  const state = { briefed: false, reminded: false, remindedAt: 0, shown: [], refused: {} };
+  for (const change of changes) apply(state, change);
+  return state;
+}
+
+function apply(state: State, { cleared, shown, refused, by: _, ...marks }: Change): void {
+  if (cleared) Object.assign(state, { shown: [], refused: {}, reminded: false });
+  if (shown) state.shown = [...new Set([...state.shown, ...shown])].slice(-MAX_SHOWN);
+  Object.assign(state.refused, refused);
+  Object.assign(state, marks);
 }

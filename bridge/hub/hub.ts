@@ -14,6 +14,7 @@ import type {
 import { hasProfile, profileDir } from '../browser/headless';
 import type { Config } from '../config';
 import { ENTRY, readBuild } from '../installation';
+import { lastingNode } from '../node-path';
 import { SyncDesk } from '../sync/desk';
 import { Checks } from './checks';
 import { Dispatcher } from './dispatcher';
@@ -180,7 +181,7 @@ export class Hub {
       agents: [...this.clients].flatMap(({ agent }) => agent ?? []),
       models: this.downloads.states,
       settings: this.#settings,
-      mcpCommand: [process.execPath, ENTRY, 'mcp'],
+      mcpCommand: [lastingNode(), ENTRY, 'mcp'],
       problem: this.#problem(),
     };
   }

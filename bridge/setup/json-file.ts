@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 // The package's main file is UMD, which cannot be bundled.
 import * as jsonc from 'jsonc-parser/lib/esm/main.js';
 import type { Step } from './plan';
@@ -15,7 +16,11 @@ export class JsonFile {
   #text: string;
   #edited = false;
 
-  constructor(path: string) {
+  /** A `transient` file is deleted once it holds nothing. */
+  constructor(
+    path: string,
+    private readonly transient = false,
+  ) {
     this.#file = new UserFile(path);
     this.#text = this.#file.text.trim() ? this.#file.text : '{}\n';
     const errors: jsonc.ParseError[] = [];
@@ -45,6 +50,7 @@ export class JsonFile {
 
   /** Undefined removes the value. The index -1 appends to an array. */
   set(path: Path, value: unknown): void {
+    if (isDeepStrictEqual(this.get(path), value)) return;
     const indent = /^[ \t]+(?=")/m.exec(this.#text)?.[0] ?? '  ';
     const formattingOptions = {
       insertSpaces: !indent.includes('\t'),
@@ -62,7 +68,8 @@ export class JsonFile {
   }
 
   change(what: string, details?: string[]): Step[] {
-    return this.#edited ? this.#file.change(this.#text, what, details) : [];
+    const text = /^\{\s*\}$/.test(this.#text.trim()) && this.transient ? '' : this.#text;
+    return this.#edited ? this.#file.change(text, what, details) : [];
   }
 }
 

@@ -1,9 +1,9 @@
 /** How to start this installation from a client that passes on no environment, not even a PATH. */
-import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findBrowser } from '../browser/find';
 import type { Config } from '../config';
 import { ENTRY } from '../installation';
+import { lastingNode } from '../node-path';
 
 export interface Launch {
   node: string;
@@ -11,8 +11,6 @@ export interface Launch {
   env: Record<string, string>;
 }
 
-/** These links outlast an upgrade of Node, which the versioned path behind them does not. */
-const STABLE_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/usr/bin/node'];
 const PASSED_ON = ['MEMORA_PORT', 'MEMORA_IDLE_SECONDS', 'HF_ENDPOINT'];
 
 /** Each set-up decides these anew. Other variables in an entry are the user's. */
@@ -25,8 +23,5 @@ export function launchOf(config: Config): Launch {
   const browser = findBrowser(config.browser);
   if (browser && (config.browser || !findBrowser(undefined, {})))
     env.MEMORA_BROWSER = resolve(browser);
-
-  const isThisNode = (path: string): boolean =>
-    existsSync(path) && realpathSync(path) === realpathSync(process.execPath);
-  return { node: STABLE_NODES.find(isThisNode) ?? process.execPath, entry: ENTRY, env };
+  return { node: lastingNode(), entry: ENTRY, env };
 }

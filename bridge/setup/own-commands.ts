@@ -3,6 +3,15 @@
  * as `ssh box memora mcp`. `plugin/launch.mjs` stands aside for both kinds.
  */
 
+import { commandLine } from '../../src/lib/shared/format';
+
+export interface OwnHook {
+  /** The words before `hook`. */
+  program: string[];
+  /** As typed, whether they stand before the command or among its arguments. */
+  variables: string[];
+}
+
 const MEMORA = /(?:^|[/\\])memora(?:-pwa(?:@\S+)?|\.js|\.cmd)?$/;
 const RUNNER = /(?:^|[/\\])(?:node[\w.-]*|npx(?:\.cmd)?|cmd(?:\.exe)?)$|^(?:-y|--yes|\/c)$/;
 
@@ -19,13 +28,21 @@ export function runsOnly(command: string, words: string[]): boolean {
   );
 }
 
-/** The variables of a line that runs only `memora hook`, as typed. Undefined for any other line. */
-export function hookVariables(line: string): string[] | undefined {
+/** Undefined unless the line runs only `memora hook`. */
+export function readHook(line: string): OwnHook | undefined {
   if (/[^ \t]/.test(line.replace(WORD, ''))) return undefined;
-  const words: string[] = line.match(WORD) ?? [];
-  const start = words.findIndex((word) => !ASSIGNMENT.test(word));
-  const unquoted = words.slice(start).map((word) => word.replace(/['"]/g, ''));
-  return runsOnly('hook', unquoted) ? words.slice(0, start) : undefined;
+  const typed: string[] = line.match(WORD) ?? [];
+  const words = typed.filter((word) => !ASSIGNMENT.test(word)).map(unquoted);
+  if (words.at(-2) === '--client') words.length -= 2;
+  if (!runsOnly('hook', words)) return undefined;
+  return { program: words.slice(0, -1), variables: typed.filter((word) => ASSIGNMENT.test(word)) };
+}
+
+export const assignment = (name: string, value: string): string =>
+  `${name}=${commandLine([value])}`;
+
+export function unquoted(word: string): string {
+  return word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, '$1$2$3');
 }
 
 export function mentionsHook(line: string): boolean {

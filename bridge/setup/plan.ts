@@ -5,6 +5,8 @@ import type { Launch } from './launch';
 export interface Step {
   /** What it does, then the details. */
   lines: string[];
+  /** The one file that it changes. */
+  path: string;
   apply(): void;
 }
 
@@ -17,9 +19,19 @@ export interface Request {
   hooks: Feature[] | undefined;
 }
 
+export interface Plan {
+  /** None means that all is as asked. */
+  steps: Step[];
+  /** For the user to read in any case. */
+  notes?: string[];
+  /** What is left for the user to do once the steps are made. */
+  next?: string;
+}
+
 export interface Client {
   title: string;
   isInstalled(): boolean;
-  /** No steps means that all is as asked. `notes` are for the user to read in any case. */
-  plan(request: Request): { steps: Step[]; notes?: string[] };
+  /** The words with which its server and its hooks start Memora, as far as set-up may have written them. */
+  programs(): string[][];
+  plan(request: Request): Plan;
 }

@@ -28,6 +28,8 @@ export interface Registry {
 export interface ServerOptions {
   /** Variables that the entry gets unless the user has set them there. */
   defaults: Record<string, string>;
+  /** Variables that the client must be told to pass on from its own environment. */
+  forwarded?: string[];
   /** The client's program, if it is installed, and what its `mcp add` and `mcp remove` need. */
   cli?: { program: string | undefined; scope: string[] };
 }
@@ -58,6 +60,10 @@ function wordsOf(entry: Record<string, unknown>): string[] {
   return [entry.command ?? entry.url, entry.args ?? []].flat().map(String);
 }
 
+export function serverPrograms({ held }: Registry): string[][] {
+  return isOurs(held) ? [wordsOf(held).slice(0, -1)] : [];
+}
+
 export function planServer(registry: Registry, request: Request, options: ServerOptions): Step[] {
   const { held, path } = registry;
   const { program, scope = [] } = options.cli ?? {};
@@ -68,6 +74,7 @@ export function planServer(registry: Registry, request: Request, options: Server
         ...commands.map((args) => commandLine([program!, ...args])),
         ...warnings,
       ],
+      path,
       apply: () => commands.forEach((args) => runClient(program!, args)),
     },
   ];
@@ -93,6 +100,9 @@ export function planServer(registry: Registry, request: Request, options: Server
     command: node,
     args: [script, 'mcp'],
     env: { ...env, ...options.defaults, ...Object.fromEntries(own) },
+    ...(options.forwarded && {
+      env_vars: [...new Set([[old.env_vars ?? []].flat(), options.forwarded].flat())],
+    }),
   };
   if (isDeepStrictEqual(structuredClone(old), entry)) return [];
 
@@ -123,6 +133,7 @@ function backupOf(path: string): Step {
   for (let n = 2; existsSync(copy); n++) copy = `${path}.before-memora-${n}`;
   return {
     lines: [`Keep a copy of the old configuration as ${copy}`],
+    path: copy,
     apply: () => copyFileSync(path, copy, constants.COPYFILE_EXCL),
   };
 }

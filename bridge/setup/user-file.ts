@@ -43,7 +43,7 @@ export class UserFile {
       replaceFile(target, (this.#whole.startsWith(BOM) ? BOM : '') + text);
       if (mode !== undefined) chmodSync(target, mode);
     };
-    return [{ lines: [`${what} in ${this.path}`, ...details], apply }];
+    return [{ lines: [`${what} in ${this.path}`, ...details], path: this.path, apply }];
   }
 
   #read(): string {
@@ -64,7 +64,7 @@ function isLink(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
-function targetOf(path: string): string {
+export function targetOf(path: string): string {
   if (!isLink(path)) return path;
   return targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }

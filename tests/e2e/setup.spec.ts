@@ -117,7 +117,6 @@ test('a file that it cannot read stops it before any change', async ({ user }) =
     [SETTINGS, '{"hooks": {}, "hooks": {}}', 'twice'],
     ['.cursor/mcp.json', Buffer.from('{}', 'utf16le'), 'not UTF-8'],
     ['.codex/config.toml', 'a = \n', 'not valid TOML in line 1'],
-    ['.codex/config.toml', 'mcp_servers = { x = { command = "x" } }\n', 'cannot be edited safely'],
     ['.codex/AGENTS.md', '<!-- memora:start -->\nMine.\n', 'memora:end'],
   ] as const;
   for (const [path, text, message] of cases) {

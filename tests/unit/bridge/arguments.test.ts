@@ -29,8 +29,8 @@ test('what follows -- is text', () => {
 
 test('set-up names the options that do nothing', () => {
   expect(idleOptions(['claude', 'codex'], { hooks: 'none', force: true })).toEqual([]);
-  expect(idleOptions(['codex'], { hooks: 'recall' })).toEqual([
-    '--hooks has no effect: only Claude Code has hooks.',
+  expect(idleOptions(['cursor'], { hooks: 'recall' })).toEqual([
+    '--hooks has no effect: Cursor gets no hooks.',
   ]);
   expect(idleOptions(['claude'], { remove: true, hooks: 'recall', force: true })).toHaveLength(2);
 });

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { parseFeatures } from '../../../bridge/hook/features';
-import { planHooks } from '../../../bridge/setup/claude-hooks';
+import { claudeDialect } from '../../../bridge/setup/dialects';
+import { planHooks } from '../../../bridge/setup/hooks';
 import { JsonFile } from '../../../bridge/setup/json-file';
 import { jsonRegistry, planServer } from '../../../bridge/setup/server';
 
@@ -17,7 +18,12 @@ describe('the hooks', () => {
   const begin = (command: string) =>
     writeFileSync(path, JSON.stringify({ hooks: { Stop: [{ hooks: [{ command }] }] } }));
   const run = (features: string, from = launch): string[] => {
-    const steps = planHooks(new JsonFile(path), from, parseFeatures(features, 'test'));
+    const steps = planHooks(
+      new JsonFile(path),
+      claudeDialect(false),
+      from,
+      parseFeatures(features, 'test'),
+    );
     for (const step of steps) step.apply();
     return (held().hooks?.Stop ?? []).flatMap(({ hooks }) => hooks.map(({ command }) => command));
   };

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { afterAll, describe, expect, test } from 'vitest';
-import { unsavedWork } from '../../../bridge/hook/transcript';
+import { unsavedWork } from '../../../bridge/hook/work';
 import { JsonFile } from '../../../bridge/setup/json-file';
 import type { Notes } from '../../../src/lib/features/recall/notes';
 import { estimateTokens } from '../../../src/lib/features/results/paging';

@@ -1,0 +1,104 @@
+/** What each moment brings. Nothing counts as shown before it is about to be printed. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { NOT_WORTH_KEEPING, WORTH_KEEPING } from '../advice';
+import type { Config } from '../config';
+import { DEADLINE_MS } from './deadlines';
+import type { HookEvent, Moment } from './event';
+import type { Feature } from './features';
+import type { Reply } from './output';
+import { edgesOf, joined, SILENCE, type Said } from './said';
+import { Turn } from './turn';
+import { onFailure, onFile, onPlan } from './warnings';
+import { isSubstantial, unsavedWork } from './work';
+
+/** A pasted log is not worth the time to embed. What is asked stands before it or after it. */
+const PROMPT_EDGE_CHARS = 450;
+
+/** From the start of the process, and a little before its deadline. */
+const RECALL_UNTIL_MS = DEADLINE_MS.other - 300;
+
+const REMINDER =
+  'Memora: this conversation has done substantial work and has saved none of it to long-term memory. ' +
+  `memory_absorb keeps what a later conversation will need: ${WORTH_KEEPING}. It is not for ${NOT_WORTH_KEEPING}. ` +
+  'If nothing of that kind came up, there is nothing to do.';
+
+export async function respond(
+  event: HookEvent,
+  features: Feature[],
+  config: Config,
+): Promise<Reply> {
+  const turn = new Turn(event, features, config);
+  const { moment } = event;
+  switch (moment.type) {
+    case 'start':
+      return onStart(turn, moment.resumed);
+    case 'subagent':
+      return onSubagent(turn);
+    case 'prompt':
+      return onPrompt(turn, moment);
+    case 'plan':
+      return features.includes('plan') ? onPlan(turn, moment.plan) : SILENCE;
+    case 'file':
+      return features.includes('file') ? onFile(turn, moment) : SILENCE;
+    case 'failure':
+      return features.includes('failure') ? onFailure(turn, moment) : SILENCE;
+    case 'stop':
+      return onStop(turn);
+  }
+}
+
+async function onStart(turn: Turn, resumed: boolean): Promise<Reply> {
+  const { conversation, features, config, place } = turn;
+  if (conversation.update({ briefed: false, cleared: !resumed })) conversation.forgetOldOnes();
+  const { ruleFollower } = await import('../transfer/follow');
+  await ruleFollower(config.home, turn.hub, place.folder)(turn.project);
+  return features.includes('briefing') ? tell(turn, await briefing(turn), true) : SILENCE;
+}
+
+/** The event comes again when a subagent is given more to do. */
+async function onSubagent(turn: Turn): Promise<Reply> {
+  return owesBriefing(turn) ? tell(turn, await briefing(turn), true) : SILENCE;
+}
+
+async function onPrompt(turn: Turn, { prompt }: Moment & { type: 'prompt' }): Promise<Reply> {
+  const { conversation, features } = turn;
+  // A plan or edit that follows a new prompt is a first try.
+  const refused = Object.fromEntries(
+    Object.keys(conversation.state.refused).map((what) => [what, false]),
+  );
+  // This makes up for a missed briefing, unless every prompt would, as on a full disk.
+  const briefs = conversation.update({ refused }) && owesBriefing(turn);
+  const briefed = briefs ? await briefing(turn) : SILENCE;
+  if (!features.includes('prompt') || !prompt) return tell(turn, briefed, briefs);
+
+  const recalling = turn.ask('hook_recall', {
+    prompt: edgesOf(prompt, PROMPT_EDGE_CHARS),
+    shown: [...conversation.state.shown, ...briefed.keys],
+  });
+  // A briefing that is in hand must not be lost to an embedder that is still loading.
+  const patience = sleep(Math.max(0, RECALL_UNTIL_MS - performance.now()), SILENCE);
+  const recalled = await (briefed.text
+    ? Promise.race([recalling.catch(() => SILENCE), patience])
+    : recalling);
+  return tell(turn, joined([briefed, recalled]), briefs);
+}
+
+function onStop({ event, features, conversation }: Turn): Reply {
+  const { reminded, remindedAt } = conversation.state;
+  if (!features.includes('reminder') || reminded) return SILENCE;
+  const work = unsavedWork(event.transcript, remindedAt);
+  const reminds =
+    isSubstantial(work) && conversation.update({ reminded: true, remindedAt: work.end });
+  return reminds ? { text: REMINDER } : SILENCE;
+}
+
+const owesBriefing = ({ features, conversation }: Turn): boolean =>
+  features.includes('briefing') && !conversation.state.briefed;
+
+const briefing = (turn: Turn): Promise<Said> =>
+  turn.ask('hook_briefing', { client: turn.event.client });
+
+function tell({ conversation }: Turn, { text, keys }: Said, briefs: boolean): Reply {
+  if (briefs || text) conversation.update({ shown: keys, ...(briefs && { briefed: true }) });
+  return { text };
+}

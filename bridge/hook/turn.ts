@@ -1,0 +1,73 @@
+/** One run of a hook: its conversation, its place, and the way to the engine. */
+import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/protocol/operations';
+import { resultOf, type Request } from '../../src/lib/shared/calls';
+import { answer, remoteRepository, type Repository } from '../../src/lib/shared/repository';
+import { HubClient } from '../client';
+import type { Config } from '../config';
+import { findHub } from '../connect';
+import { Conversation } from './conversation';
+import { deadlineOf } from './deadlines';
+import type { HookEvent } from './event';
+import type { Feature } from './features';
+import { Place } from './place';
+
+/** Of the deadline. Later, the notes come without what the checkout would have said of them. */
+const CHECKOUT_SHARE = 0.7;
+
+export class Turn {
+  readonly conversation: Conversation;
+  readonly place: Place;
+  #project: Request['project'] | undefined;
+  #hub: HubClient | undefined;
+  #checkout: Promise<Repository> | undefined;
+
+  constructor(
+    readonly event: HookEvent,
+    readonly features: Feature[],
+    readonly config: Config,
+  ) {
+    this.conversation = new Conversation(config.home, event.session, event.agent);
+    this.place = new Place(event.cwd);
+  }
+
+  get project(): Request['project'] {
+    const starts = this.event.moment.type === 'start';
+    return (this.#project ??= this.place.project(this.config.home, starts));
+  }
+
+  /** Its first call starts a hub if there is none. */
+  get hub(): HubClient {
+    return (this.#hub ??= new HubClient(this.config));
+  }
+
+  /** For a moment that is not worth starting one. */
+  async hubIsRunning(): Promise<boolean> {
+    const connection = this.#hub ? null : await findHub(this.config);
+    if (connection) this.#hub = new HubClient(this.config, connection);
+    return this.#hub !== undefined;
+  }
+
+  async ask<Name extends OperationName>(
+    tool: Name,
+    args: ArgumentsOf<Name>,
+  ): Promise<ResultOf<Name>> {
+    const request = { tool, args, project: this.project, caller: 'person' } as const;
+    return resultOf(await this.hub.call(request, { repository: this.#repository() }));
+  }
+
+  /** Its code is loaded at the engine's first question, which most calls never put. */
+  #repository(): Repository | undefined {
+    if (!this.place.root) return undefined;
+    const open = async (): Promise<Repository> => {
+      const { inspectorOf, within } = await import('../repository/caller');
+      const inspector = inspectorOf(this.config.home, this.project, this.event.cwd);
+      return within(
+        CHECKOUT_SHARE * deadlineOf(this.event.moment),
+        inspector.repository('hurried') ?? remoteRepository(async () => null as never),
+      );
+    };
+    return remoteRepository(async (inquiry) =>
+      resultOf(await answer(await (this.#checkout ??= open()), inquiry)),
+    );
+  }
+}
