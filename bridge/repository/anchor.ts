@@ -1,15 +1,26 @@
 /** Makes anchors of the names in notes. A name that could mean several things gets none. */
 import type { Anchor, Anchored, Names, Unanchored } from '../../src/lib/shared/repository';
 import type { History } from './changes';
-import { holdsCode, RANK } from './definitions';
+import { holdsCode, isAside, RANK, type Definition } from './definitions';
 import { placesOf } from './places';
 import { Removed } from './removed';
-import { findDefiners, meant, partsOf, traitsOf, type Definers } from './symbols';
+import {
+  findDefiners,
+  isOwnedBy,
+  isType,
+  meant,
+  partsOf,
+  traitsOf,
+  type Definers,
+} from './symbols';
 import { Listing, type Tracked, type Worktree } from './worktree';
 
 /** A name that more files define is a common one, and no note means one of them. */
-const MAX_DEFINERS = 20;
+const MAX_DEFINERS = 40;
+/** As in `max_size` and `maxSize`. No prose is written so. */
+const COMPOUND = /\w_|_\w|[a-z\d][A-Z]|[A-Z]{3}[a-z]{2}/;
 
+type Test = (definition: Definition, path: string) => boolean;
 type Found = Omit<Anchored, 'marks'>;
 
 /** In a hurry, what needs a search of the whole checkout is left pending. */
@@ -110,11 +121,11 @@ class Draft {
     const files = this.anchors.flatMap(({ path, symbol }) =>
       !symbol && holdsCode(path) ? path : [],
     );
-    this.symbols = this.symbols.filter((symbol) => !this.#take(symbol, files, RANK.field));
+    this.symbols = this.symbols.filter((symbol) => !this.#take(symbol, files));
     this.#words = this.#words.filter((word) => {
       const { owner } = partsOf(word);
-      if (!owner) return !this.#take(word, files, RANK.member);
-      return !this.#take(word, this.#defining(owner, files), RANK.field);
+      if (!owner) return !this.#take(word, files, ({ rank }) => rank >= RANK.member);
+      return !this.#take(word, this.#defining(owner, files));
     });
   }
 
@@ -125,24 +136,48 @@ class Draft {
     };
     this.symbols = this.symbols.filter((symbol) => {
       const { name, owner } = partsOf(symbol);
-      if (owner && this.#take(symbol, this.#defining(owner, filesOf(owner)), RANK.field))
-        return false;
-      // A plain word in backticks is as often a command or a value.
-      return !this.#take(symbol, filesOf(name), /^[a-z\d]+$/.test(name) ? RANK.top : RANK.member);
+      const isMeant: Test = (definition, path) => this.#isMeant(symbol, definition, path);
+      if (!owner) return !this.#take(symbol, filesOf(name), isMeant);
+      const inModule = filesOf(name).filter(
+        (path) => !isAside(path) && path.split(/[/.]/).includes(owner),
+      );
+      return !(
+        this.#take(symbol, this.#defining(owner, filesOf(owner)), (definition, path) =>
+          isOwnedBy(this.tree.read(path)!, definition, owner),
+        ) ||
+        this.#take(symbol, inModule, ({ rank }) => rank > RANK.field) ||
+        this.#take(symbol, filesOf(name), isMeant)
+      );
     });
+  }
+
+  /** Whether a note that names no file can mean this definition. Most names are not the repository's own. */
+  #isMeant(symbol: string, definition: Definition, path: string): boolean {
+    const { name, owner } = partsOf(symbol);
+    const { rank, assigns } = definition;
+    if (isType(owner))
+      return (
+        rank > RANK.field && !isAside(path) && isOwnedBy(this.tree.read(path)!, definition, owner!)
+      );
+    if (COMPOUND.test(name)) return isAside(path) ? rank === RANK.top && !owner : rank > RANK.field;
+    if (owner || isAside(path)) return false;
+    // `JSON` and `OAuth` are mostly words, and a plain one in backticks is as often a command or a value.
+    if (/^[A-Z]{2}/.test(name)) return rank === RANK.top && assigns === true;
+    return rank >= (/^[a-z]/.test(name) ? RANK.top : RANK.member);
   }
 
   #defining(name: string, files: string[]): string[] {
     return files.filter((path) => this.tree.read(path)?.definitionsOf(name).length);
   }
 
-  /** Anchors a symbol in the one file that defines it most plainly. */
-  #take(symbol: string, files: string[], least: number): boolean {
+  /** Anchors a symbol in the one file that defines it most plainly. A test counts for less. */
+  #take(symbol: string, files: string[], fits: Test = () => true): boolean {
     const [best, second] = files
       .flatMap((path) => {
         const source = this.tree.read(path);
-        const rank = source && meant(source, symbol)[0]?.rank;
-        return source && rank !== undefined && rank >= least ? [{ path, source, rank }] : [];
+        const [definition] = source ? meant(source, symbol) : [];
+        if (!definition || !fits(definition, path)) return [];
+        return [{ path, source: source!, rank: definition.rank - (isAside(path) ? 1.5 : 0) }];
       })
       .sort((a, b) => b.rank - a.rank);
     if (!best || best.rank === second?.rank) return false;

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Progress, Work } from '../../src/lib/shared/repository';
 import { readIfThere } from '../files';
-import { hashOf } from './definitions';
+import { hashOf } from './hashes';
 import { fieldsOf, isCommit, Kept } from './git';
 import { Reach } from './reach';
 import { movesOf, trailOfBranch, trailOfHead, type Move, type Trail } from './reflog';

@@ -1,22 +1,24 @@
 /**
- * Finds where a file defines a name, by what programming languages have in common: a keyword, an
- * assignment or a signature starts a definition, and its indentation ends it.
+ * Tells which name a line defines, by what programming languages have in common: a keyword, an
+ * assignment or a signature starts a definition.
  */
-import { createHash } from 'node:crypto';
 
-/** How sure it is that a note which has this name means this line. */
-export const RANK = { field: 0, member: 1, top: 2 } as const;
+/**
+ * How sure it is that a note which has this name means this line. A `field` may be a local variable
+ * or an argument, and an `attribute` is known to belong to a type or to a table of settings.
+ */
+export const RANK = { field: 0, attribute: 1, member: 2, top: 3 } as const;
 
 export interface Definition {
   name: string;
   /** Counted from 0. */
   line: number;
   rank: number;
+  /** Set if it gives the name a value, and has no keyword or signature. */
+  assigns?: true;
 }
 
 const MAX_LINE_CHARS = 500;
-const MAX_LINES = 2_000;
-const SKETCH_LINES = 8;
 
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 const DECLARES =
@@ -38,16 +40,23 @@ const STARTS = [
 /** A line that starts so uses names, and defines none. */
 const USES =
   /^(?:return|await|yield|throw|raise|new|delete|if|elif|else|for|while|switch|case|when|match|with|catch|except|assert|print|echo|import|from|use|using|go|defer|not|and|or)\b/;
-const COMMENT = /^(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|--\s|;|<!--)/;
-const CLOSES = /^(?:[)\]}]|(?:end|fi|done|esac)\b)/;
+export const COMMENT = /^(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|--\s|;|<!--)/;
 const PROSE =
-  /\.(?:md|mdx|mdc|cursorrules|markdown|txt|rst|adoc|html?|svg|csv|lock|snap|patch|diff)$/i;
+  /\.(?:md|mdx|mdc|cursorrules|markdown|txt|rst|adoc|html?|svg|csv|lock|snap|patch|diff|\d)$/i;
+const ASIDE =
+  /(?:^|[/_.-])(?:tests?|specs?)[/_.-]|Tests?[./]|(?:^|\/)_*(?:testdata|examples?|fixtures|mocks|playground|docs)_*\//;
+export const HOLDER =
+  /^(?:[\w()@]+\s+)*?(?:class|struct|interface|enum|object|trait|type|message)\s/;
+const GROUP = /^(?:const|var|type) \($/;
 
-const indentOf = (line: string): number => line.length - line.trimStart().length;
+export const indentOf = (line: string): number => line.length - line.trimStart().length;
 
 /** The examples in documentation define nothing. */
 export const holdsCode = (path: string): boolean =>
   !PROSE.test(path) || path.endsWith('CMakeLists.txt');
+
+/** Tests and examples use the names of the real code, and of other people's, for their own ends. */
+export const isAside = (path: string): boolean => ASIDE.test(path);
 
 /** The name that a line defines. `next` is the line after it, where that is known. */
 export function definedBy(line: string, next = '{'): Omit<Definition, 'line'> | undefined {
@@ -63,8 +72,8 @@ export function definedBy(line: string, next = '{'): Omit<Definition, 'line'> | 
     // Below the top, only a constant or a function is more than a local variable or a key.
     const stands = name === name.toUpperCase() || /=>|\b(?:function|static)\b/.test(text);
     const isKey = /^["']?[\w$]+["']?\s*:(?!.*=)/.test(text);
-    if (isKey) return { name, rank: top ? RANK.member : RANK.field };
-    return { name, rank: top ? RANK.top : stands ? RANK.member : RANK.field };
+    const below = stands && !isKey ? RANK.member : RANK.field;
+    return { name, rank: !top ? below : isKey ? RANK.member : RANK.top, assigns: true };
   }
   const [start = '', called] = signed.exec(text) ?? [];
   if (!called || text.endsWith(';')) return undefined;
@@ -76,92 +85,30 @@ export function definedBy(line: string, next = '{'): Omit<Definition, 'line'> | 
   return undefined;
 }
 
-/** A file's text, with what has been worked out about it. */
-export class Source {
-  readonly lines: string[];
-  readonly #defined = new Map<string, Definition[]>();
-  #hashes: Set<string> | undefined;
+/** The name that a line starts with. Inside a Go struct or an enum, that alone defines it. */
+const firstNameIn = (line: string): string | undefined => /^\s+([\w$]+)/.exec(line)?.[1];
 
-  constructor(text: string) {
-    this.lines = text.split(/\r\n?|\n/);
-  }
+/** For a line that is seen without those around it. */
+export const namesDefinedBy = (line: string): string[] =>
+  [definedBy(line)?.name, firstNameIn(line)].filter((name) => name !== undefined);
 
-  /** Every line that defines the name. */
-  definitionsOf(name: string): Definition[] {
-    let found = this.#defined.get(name);
-    if (!found) {
-      found = this.lines.flatMap((text, line) => {
-        const defined = text.includes(name) && definedBy(text, this.lines[line + 1] ?? '');
-        return defined && defined.name === name ? [{ ...defined, line }] : [];
-      });
-      this.#defined.set(name, found);
-    }
-    return found;
-  }
-
-  /** The lines of a definition, without comments and empty ones. */
-  bodyOf({ line }: Definition): string[] {
-    const body = [this.lines[line]!];
-    const indent = indentOf(body[0]!);
-    let quote = openQuote(body[0]!);
-    for (const next of this.lines.slice(line + 1, line + MAX_LINES)) {
-      const text = next.trim();
-      if (quote) {
-        body.push(next);
-        if (text.includes(quote)) quote = undefined;
-        continue;
-      }
-      if (!text || COMMENT.test(text)) continue;
-      // A brace on a line of its own, and a list in YAML, stand right below what they belong to.
-      const goesOn =
-        CLOSES.test(text) ||
-        text === '{' ||
-        (text.startsWith('- ') && body[0]!.trimEnd().endsWith(':'));
-      const depth = indentOf(next) - indent;
-      if (depth < 0 || (depth === 0 && !goesOn)) break;
-      body.push(next);
-      quote = openQuote(text);
-      if (depth === 0 && CLOSES.test(text) && !/[{([:]$/.test(text)) break;
-    }
-    return body.map((text) => text.slice(Math.min(indent, indentOf(text))));
-  }
-
-  /** A few of its lines, as hashes. Files that have most lines in common have most of these. */
-  get sketch(): string {
-    return [...this.#lineHashes()].sort().slice(0, SKETCH_LINES).join('');
-  }
-
-  /** The share of another file's sketch that this one holds. */
-  resembles(sketch: string): number {
-    const wanted = sketch.match(/.{5}/g) ?? [];
-    return wanted.filter((hash) => this.#lineHashes().has(hash)).length / (wanted.length || 1);
-  }
-
-  #lineHashes(): Set<string> {
-    return (this.#hashes ??= new Set(
-      this.lines
-        .slice(0, MAX_LINES)
-        .map(unformatted)
-        .filter((line) => /[\p{L}\p{N}]/u.test(line))
-        .map((line) => hashOf(line, 5)),
-    ));
-  }
-}
-
-/** The quote with which a line leaves a string open. Inside that, indentation means nothing. */
-function openQuote(line: string): string | undefined {
-  const quotes = /[=(]\s*\w*`$/.test(line.slice(-80).trimEnd()) ? ['`'] : ['"""', "'''"];
-  return quotes.find((quote) => line.split(quote).length % 2 === 0);
-}
-
-/** Without what a formatter changes. */
-export function unformatted(code: string): string {
-  return code
-    .replace(/[\s;]+/g, '')
-    .replaceAll("'", '"')
-    .replace(/,(?=[)\]}]|$)/g, '');
-}
-
-export function hashOf(text: string, length: number): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, length);
+/** What an indented line defines, in view of the lines that enclose it, the nearest first. */
+export function definedWithin(
+  line: string,
+  next: string,
+  enclosing: string[],
+): Omit<Definition, 'line'> | undefined {
+  const own = definedBy(line, next);
+  const parent = enclosing[0]?.trim();
+  if (parent === undefined) return own;
+  const name = own?.name ?? firstNameIn(line);
+  if (GROUP.test(parent) && enclosing.length === 1)
+    return name ? { name, rank: RANK.top, assigns: true } : undefined;
+  if (!own)
+    return name && HOLDER.test(parent) && /\b(?:struct|enum)\b/.test(parent)
+      ? { name, rank: RANK.attribute }
+      : undefined;
+  const holds = (outer: string): boolean =>
+    HOLDER.test(outer.trim()) || /^[^()]*[{:]\s*$/.test(outer);
+  return own.rank === RANK.field && enclosing.every(holds) ? { ...own, rank: RANK.attribute } : own;
 }

@@ -2,8 +2,9 @@
 import { posix } from 'node:path';
 import type { Anchor, Drifted } from '../../src/lib/shared/repository';
 import type { Changes, History } from './changes';
-import type { Source } from './definitions';
-import { findDefiners, hashOfBody, hashOfLines, meant, partsOf } from './symbols';
+import { RANK } from './definitions';
+import type { Source } from './source';
+import { findDefiners, hashesIn, hashOfBody, hashOfLines, meant, partsOf } from './symbols';
 import { readDefiners, traitsOf, type Definers } from './symbols';
 import { isInside, type Tracked, type Worktree } from './worktree';
 
@@ -77,13 +78,18 @@ function inPlace(tree: Worktree, tracked: Tracked, readable: Set<string>, anchor
 function inFile(anchor: Anchor, path: string, source: Source): Verdict {
   const { name, symbol, hash, lines = '' } = anchor;
   const all = source.definitionsOf(partsOf(symbol!).name);
-  if (all.length === 0) return 'lost';
-  const holds = !hash || all.some((one) => hashOfBody(source.bodyOf(one)) === hash);
+  const [before, now] = [hashesIn(hash), all.map((one) => hashOfBody(source.bodyOf(one)))];
+  const holds = all.length > 0 && before.every((one) => now.includes(one));
   if (holds && path === anchor.path) return null;
+  const own = meant(source, symbol!).map((one) => source.bodyOf(one));
+  if (own.length === 0) return 'lost';
 
   const current = { name, path, symbol, ...traitsOf(source, symbol!) };
   if (holds) return { name, state: 'moved', current };
-  const body = source.bodyOf(meant(source, symbol!)[0]!).slice(0, MAX_CODE_LINES);
+  const body = (own.find((one) => !before.includes(hashOfBody(one))) ?? own[0]!).slice(
+    0,
+    MAX_CODE_LINES,
+  );
   const from = [...hashOfLines(body)].findIndex((line, place) => line !== lines[place]);
   return { name, state: 'changed', current, code: { lines: body, from: Math.max(0, from) } };
 }
@@ -134,7 +140,7 @@ class Search {
       if (verdict === 'lost' || !verdict) return [];
       return [{ path, verdict, rank: meant(source!, anchor.symbol!)[0]!.rank }];
     });
-    const plain = candidates.filter(({ rank }) => rank > 0);
+    const plain = candidates.filter(({ rank }) => rank > RANK.attribute);
     const found =
       candidates.find(({ path }) => path === this.changes.fates.get(anchor.path)) ??
       candidates.find(({ verdict }) => anchor.hash && verdict.state === 'moved') ??

@@ -14,7 +14,7 @@ import { checkoutAt } from '../project';
 import { anchorAll } from './anchor';
 import { Branches } from './branches';
 import { History } from './changes';
-import { hashOf } from './definitions';
+import { hashOf } from './hashes';
 import { driftOf } from './drift';
 import { fieldsOf, isCommit } from './git';
 import { missingIn } from './lines';

@@ -3,22 +3,24 @@ import { posix } from 'node:path';
 import type { Anchor, Drifted, NamedLine } from '../../src/lib/shared/repository';
 import { anchorAll } from './anchor';
 import type { History } from './changes';
-import { definedBy, holdsCode, RANK } from './definitions';
+import { definedBy, holdsCode, isAside, RANK } from './definitions';
 import { driftOf } from './drift';
 import { fieldsOf } from './git';
 import { placesOf } from './places';
 import { Removed } from './removed';
-import { GREP, partsOf } from './symbols';
+import { grep, partsOf } from './symbols';
 import type { Worktree } from './worktree';
 
-/** Each costs a search of the files as they were then. */
-const MAX_COMMITS = 20;
-/** So many paths fit on any system's command line. */
-const MAX_NAMED_FILES = 200;
+/** Each costs a search of the files that have changed since. */
+const MAX_COMMITS = 100;
+/** So many hashes fit on any system's command line. */
+const MAX_ARGUMENTS = 400;
 const NO_SEARCH = true;
+/** As likely a word, which stays right whatever the code does. */
+const ACRONYM = /^[A-Z\d]+s?$/;
 
 /** When a line was written, and the commits whose code it can have meant. */
-type Age = { time: number; commits: string[] };
+type Age = { time: number; commits: string[]; commit?: string };
 
 export async function missingIn(
   tree: Worktree,
@@ -40,9 +42,11 @@ export async function missingIn(
     const paths = open[place]!.paths.flatMap((readings) => {
       if (readings.some((name) => placesOf(tree, name, folder).some((path) => tree.stat(path))))
         return [];
-      // A bare name that was written after its file went is meant: "Never add a setup.py".
-      const time = readings.at(-1)!.includes('/') ? 0 : ageOf(line).time;
-      return removed.named([readings], time, folder);
+      // One word that was written after its file went is meant: "Never add a setup.py", or a `docs/` elsewhere.
+      const isPath = /[^.]\/./.test(readings.at(-1)!);
+      const { time, commit } = ageOf(line);
+      const since = removed.named([readings], time, folder, commit);
+      return since.length > 0 || !isPath ? since : removed.named([readings], 0, folder);
     });
     const once = paths.filter(({ path }, at) => paths.findIndex((one) => one.path === path) === at);
     return [...once, ...symbols[place]!];
@@ -67,10 +71,16 @@ async function agesIn(tree: Worktree, file: string): Promise<(line: number) => A
   const uncommitted = { time, commits: fieldsOf(await tree.git(before), '\n') };
   const ages = new Map<number, Age>();
   const blame = await tree.git(['blame', '--line-porcelain', '--no-textconv', '--', file]);
-  const ENTRY = /^([0-9a-f]{40,64}) \d+ (\d+).*\n(?:[^\t].*\n)*?committer-time (\d+)/gm;
-  for (const [, commit, line, seconds] of blame?.matchAll(ENTRY) ?? []) {
-    if (/^0+$/.test(commit!)) continue;
-    ages.set(Number(line), { time: 1000 * Number(seconds), commits: [commit!, `${commit}^`] });
+  const ENTRY = /^([0-9a-f]{40,64}) \d+ (\d+).*\n((?:[^\t].*\n)*)/gm;
+  for (const [, commit = '', line, about = ''] of blame?.matchAll(ENTRY) ?? []) {
+    if (/^0+$/.test(commit)) continue;
+    const time = 1000 * Number(/^committer-time (\d+)/m.exec(about)?.[1]);
+    // A line knows what its own commit removed, unless the whole file had only been waiting for one.
+    const isNewFile = !/^previous /m.test(about);
+    ages.set(
+      Number(line),
+      isNewFile ? { time, commits: [commit, `${commit}^`] } : { time, commits: [commit], commit },
+    );
   }
   return (line) => ages.get(line) ?? uncommitted;
 }
@@ -81,32 +91,14 @@ async function lostSymbols(
   lines: (Age & { symbols: string[] })[],
 ): Promise<Anchor[][]> {
   const nameOf = (symbol: string): string => partsOf(symbol).name;
-  const grep = async (names: Set<string>, ...where: string[]): Promise<string[][]> => {
-    const output = names.size > 0 ? await tree.git([...GREP, ...where], [...names].join('\n')) : '';
-    return fieldsOf(output, '\n')
-      .map((hit) => hit.split('\0'))
-      .filter(([path]) => holdsCode(path!));
-  };
   const lost = new Set(lines.flatMap(({ symbols }) => symbols.map(nameOf)));
-  for (const [, name] of await grep(lost, '--only-matching', '--untracked')) lost.delete(name!);
+  for (const name of lost) if (ACRONYM.test(name)) lost.delete(name);
+  for (const [, name] of await grep(tree, lost, '--only-matching', '--untracked'))
+    lost.delete(name);
 
   const asking = lines.filter(({ symbols }) => symbols.some((symbol) => lost.has(nameOf(symbol))));
-  const defined = new Map<string, string>();
-  for (const commit of [...new Set(asking.flatMap(({ commits }) => commits))].slice(
-    0,
-    MAX_COMMITS,
-  )) {
-    // Only a file that has changed since can have had them.
-    const flags = ['-z', '--name-only', '--no-renames', '--diff-filter=DM', '--ignore-submodules'];
-    const changed = fieldsOf(await tree.git(['diff-index', ...flags, commit, '--']));
-    if (changed.length === 0) continue;
-    const among =
-      changed.length > MAX_NAMED_FILES ? [] : changed.map((path) => `:(literal)${path}`);
-    for (const [place, line = ''] of await grep(lost, commit, '--', ...among)) {
-      const { name, rank = RANK.field } = definedBy(line) ?? {};
-      if (rank > RANK.field) defined.set(`${commit} ${name}`, place!.slice(commit.length + 1));
-    }
-  }
+  const commits = [...new Set(asking.flatMap((line) => line.commits))].slice(0, MAX_COMMITS);
+  const defined = await definedAt(tree, commits, lost);
   return lines.map(({ symbols, commits }) =>
     symbols.flatMap((symbol) => {
       const name = nameOf(symbol);
@@ -114,4 +106,33 @@ async function lostSymbols(
       return path && lost.has(name) ? [{ name: symbol, path, symbol }] : [];
     }),
   );
+}
+
+/** Where the names were defined at each commit, by `commit name`. Only a file that has changed since can tell. */
+async function definedAt(
+  tree: Worktree,
+  commits: string[],
+  names: Set<string>,
+): Promise<Map<string, string>> {
+  // Commits share most versions of their files, and each is searched once.
+  const uses = new Map<string, { commit: string; path: string }[]>();
+  for (const commit of commits) {
+    const flags = ['-z', '--no-renames', '--diff-filter=DM', '--ignore-submodules'];
+    const changed = await tree.git(['diff-index', ...flags, commit, '--']);
+    for (const [, blob = '', path = ''] of changed?.matchAll(/:\d+ \d+ (\w+) .*?\0(.*?)\0/gs) ??
+      []) {
+      // What a test defines may be a framework's name, and stay right in a rule.
+      if (holdsCode(path) && !isAside(path) && !uses.get(blob)?.push({ commit, path }))
+        uses.set(blob, [{ commit, path }]);
+    }
+  }
+  const defined = new Map<string, string>();
+  for (const blobs = [...uses.keys()]; blobs.length > 0;) {
+    for (const [blob, line] of await grep(tree, names, ...blobs.splice(0, MAX_ARGUMENTS), '--')) {
+      const { name, rank = RANK.field } = definedBy(line) ?? {};
+      if (rank === RANK.field) continue;
+      for (const { commit, path } of uses.get(blob) ?? []) defined.set(`${commit} ${name}`, path);
+    }
+  }
+  return defined;
 }

@@ -1,8 +1,8 @@
 /** The files of one checkout. Nothing that git ignores, or that lies outside, is ever read. */
 import { lstatSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import { Source } from './definitions';
 import { fieldsOf, gitIn, isCommit, Kept, stampOf, type Git } from './git';
+import { Source } from './source';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const KEPT_SOURCE_BYTES = 16 * 1024 * 1024;
@@ -36,20 +36,19 @@ export class Listing {
 export class Tracked extends Listing {
   /** Those that a sparse checkout leaves out. */
   readonly sparse: Set<string>;
-  #folders: Set<string> | undefined;
+  #folders: Listing | undefined;
 
   constructor(entries: string[]) {
     super(entries.map((entry) => entry.slice(2)));
     this.sparse = new Set(entries.flatMap((entry) => (entry[0] === 'S' ? entry.slice(2) : [])));
   }
 
-  hasFolder(path: string): boolean {
-    this.#folders ??= new Set(
+  get folders(): Listing {
+    return (this.#folders ??= new Listing(
       [...new Set([...this.paths].map((file) => posix.dirname(file)))].flatMap((folder) =>
         foldersOf(`${folder}/.`),
       ),
-    );
-    return this.#folders.has(path);
+    ));
   }
 
   /** Whether it lies in a submodule or behind a link, of which this repository knows nothing. */
@@ -147,7 +146,8 @@ export class Worktree {
         join(this.commonDir, 'info/exclude'),
         ...['', ...foldersOf(path)].map((folder) => join(this.root, folder, '.gitignore')),
       );
-    const isOwn = (path: string): boolean => tracked.paths.has(path) || tracked.hasFolder(path);
+    const isOwn = (path: string): boolean =>
+      tracked.paths.has(path) || tracked.folders.paths.has(path);
     const unasked = there.filter(
       (path) => !isOwn(path) && this.#ignored.get(path)?.stamp !== stampFor(path),
     );

@@ -19,7 +19,7 @@ export interface Anchor {
   /** From the top of the repository. A folder's ends in a slash. */
   path: string;
   symbol?: string;
-  /** Of the lines that define the symbol. Absent if the file defines several of that name. */
+  /** Of the lines that define the symbol, one for each overload. Absent if the name has several meanings there. */
   hash?: string;
   /** Of a long definition, six bits for each line: enough to tell where it has changed. */
   lines?: string;

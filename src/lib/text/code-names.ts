@@ -10,8 +10,8 @@ const TOKEN = /(?:(?!\]\()[^\s`"“”«»<>|,;*=，。、：；（）「」])+/
 const QUOTED = /`([^`\n]{1,300})`|["“]([^"”\n]{1,300})["”]/g;
 const PATH_LIKE = /[/\\]|\.[\p{L}\p{N}]*\p{L}[\p{L}\p{N}]*$|^\p{Lu}\p{Ll}+file$/u;
 const IDENTIFIER = /(?<![\w$\p{sc=Latn}-])[A-Za-z_$][\w$]*(?:(?:\.|::|#|->)[A-Za-z_$][\w$]*)*/gu;
-/** As no word of prose is written: with an underscore, or a capital after its first letter. */
-const CODE_LIKE = /\w_|_\w|[a-z\d][A-Z]|[A-Z]{2}\w/;
+/** As no word of prose is written: with an underscore or `::`, or a capital after its first letter. */
+const CODE_LIKE = /\w_|_\w|::|[a-z\d]\.?[A-Z]|[A-Z]{2}\w/;
 
 /** Null if it can name nothing. */
 export function namesIn(text: string): Names | null {
@@ -36,7 +36,7 @@ export function namesIn(text: string): Names | null {
     const marked = after === '(' || (before.endsWith('`') && after === '`');
     if (marked || CODE_LIKE.test(name)) symbols.add(name);
     // A capital says something only inside a sentence.
-    else if (/\W/.test(name) || /^(?:[\p{L}\p{N}] [A-Z]|.?[`:#]\w)/u.test(before + name))
+    else if (/\W/.test(name) || /^(?:[\p{L}\p{N}] [A-Z]|.?[`:#.]\w)/u.test(before + name))
       words.add(name);
   }
   if (paths.size + symbols.size === 0) return null;

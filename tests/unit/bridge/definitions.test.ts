@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { definedBy, Source } from '../../../bridge/repository/definitions';
+import { definedBy } from '../../../bridge/repository/definitions';
+import { Source } from '../../../bridge/repository/source';
 
 test.each([
   ['export const MAX_RETRIES: number = 3;', 'MAX_RETRIES'],
@@ -56,6 +57,9 @@ test.each([
   ['const a = sql`\nSELECT 1\n`;\nconst b = 1;', 3],
   ['a:\n- one\n- two\nb: 1', 3],
   ['class X {\n  a = 1;\n}', 1],
+  ['fn a<T>(x: T)\nwhere\n    T: Copy,\n{\n    go(x)\n}\nfn b() {}', 6],
+  ['func a() {\nloop:\n\tgo()\n}\nfunc b() {}', 4],
+  ['class a {\npublic:\n#ifdef X\n  int x;\n#endif\n};\nint b;', 6],
 ])('a definition ends where its block does: %j', (text, length) => {
   const source = new Source(text);
   expect(source.bodyOf(source.definitionsOf('a')[0])).toHaveLength(length);

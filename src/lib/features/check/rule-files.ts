@@ -13,7 +13,7 @@ import { Redactor } from '../../text/redact';
 import type { Call } from '../call';
 import { toDrift } from '../repository/drift';
 import { pointerTo } from '../results/records';
-import { splitFacts } from '../transfer/facts';
+import { splitFacts, UNCHECKED } from '../transfer/facts';
 
 type Place = Pick<NamedLine, 'file' | 'line'>;
 
@@ -92,7 +92,7 @@ export class RuleFiles {
   async #findMissing(): Promise<void> {
     const lines = this.files.flatMap(({ path: file, text: whole }) =>
       whole.split('\n').flatMap((text, index) => {
-        const names = namesIn(text);
+        const names = !text.includes(UNCHECKED) && namesIn(text);
         return names ? [{ file, line: index + 1, names, text }] : [];
       }),
     );

@@ -31,6 +31,9 @@ interface Statement {
   line: number;
 }
 
+/** Marks a line that names on purpose what the repository no longer has. */
+export const UNCHECKED = '<!-- memora-ignore -->';
+
 const CONTEXT_CHARS = 120;
 const LEAD_IN_CHARS = 200;
 /** A list stays one fact up to this length, where its items cannot stand alone. */
@@ -54,7 +57,7 @@ export function splitFacts(
 ): { facts: Fact[]; frontMatter: Map<string, string> } {
   // Before splitting, since half of a private key is not recognised as one.
   const text = options.redactor
-    .text(original.replaceAll('\u00a0', ' '))
+    .text(original.replaceAll('\u00a0', ' ').replaceAll(UNCHECKED, ''))
     .replace(/^([ \t]*)[•◦▪][ \t]/gm, '$1- ');
   const blocks = parseBlocks(text, 'the file');
   const frontMatter = readFrontMatter(blocks[0]);
