@@ -1,8 +1,8 @@
 import { chmodSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { MemoraError, messageOf } from '../src/lib/shared/errors';
 import { randomSecret } from '../src/lib/protocol/handshake';
+import { defaultFolders } from './default-folders';
 import { codeOf, readIfThere } from './files';
 
 export interface Config {
@@ -19,14 +19,13 @@ const DEFAULT_PORT = 8765;
 const DEFAULT_IDLE_SECONDS = 600;
 
 export function readConfig(env: NodeJS.ProcessEnv = process.env): Config {
-  // Not plain "memora": the Python Memora keeps its database there.
-  const defaults = envPaths('memora-pwa', { suffix: '' });
+  const defaults = defaultFolders();
   const port = wholeNumber(env, 'MEMORA_PORT', DEFAULT_PORT, 65_535);
   return {
-    home: resolve(env.MEMORA_HOME || defaults.data),
+    home: resolve(env.MEMORA_HOME || defaults.home),
     port,
     url: `http://localhost:${port}`,
-    models: resolve(env.MEMORA_MODELS || join(defaults.cache, 'models')),
+    models: resolve(env.MEMORA_MODELS || defaults.models),
     browser: env.MEMORA_BROWSER || undefined,
     idleMs: 1000 * wholeNumber(env, 'MEMORA_IDLE_SECONDS', DEFAULT_IDLE_SECONDS, 2_000_000),
   };

@@ -1,6 +1,6 @@
 /** Reaching the hub, and starting or replacing it when that is needed. */
 import { spawn } from 'node:child_process';
-import { closeSync, openSync, renameSync, statSync } from 'node:fs';
+import { closeSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
@@ -8,7 +8,7 @@ import { MemoraError } from '../src/lib/shared/errors';
 import { greet, type Socket, type Welcome } from '../src/lib/protocol/handshake';
 import { MAX_MESSAGE_BYTES, SOCKET_PATH, type FromClient } from '../src/lib/protocol/messages';
 import { openHome, type Config } from './config';
-import { codeOf } from './files';
+import { codeOf, rename } from './files';
 import type { Launch } from './hub/run';
 import { ENTRY, isNewer, readBuild } from './installation';
 import { waitForExit } from './processes';
@@ -113,7 +113,7 @@ function portInUse(port: number): MemoraError {
 function launchHub({ home, models }: Config): Promise<Launch | undefined> {
   const logPath = join(home, 'hub.log');
   if ((statSync(logPath, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
-    renameSync(logPath, `${logPath}.1`);
+    rename(logPath, `${logPath}.1`);
   const logFile = openSync(logPath, 'a', 0o600);
   const child = spawn(process.execPath, ['--no-warnings', ENTRY, 'hub'], {
     cwd: home,

@@ -1,10 +1,10 @@
 /** Reads and writes the user's files for the operations that declare so. The browser cannot. */
 import { randomUUID } from 'node:crypto';
-import { lstat, mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, open, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { invalid, MemoraError, messageOf, toFailure } from '../src/lib/shared/errors';
-import { codeOf } from './files';
+import { codeOf, rename } from './files';
 import type { Outcome, FileAccess, FileResult } from '../src/lib/shared/calls';
 import { isRecord } from '../src/lib/shared/json';
 
@@ -76,7 +76,7 @@ async function save(
   const draft = `${path}.${randomUUID()}`;
   try {
     await writeFile(draft, bytes, { flag: 'wx', mode: held.mode });
-    await rename(draft, path);
+    rename(draft, path);
   } finally {
     await rm(draft, { force: true });
   }

@@ -28,12 +28,28 @@ export function readState<T extends object>(path: string): Partial<T> {
   return (parseObject(readIfThere(path) ?? '') ?? {}) as Partial<T>;
 }
 
+const BUSY_CODES = ['EPERM', 'EACCES', 'EBUSY'];
+const BUSY_WAITS_MS = [10, 20, 40, 80, 160, 320, 640, 1_280];
+
+/** On Windows, a virus scanner or the indexer that has a file open makes a rename fail for a moment. */
+export function rename(from: string, to: string, platform = process.platform): void {
+  for (const ms of platform === 'win32' ? BUSY_WAITS_MS : []) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      if (!BUSY_CODES.includes(codeOf(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    }
+  }
+  renameSync(from, to);
+}
+
 /** After a crash, the file holds either its old content or the new. */
 export function replaceFile(path: string, content: string): void {
   const draft = `${path}.memora.tmp`;
   try {
     writeFileSync(draft, content, { mode: 0o600, flush: true });
-    renameSync(draft, path);
+    rename(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }

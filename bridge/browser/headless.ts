@@ -24,6 +24,9 @@ const FLAGS = [
   // A pipe opens no port, keeps the pairing link out of the process list, and ends the browser with the hub.
   '--remote-debugging-pipe',
   '--no-startup-window',
+  // On Windows, Chrome and Edge would otherwise start a copy of themselves, which lacks the pipe.
+  '--do-not-de-elevate',
+  '--edge-skip-compat-layer-relaunch',
   '--no-first-run',
   '--no-default-browser-check',
   '--disable-gpu',

@@ -7,6 +7,7 @@ import { findBrowser, whyNoBrowser } from '../browser/find';
 import { withHub } from '../client';
 import { openHome, readConfig, type Config } from '../config';
 import { ensureHub, findHub, stopHub } from '../connect';
+import { homeAdvice } from '../default-folders';
 import { damagedFiles } from '../hub/downloads';
 import { salvageDue, setAside, unreadableFile } from '../journal/salvage';
 import { journalDir, verifyJournal } from '../journal/segments';
@@ -32,7 +33,7 @@ const CHECKS: Record<string, Check> = {
 
   Home(config) {
     openHome(config);
-    return config.home;
+    return [config.home, homeAdvice(config.home) ?? []].flat().join('. ');
   },
 
   'Set-up': checkSetUp,

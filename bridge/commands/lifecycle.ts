@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { sizeOf, specOf } from '../../src/lib/shared/catalog';
 import type { Download, HubStatus } from '../../src/lib/protocol/messages';
 import { killOrphan } from '../browser/headless';
-import { openDefaultBrowser } from '../browser/open-default';
+import { hasScreen, openDefaultBrowser } from '../browser/open-default';
 import { withHub } from '../client';
 import { readConfig, type Config } from '../config';
 import { readState } from '../files';
@@ -15,9 +15,13 @@ import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/error
 export async function open(print: boolean): Promise<void> {
   const config = readConfig();
   const { link } = await withHub(config, (client) => client.command('pair'));
-  if (print) console.log(link);
-  else if (await openDefaultBrowser(link)) console.log(`Memora is open at ${config.url}`);
-  else console.log(`No browser could be opened from here. Open this link; it works once:\n${link}`);
+  if (print) return console.log(link);
+  if (hasScreen() && (await openDefaultBrowser(link)))
+    return console.log(`Memora is open at ${config.url}`);
+  console.log(`No browser could be opened from here. Open this link; it works once:\n${link}`);
+  if (hasScreen()) return;
+  const { port } = config;
+  console.log(`From another machine, first run \`ssh -L ${port}:localhost:${port} HOST\` there.`);
 }
 
 /** Starts nothing. */

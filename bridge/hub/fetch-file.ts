@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../src/lib/shared/errors';
 import type { ModelFile } from '../../src/lib/shared/catalog';
+import { rename } from '../files';
 import { isAlive } from '../processes';
 
 const STALL_MS = 60_000;
@@ -30,7 +31,7 @@ export async function fetchFile(
     await rm(part);
     throw new Error(`${basename(path)} from ${new URL(url).host} has the wrong checksum`);
   }
-  await rename(part, path);
+  rename(part, path);
 }
 
 /** Homes share the cache, so each process has its own partial file, and takes over those of the dead. */
@@ -40,7 +41,11 @@ async function claimPart(path: string): Promise<string> {
   await mkdir(dirname(path), { recursive: true });
   for (const name of await readdir(dirname(path))) {
     if (name.startsWith(prefix) && !isAlive(Number(name.slice(prefix.length)))) {
-      await rename(join(dirname(path), name), part).catch(() => undefined);
+      try {
+        rename(join(dirname(path), name), part);
+      } catch {
+        // Another process has taken it over.
+      }
     }
   }
   return part;

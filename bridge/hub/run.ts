@@ -50,10 +50,29 @@ export async function runHub(config: Config): Promise<void> {
   } catch (error) {
     if (!process.send) log('the hub cannot start', error);
     await report(
-      codeOf(error) === 'EADDRINUSE' ? { portTaken: true } : { failure: toFailure(error) },
+      codeOf(error) === 'EADDRINUSE'
+        ? { portTaken: true }
+        : { failure: whyNotStarted(error, config) },
     );
     process.exit(1);
   }
+}
+
+export function whyNotStarted(
+  error: unknown,
+  { port }: Config,
+  platform = process.platform,
+): Failure {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (code !== 'EACCES' || syscall !== 'listen') return toFailure(error);
+  const cause =
+    platform === 'win32'
+      ? 'Windows reserves blocks of ports, which `netsh int ipv4 show excludedportrange protocol=tcp` lists'
+      : 'Ports below 1024 are reserved, and a sandbox may forbid all';
+  return {
+    error: 'port_forbidden',
+    message: `The hub may not listen on port ${port}. ${cause}. Set MEMORA_PORT to another port, and run \`memora setup\` again.`,
+  };
 }
 
 function withResolver<T>(): { promise: Promise<T>; resolve: (value: T) => void } {

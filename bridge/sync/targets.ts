@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { invalid } from '../../src/lib/shared/errors';
 import type { Target } from '../../src/lib/shared/sync';
-import { checkTarget } from '../../src/lib/protocol/sync/setup';
+import { checkTarget, DEFAULT_REGION } from '../../src/lib/protocol/sync/setup';
 import { readIfThere } from '../files';
 
 /** Where `memora sync deploy` keeps the token that it gave the Worker. */
@@ -20,9 +20,11 @@ export function workerTarget(url: string, home?: string, env = process.env): Tar
 }
 
 export function bucketTarget(given: string, env = process.env): Target {
-  const region = env.AWS_REGION || env.AWS_DEFAULT_REGION || 'us-east-1';
+  const region = env.AWS_REGION || env.AWS_DEFAULT_REGION || '';
   const server =
-    env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL || `https://s3.${region}.amazonaws.com`;
+    env.AWS_ENDPOINT_URL_S3 ||
+    env.AWS_ENDPOINT_URL ||
+    `https://s3.${region || DEFAULT_REGION}.amazonaws.com`;
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env;
   if (!accessKeyId || !secretAccessKey)
     throw invalid('--s3', 'needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in the environment.');

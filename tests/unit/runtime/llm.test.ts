@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { MessageChannel } from 'node:worker_threads';
 import { expose } from 'comlink';
 import { describe, expect, test } from 'vitest';
+import { choicePrompt } from '../../../src/lib/features/chat/choose';
 import { callSchema } from '../../../src/lib/features/chat/functions';
 import { BrowserModel } from '../../../src/lib/runtime/llm/browser-model';
 import { choicesFor } from '../../../src/lib/runtime/llm/choices';
@@ -126,6 +127,71 @@ describe('an endpoint', () => {
     const body = (ReadableStream as any).from(Array.from(bytes, (byte) => Uint8Array.of(byte)));
     const model = endpointModel(endpoint, async () => new Response(body));
     expect(await model.complete(PROMPT)).toBe('Grüße');
+  });
+
+  /** A server that answers each request by a rule. */
+  function serving(model: string, answer: (request: any) => string | Response) {
+    const requests: any[] = [];
+    const send = async (_, { body }) => {
+      const reply = answer(requests[requests.push(JSON.parse(body)) - 1]);
+      return typeof reply === 'string' ? new Response(`${chunk(reply)}data: [DONE]`) : reply;
+    };
+    const ask = (prompt: any = PROMPT) =>
+      endpointModel({ ...endpoint, model }, send).complete(prompt);
+    return { requests, ask };
+  }
+  // As the hub passes a refusal on.
+  const refused = (message: string) =>
+    Response.json({ error: { message } }, { status: 502, headers: { 'x-endpoint-status': '400' } });
+  const onlyThoughts = () =>
+    Response.json({
+      choices: [{ message: { content: '', reasoning: 'Hm' }, finish_reason: 'length' }],
+    });
+
+  test('is told not to think, and gets room if it thinks all the same', async () => {
+    const obeys = serving('qwen3', (r) => (r.reasoning_effort === 'none' ? 'Hi' : onlyThoughts()));
+    expect(await obeys.ask()).toBe('Hi');
+    expect(obeys.requests).toMatchObject([{ max_tokens: 10, temperature: 0 }]);
+
+    const thinks = serving('gpt-oss', (r) => (r.max_tokens > 1_000 ? 'Hi' : onlyThoughts()));
+    expect([await thinks.ask(), await thinks.ask()]).toEqual(['Hi', 'Hi']);
+    expect(thinks.requests).toHaveLength(3);
+
+    await expect(serving('endless', onlyThoughts).ask()).rejects.toThrow('tokens on thinking');
+  });
+
+  test('is sent only the parameters that it takes, and they are remembered', async () => {
+    const { ask, requests } = serving('gpt-5', (request) => {
+      if ('max_tokens' in request)
+        return refused(
+          "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+        );
+      if ('reasoning_effort' in request)
+        return refused("Unsupported value: 'reasoning_effort' does not support 'none'.");
+      if ('temperature' in request)
+        return refused("Unsupported value: 'temperature' does not support 0 with this model.");
+      return request.max_completion_tokens > 1_000 ? 'Hi' : onlyThoughts();
+    });
+    expect([await ask(), await ask()]).toEqual(['Hi', 'Hi']);
+    expect(requests).toHaveLength(5);
+
+    const curt = serving('curt', (r) => ('reasoning_effort' in r ? refused('Bad request') : 'Hi'));
+    expect(await curt.ask()).toBe('Hi');
+    await expect(serving('none', () => refused('No such model')).ask()).rejects.toThrow(
+      'answered 400: No such model',
+    );
+  });
+
+  test('gets an object at the root of every schema, and may ignore it', async () => {
+    const call = '{"function":"get","arguments":{"memory_id":7}}';
+    for (const reply of [`{"reply": ${call}}`, `\`\`\`json\n{"reply":${call}}\n\`\`\``, call]) {
+      const { ask, requests } = serving('any', () => reply);
+      expect(await ask(choicePrompt('show #7'))).toBe(call);
+      const [{ response_format, messages }] = requests;
+      const { schema } = response_format.json_schema;
+      expect(schema).toMatchObject({ type: 'object', required: ['reply'] });
+      expect(grammarOf(schema).isWhole(messages[2].content)).toBe(true);
+    }
   });
 
   test.each([

@@ -8,7 +8,7 @@ import { refusal, send, textOf, type Network, type Reply } from './http';
 export type S3Target = Extract<Target, { kind: 's3' }>;
 
 interface Xml {
-  Error?: { Code?: string; ServerTime?: string };
+  Error?: { Code?: string; Region?: string; ServerTime?: string };
   ListBucketResult?: {
     Contents?: { Key: string }[];
     IsTruncated?: string;
@@ -109,7 +109,14 @@ export class S3Client {
 
   #expectSuccess(reply: Reply): Reply {
     if (reply.status >= 200 && reply.status < 300) return reply;
-    throw refusal(this.#bucket, reply, String(xmlOf(reply).Error?.Code ?? ''));
+    const { Code = '', Region = reply.headers.get('x-amz-bucket-region') } =
+      xmlOf(reply).Error ?? {};
+    const elsewhere = Region && Region !== this.target.region;
+    throw refusal(
+      this.#bucket,
+      reply,
+      `${Code}${elsewhere ? `: the bucket is in ${Region}, not ${this.target.region}` : ''}`,
+    );
   }
 
   async #request(method: string, url: string, body?: Bytes, extra = {}): Promise<Reply> {

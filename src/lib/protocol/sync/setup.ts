@@ -11,6 +11,9 @@ export interface Setup {
 }
 
 const JOIN_PATH = '/join';
+export const DEFAULT_REGION = 'us-east-1';
+const REGION_IN_HOST =
+  /(?:^|\.)s3(?:-fips)?[.-](?:dualstack\.)?([a-z]{2,4}(?:-[a-z]+)+-\d+)\.([^.]+\.[a-z.]+)$/;
 export const CODE_PREFIX = 'memora1_';
 /** The number is the code's format. */
 export const ANY_CODE = /memora\d+_/;
@@ -40,9 +43,16 @@ export function checkTarget(target: Target): Target {
     if (value && !/^[ -~]+$/.test(value.trim())) throw invalid(name, 'must be one line of ASCII.');
     Object.assign(clean, { [name]: value?.trim() });
   }
-  if (clean.kind === 's3' && !(clean.accessKeyId && clean.secretAccessKey && clean.region))
-    throw invalid('credentials', 'a bucket needs an access key id, a secret key and a region.');
-  return clean;
+  if (clean.kind !== 's3') return clean;
+  if (!(clean.accessKeyId && clean.secretAccessKey))
+    throw invalid('credentials', 'a bucket needs an access key id and a secret key.');
+  return { ...clean, region: regionOf(url, clean.region) };
+}
+
+/** AWS takes no other region than the one in the address. Elsewhere, such a name is a good guess. */
+function regionOf({ hostname }: URL, given: string): string {
+  const [, named, domain] = REGION_IN_HOST.exec(hostname) ?? [];
+  return (domain?.startsWith('amazonaws.') ? named : given || named) ?? DEFAULT_REGION;
 }
 
 /** Differs whenever anything in the set-up does. */

@@ -7,6 +7,8 @@ import type { Ports } from '../../store/ports';
 
 /** The last owner's worker lets go of its file handles a moment after its tab lets go of the lock. */
 const HANDOVER_MS = 15_000;
+/** A file that another worker holds: the standard's name for that, and WebKit's. */
+const LOCKED = ['NoModificationAllowedError', 'InvalidStateError'];
 
 export async function openDatabase(): Promise<Pick<Ports, 'db' | 'openCopy'>> {
   const sqlite = await loadSqlite();
@@ -41,7 +43,7 @@ async function installPool(sqlite: Sqlite3Static): Promise<SAHPoolUtil> {
     try {
       return await sqlite.installOpfsSAHPoolVfs(options);
     } catch (error) {
-      if ((error as Error).name !== 'NoModificationAllowedError') throw explainStorageError(error);
+      if (!LOCKED.includes((error as Error).name)) throw explainStorageError(error);
       if (Date.now() > deadline) {
         throw new MemoraError(
           'store_busy',

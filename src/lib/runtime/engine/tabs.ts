@@ -10,12 +10,22 @@ import type { Outcome, Request } from '../../shared/calls';
 
 type Message =
   | { type: 'hello' }
+  | { type: 'shown' }
   | { type: 'state'; owner: string; state: EngineState }
   | { type: 'call'; request: Request }
   | { type: 'result'; id: string; outcome: Outcome }
   | Instruction;
 
 const NAME = 'memora-engine';
+const SILENCE_MS = 10_000;
+const NO_ANSWER = {
+  error: 'store_busy',
+  message:
+    'Another Memora tab holds the database and does not answer. Show that tab, or close it, and this one goes on by itself.',
+};
+
+/** WebKit suspends a hidden page without any event, and the page then keeps its lock. */
+const maySuspend = (): boolean => navigator.vendor.startsWith('Apple') && document.hidden;
 
 export class Tabs {
   readonly #channel = new BroadcastChannel(NAME);
@@ -23,6 +33,9 @@ export class Tabs {
   #ownerId: string | undefined;
   #own: { owner: Owner; id: string; state: EngineState; running: Set<string> } | undefined;
   #resign: () => void = () => undefined;
+  /** Set while it is hidden, and neither holds the lock nor queues for it. */
+  #resting = false;
+  #standalone = false;
 
   constructor(
     private readonly kind: EngineKind,
@@ -36,6 +49,11 @@ export class Tabs {
     addEventListener('pagehide', () => this.#resign());
     document.addEventListener('resume', () => this.#stand());
     addEventListener('pageshow', ({ persisted }) => persisted && this.#stand());
+    document.addEventListener('visibilitychange', () => this.#followVisibility());
+    this.#followVisibility();
+    setTimeout(() => {
+      if (!this.#ownerId) onState({ ...INITIAL_STATE, phase: 'failed', failure: NO_ANSWER }, false);
+    }, SILENCE_MS);
   }
 
   call(request: Request): Promise<Outcome> {
@@ -49,9 +67,21 @@ export class Tabs {
     this.#post(instruction);
   }
 
+  /** With a bridge, a hidden tab may be the agents' only engine, so it yields only to a shown one. */
+  #followVisibility(): void {
+    if (maySuspend() && this.#standalone) {
+      this.#resign();
+      this.#resting = true;
+    }
+    if (document.hidden) return;
+    if (this.#resting) this.#stand();
+    this.#channel.postMessage({ type: 'shown' } satisfies Message);
+  }
+
   /** Queues for the lock, and on getting it runs the engine until this tab resigns. */
   #stand(): void {
     this.#resign();
+    this.#resting = false;
     const queued = new AbortController();
     this.#resign = () => queued.abort();
     const hold = (): Promise<void> =>
@@ -96,7 +126,11 @@ export class Tabs {
     switch (message.type) {
       case 'hello':
         return this.#publish({});
+      case 'shown':
+        if (maySuspend() && !this.#resting) this.#stand();
+        return;
       case 'state': {
+        this.#standalone ||= message.state.standalone;
         const ownerChanged = message.owner !== this.#ownerId;
         this.#ownerId = message.owner;
         this.onState(message.state, ownerChanged);

@@ -5,6 +5,7 @@ import type { LanguageModel } from '../../model/ports';
 import { preview } from '../../shared/preview';
 import { parseObject } from '../../protocol/handshake';
 import type { Endpoint } from '../../protocol/endpoint';
+import { afterRefusal, FIRST_DIALECT, requestIn, unwrapped, type Dialect } from './dialect';
 import type { Send } from './endpoint-access';
 import { readEvents } from './events';
 
@@ -18,8 +19,12 @@ interface Chunk {
 }
 
 const CHECK_MS = 15_000;
+const INVALID = ['400', '422'];
 
-function refusal(body: string, { url, context }: Endpoint, status?: string | number): MemoraError {
+/** What has worked, by address and model. */
+const dialects = new Map<string, Dialect>();
+
+function refusal(body: string, { url, context }: Endpoint, status?: string): MemoraError {
   const { error } = (parseObject(body) ?? {}) as Chunk;
   const said = preview(String((typeof error === 'object' ? error?.message : error) ?? body), 200);
   if (/context.(size|length|window)|too many tokens/i.test(body)) {
@@ -34,21 +39,13 @@ function refusal(body: string, { url, context }: Endpoint, status?: string | num
   );
 }
 
-async function checked(response: Response, endpoint: Endpoint): Promise<Response> {
-  if (response.ok) return response;
-  throw refusal(
-    await response.text(),
-    endpoint,
-    response.headers.get('x-endpoint-status') ?? response.status,
-  );
-}
+const statusOf = ({ headers, status }: Response): string =>
+  headers.get('x-endpoint-status') ?? String(status);
 
 /** The names of the models that it serves. */
 export async function modelsAt(endpoint: Endpoint, send: Send): Promise<string[]> {
-  const response = await checked(
-    await send('/models', { signal: AbortSignal.timeout(CHECK_MS) }),
-    endpoint,
-  );
+  const response = await send('/models', { signal: AbortSignal.timeout(CHECK_MS) });
+  if (!response.ok) throw refusal(await response.text(), endpoint, statusOf(response));
   const { data } = (parseObject(await response.text()) ?? {}) as { data?: { id?: unknown }[] };
   if (Array.isArray(data)) return data.map((model) => String(model?.id));
   throw new MemoraError(
@@ -62,45 +59,73 @@ export function endpointModel(endpoint: Endpoint, send: Send): LanguageModel {
     // llama.cpp names a model by its file's path.
     name: endpoint.model.replace(/^.*[\\/](?=.*\.gguf$)/, ''),
     context: endpoint.context,
-    async complete({ messages, maxTokens, schema }, { signal, onText } = {}) {
-      const body = JSON.stringify({
-        model: endpoint.model,
-        messages,
-        max_tokens: maxTokens,
-        temperature: 0,
-        stream: true,
-        response_format: schema && { type: 'json_schema', json_schema: { name: 'reply', schema } },
-      });
-      const response = await checked(
-        await send('/chat/completions', { method: 'POST', body, signal }),
-        endpoint,
-      );
-      let [text, finished] = ['', false];
-      const take = (json: string): void => {
-        const chunk = parseObject(json) as Chunk | undefined;
-        if (chunk?.error) throw refusal(json, endpoint);
-        if (!Array.isArray(chunk?.choices)) throw malformed(json, 'it is not a chat completion.');
-        const [choice] = chunk.choices;
-        const content = (choice?.delta ?? choice?.message)?.content;
-        finished ||= Boolean(choice?.finish_reason ?? choice?.message);
-        if (content && typeof content !== 'string')
-          throw malformed(json, 'its content is not text.');
-        text += content ?? '';
-        onText?.(withoutThoughts(text));
-      };
-      try {
-        const unstreamed = await readEvents(response, (data) => {
-          if (data === '[DONE]') finished = true;
-          else if (data) take(data);
+    async complete(prompt, options = {}) {
+      const key = `${endpoint.url} ${endpoint.model}`;
+      for (let dialect = dialects.get(key) ?? FIRST_DIALECT; ;) {
+        const request = { model: endpoint.model, stream: true, ...requestIn(dialect, prompt) };
+        const response = await send('/chat/completions', {
+          method: 'POST',
+          body: JSON.stringify(request),
+          signal: options.signal,
         });
-        // Some servers ignore `stream`.
-        if (unstreamed) take(unstreamed);
-      } catch (error) {
-        if (error instanceof MemoraError || signal?.aborted) throw error;
+        if (!response.ok) {
+          const [said, status] = [await response.text(), statusOf(response)];
+          const error = refusal(said, endpoint, status);
+          const mendable = INVALID.includes(status) && error.code === 'endpoint_refused';
+          const next = mendable && afterRefusal(dialect, said);
+          if (!next) throw error;
+          dialect = next;
+          continue;
+        }
+        const { text, cut } = await readReply(response, endpoint, options);
+        if (text || !cut) {
+          dialects.set(key, dialect);
+          return unwrapped(text, prompt);
+        }
+        if (dialect.thinks) throw onlyThought(endpoint);
+        dialect = { ...dialect, thinks: true };
       }
-      if (!finished)
-        throw new MemoraError('endpoint_down', `${endpoint.url} broke off its reply. Try again.`);
-      return withoutThoughts(text);
     },
   };
+}
+
+function onlyThought({ model }: Endpoint): MemoraError {
+  return new MemoraError(
+    'malformed_reply',
+    `${model} spent all its tokens on thinking, and gave no reply. Turn thinking off in its server, or choose another model.`,
+  );
+}
+
+/** `cut` is set if the reply ended at the limit of tokens. */
+async function readReply(
+  response: Response,
+  endpoint: Endpoint,
+  { signal, onText }: NonNullable<Parameters<LanguageModel['complete']>[1]>,
+): Promise<{ text: string; cut: boolean }> {
+  let [text, finished, cut] = ['', false, false];
+  const take = (json: string): void => {
+    const chunk = parseObject(json) as Chunk | undefined;
+    if (chunk?.error) throw refusal(json, endpoint);
+    if (!Array.isArray(chunk?.choices)) throw malformed(json, 'it is not a chat completion.');
+    const [choice] = chunk.choices;
+    const content = (choice?.delta ?? choice?.message)?.content;
+    finished ||= Boolean(choice?.finish_reason ?? choice?.message);
+    cut ||= choice?.finish_reason === 'length';
+    if (content && typeof content !== 'string') throw malformed(json, 'its content is not text.');
+    text += content ?? '';
+    onText?.(withoutThoughts(text));
+  };
+  try {
+    const unstreamed = await readEvents(response, (data) => {
+      if (data === '[DONE]') finished = true;
+      else if (data) take(data);
+    });
+    // Some servers ignore `stream`.
+    if (unstreamed) take(unstreamed);
+  } catch (error) {
+    if (error instanceof MemoraError || signal?.aborted) throw error;
+  }
+  if (!finished)
+    throw new MemoraError('endpoint_down', `${endpoint.url} broke off its reply. Try again.`);
+  return { text: withoutThoughts(text), cut };
 }

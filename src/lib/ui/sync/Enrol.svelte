@@ -27,7 +27,7 @@
     ...(sync && { [sync.kind]: sync.url }),
   });
   let token = $state('');
-  let bucket = $state({ region: 'us-east-1', accessKeyId: '', secretAccessKey: '' });
+  let bucket = $state({ region: '', accessKeyId: '', secretAccessKey: '' });
 
   /** A code names the endpoint itself. A recovery secret is far shorter. */
   const isCode = $derived(key.includes('memora1_') || key.length > 60);
@@ -82,7 +82,12 @@
           hint="https://bucket.s3.us-east-1.amazonaws.com"
           bind:value={urls.s3}
         />
-        <Field label="Region" bind:value={bucket.region} />
+        <Field
+          label="Region"
+          hint="That of the address, or us-east-1"
+          optional
+          bind:value={bucket.region}
+        />
         <Field label="Access key id" bind:value={bucket.accessKeyId} />
         <Field label="Secret access key" secret bind:value={bucket.secretAccessKey} />
         {#if standalone}

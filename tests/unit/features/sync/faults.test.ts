@@ -312,6 +312,31 @@ test('secrets, codes and addresses are checked before anything is sent', () => {
 });
 
 test.each([
+  ['https://notes.s3.eu-central-1.amazonaws.com', 'us-east-1', 'eu-central-1'],
+  ['https://s3.dualstack.us-gov-west-1.amazonaws.com/notes', '', 'us-gov-west-1'],
+  ['https://my.notes.s3-eu-west-1.amazonaws.com', '', 'eu-west-1'],
+  ['https://notes.s3.cn-north-1.amazonaws.com.cn', '', 'cn-north-1'],
+  ['https://notes.s3.amazonaws.com', 'eu-west-3', 'eu-west-3'],
+  ['https://s3.us-west-004.backblazeb2.com/notes', '', 'us-west-004'],
+  ['https://s3.eu-west-1.corp.example/notes', 'garage', 'garage'],
+  ['https://minio.example/notes', '', 'us-east-1'],
+])('%s with AWS_REGION=%s is signed for %s', (url, AWS_REGION, region) => {
+  const env = { AWS_ACCESS_KEY_ID: 'a', AWS_SECRET_ACCESS_KEY: 'b', AWS_REGION };
+  expect(bucketTarget(url, env)).toMatchObject({ region });
+});
+
+test.each([
+  [400, '<Code>AuthorizationHeaderMalformed</Code><Region>eu-central-1</Region>', {}],
+  [301, '<Code>PermanentRedirect</Code>', { 'x-amz-bucket-region': 'eu-central-1' }],
+])('a %s names the region that the bucket is in', async (status, xml, headers) => {
+  const target = bucketTarget('s3://notes', { AWS_ACCESS_KEY_ID: 'a', AWS_SECRET_ACCESS_KEY: 'b' });
+  const fetch = async () => new Response(`<Error>${xml}</Error>`, { status, headers });
+  await expect(openShelf(target, { fetch }).vector()).rejects.toThrow(
+    'the bucket is in eu-central-1, not us-east-1',
+  );
+});
+
+test.each([
   [
     'https://notes.s3.eu-west-1.amazonaws.com/a',
     '/?list-type=2&max-keys=1000&prefix=a%2Fmemora%2Fheads%2F',
