@@ -1,6 +1,6 @@
 /** Softmax regression by AdaGrad, on the features that the product computes. */
 import { softmax, type Weights } from '../../src/lib/shared/classifier';
-import { FEATURES_VERSION, inputOf } from '../../src/lib/shared/text-features';
+import { eachFeature, FEATURES_VERSION, type Sort } from '../../src/lib/shared/text-features';
 import type { Example } from './lines';
 
 export const DEFAULTS = {
@@ -10,12 +10,16 @@ export const DEFAULTS = {
   rate: 0.5,
   /** The share of a line's features that each step hides, so that none is relied on alone. */
   dropout: 0.3,
+  /** The higher it is, the less a rare feature can learn. */
+  caution: 0.01,
+  /** How much more readily each sort of feature is relied on. The default is 1. */
+  emphasis: {} as Partial<Record<Sort, number>>,
 };
 export type Settings = typeof DEFAULTS;
 
 interface Row {
-  columns: number[];
-  values: number[];
+  columns: Int32Array;
+  values: Float32Array;
   label: number;
   weight: number;
 }
@@ -27,36 +31,38 @@ interface Model {
 }
 
 /** The same data gives the same file. */
-function seededRandom(): () => number {
+export function seededRandom(): () => number {
   let state = 1;
   return () => (state = (state * 48_271) % 0x7fffffff) / 0x7fffffff;
 }
 
-function descend(rows: Row[], columns: number, labels: number, settings: Settings): Model {
-  const { epochs, rate, dropout } = settings;
+function descend(rows: Row[], width: number, labels: number, settings: Settings): Model {
+  const { epochs, rate, dropout, caution } = settings;
   const random = seededRandom();
-  const table = new Float32Array(columns * labels);
-  const squares = new Float32Array(columns).fill(0.01);
+  const table = new Float32Array(width * labels);
+  const squares = new Float32Array(width).fill(caution);
   const bias = Array<number>(labels).fill(0);
+  const values: number[] = [];
   for (let epoch = 0; epoch < epochs; epoch++) {
     const order = rows.map((row) => ({ row, key: random() })).sort((a, b) => a.key - b.key);
     for (const { row } of order) {
-      const values = row.values.map((value) => (random() < dropout ? 0 : value / (1 - dropout)));
+      const { columns, values: all } = row;
       const scores = [...bias];
-      row.columns.forEach((column, at) => {
+      for (let at = 0; at < columns.length; at++) {
+        const value = (values[at] = random() < dropout ? 0 : all[at]! / (1 - dropout));
         for (let label = 0; label < labels; label++)
-          scores[label]! += table[column * labels + label]! * values[at]!;
-      });
+          scores[label]! += table[columns[at]! * labels + label]! * value;
+      }
       const errors = softmax(scores).map((p, at) => row.weight * (p - Number(at === row.label)));
       const size = errors.reduce((sum, error) => sum + error * error, 0);
       errors.forEach((error, label) => (bias[label]! -= (0.01 * error) / (epoch + 1)));
-      row.columns.forEach((column, at) => {
-        const value = values[at]!;
-        if (value === 0) return;
+      for (let at = 0; at < columns.length; at++) {
+        const [column, value] = [columns[at]!, values[at]!];
+        if (value === 0) continue;
         const step = (rate * value) / Math.sqrt((squares[column]! += size * value * value));
         for (let label = 0; label < labels; label++)
           table[column * labels + label]! -= step * errors[label]!;
-      });
+      }
     }
   }
   return { table, bias };
@@ -66,25 +72,34 @@ function descend(rows: Row[], columns: number, labels: number, settings: Setting
 export function fit(examples: Example[], given: Partial<Settings> = {}): Weights {
   const settings = { ...DEFAULTS, ...given };
   const labels = [...new Set(examples.map(({ label }) => label))].sort();
+  const emphasis = new Map<number, number>();
   const inputs = examples.map(({ text, context }) => {
-    const features = inputOf(text, context);
-    return {
-      ids: Int32Array.from(features, ({ id }) => id),
-      values: Float32Array.from(features, ({ value }) => value),
-    };
+    const [ids, values] = [[] as number[], [] as number[]];
+    eachFeature(text, context, (id, value, sort) => {
+      const factor = settings.emphasis[sort] ?? 1;
+      emphasis.set(id, factor);
+      ids.push(id);
+      values.push(value * factor);
+    });
+    return { ids: Int32Array.from(ids), values: Float32Array.from(values) };
   });
   const counts = new Map<number, number>();
   for (const { ids } of inputs) for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1);
 
   const trainOn = (kept: number[]): Model => {
     const columnOf = new Map(kept.map((id, column) => [id, column]));
-    const rows = inputs.map(({ ids, values }, at) => ({
-      columns: [...ids].flatMap((id) => columnOf.get(id) ?? []),
-      values: [...values].filter((_, place) => columnOf.has(ids[place]!)),
-      label: labels.indexOf(examples[at]!.label),
-      weight: examples[at]!.weight ?? 1,
-    }));
-    return descend(rows, kept.length, labels.length, settings);
+    const rows = inputs.map(({ ids, values }, at) => {
+      const columns = ids.map((id) => columnOf.get(id) ?? -1);
+      return {
+        columns: columns.filter((column) => column >= 0),
+        values: values.filter((_, place) => columns[place]! >= 0),
+        label: labels.indexOf(examples[at]!.label),
+        weight: examples[at]!.weight ?? 1,
+      };
+    });
+    const { table, bias } = descend(rows, kept.length, labels.length, settings);
+    const factorAt = (at: number): number => emphasis.get(kept[Math.floor(at / labels.length)]!)!;
+    return { table: table.map((weight, at) => weight * factorAt(at)), bias };
   };
   const all = [...counts].flatMap(([id, count]) => (count > 1 ? [id] : []));
   const first = trainOn(all).table;

@@ -1,59 +1,95 @@
-/** Tells a memory's kind: by its type, and a note's by its tags and English or German wording. */
+/** Tells the kind of a memory and of its statements: by what was given, and else by their wording. */
 import { caseless } from '../text/comparable';
-import { typedKind, type Kind } from './kinds';
-import { liveText, type Worded } from './lineage';
+import { without } from '../text/spans';
+import { isHeading } from '../text/statements';
+import { isNoteKind, typedKind, type Kind, type NoteKind } from './kinds';
+import { spanOf, type Quote, type Worded } from './lineage';
 import type { Draft } from './payloads';
+import { wordingOf, type Statement } from './wording';
 
-/** Programs reject things too, but in the present tense: "tokens are rejected after an hour". */
-const REJECTING = new RegExp(
-  [
-    String.raw`(?<!\b(?:is|are|be|being|gets?|getting|a|an|the|of|for|on) )\b(?:rejected|abandoned)\b`,
-    String.raw`\b(?:ruled out|decided against|decided not to|gave up on|dead end|scrapped|ditched)\b`,
-    String.raw`\btried\b[^.\n]{1,160}\b(?:but|failed|did not|didn['’]t|dropped|reverted)\b`,
-    String.raw`\b(?:do not|don['’]t|never) (?:use|try|propose|suggest)\b`,
-    String.raw`(?<!\b(?:wird|werden)\b[^.\n]{0,80})\b(?:verworfen|abgelehnt)\b`,
-    String.raw`\b(?:dagegen entschieden|sackgasse)\b|\bgegen\b[^.\n]{1,60}\bentschieden\b`,
-  ].join('|'),
-  'i',
-);
+export type { Statement };
 
-const RULING = /\b(?:must|always|never|immer|nie)\b/i;
+export type Kinded = Pick<Draft, 'content' | 'tags' | 'metadata'> &
+  Partial<Worded> & { pinned?: boolean };
 
-const DECIDING = new RegExp(
-  [
-    String.raw`\b(?:decided|decision|chose|chosen|picked|agreed|settled on|went with|opted|adopted)\b`,
-    String.raw`\b(?:because|instead of|rather than|prefers?|user wants|we use)\b`,
-    String.raw`\b(?:entschieden|entscheidung|beschlossen|gewählt|weil|statt|bevorzugt)\b`,
-  ].join('|'),
-  'i',
-);
-
-/** The first that fits counts. A mark is a tag, `metadata.type` or `metadata.kind`. */
-const SIGNS: { kind: Kind; mark: RegExp; wording?: RegExp }[] = [
-  {
-    kind: 'rejection',
-    mark: /^(?:rejected(?:-approach)?|abandoned|dead-end)$/,
-    wording: REJECTING,
-  },
-  { kind: 'status', mark: /^status$/ },
-  { kind: 'rule', mark: /^(?:rules?|preferences?|conventions?|feedback|user)$/, wording: RULING },
-  { kind: 'decision', mark: /^(?:decisions?|adr)$/, wording: DECIDING },
+/** Tags and values of `metadata.type` that name a kind. The first that fits counts. */
+const MARKS: [NoteKind, RegExp][] = [
+  ['rejection', /^(?:reject(?:ed(?:-approach)?|ion)|abandoned|dead-end)$/],
+  ['status', /^status$/],
+  ['rule', /^(?:rules?|preferences?|conventions?|feedback|user)$/],
+  ['decision', /^(?:decisions?|adr)$/],
 ];
 
-/** With `statement`, the kind of that part of the memory. */
-export function kindOf(
-  memory: Pick<Draft, 'content' | 'tags' | 'metadata'> & Partial<Worded>,
-  statement = liveText({ outdated: [], ...memory }),
-): Kind {
-  const { tags, metadata } = memory;
-  const typed = typedKind(metadata);
-  if (typed !== 'fact') return typed;
+/** Beside a plain status, a statement that is so likely one adds nothing that lasts. */
+const PASSING = 0.35;
+
+function markedKind({ tags, metadata }: Kinded): NoteKind | undefined {
   if (metadata.status === 'rejected') return 'rejection';
   const marks = [...tags, metadata.type, metadata.kind].flatMap((mark) =>
     typeof mark === 'string' ? caseless(mark).replace(/^memora\//, '') : [],
   );
-  const sign = SIGNS.find(
-    ({ mark, wording }) => marks.some((own) => mark.test(own)) || wording?.test(statement),
-  );
-  return sign?.kind ?? 'fact';
+  return MARKS.find(([, mark]) => marks.some((own) => mark.test(own)))?.[0];
+}
+
+/** The kind that someone gave a note, as `kind`, by a tag or by pinning it. */
+export function givenKind(memory: Kinded): NoteKind | undefined {
+  const { kind } = memory.metadata;
+  const given = isNoteKind(kind) ? kind : markedKind(memory);
+  return memory.pinned && given !== 'rejection' ? 'rule' : given;
+}
+
+/** The statements that still hold, with `…` in place of their outdated clauses. */
+export function statementsOf(memory: Kinded): Statement[] {
+  const { content, outdated = [], superseded, metadata } = memory;
+  const given = givenKind(memory);
+  const worded = wordingOf(content, given === 'rejection');
+  // A tag only adds to the wording, and a decision may name what it was preferred to.
+  const keepsRejections =
+    !isNoteKind(metadata.kind) ||
+    (given === 'decision' && worded.some(({ kind }) => kind !== 'rejection'));
+  const holes = superseded ? [] : outdated.map(spanOf);
+
+  return worded.flatMap((statement) => {
+    const { start, odds } = statement;
+    const own = holes
+      .map((hole) => ({ start: Math.max(0, hole.start - start), end: hole.end - start }))
+      .filter((hole) => hole.end > 0 && hole.start < statement.text.length);
+    const text = own.length > 0 ? without(statement.text, own) : statement.text;
+    if (own.length > 0 && !/[\p{L}\p{N}]/u.test(text)) return [];
+    // What a rejection says beside itself, such as what is used instead, can go out of date.
+    const stands = !given || given === 'rejection' || (statement.part && keepsRejections);
+    const kept: Statement = stands ? { ...statement, text } : { text, start, odds, kind: given };
+    return kept.kind === given ? { ...kept, odds: { ...odds, [given]: 1 } } : kept;
+  });
+}
+
+/** The kind of the memory as a whole, and then those of its other statements. */
+export function kindsOf(memory: Kinded): Kind[] {
+  const typed = typedKind(memory.metadata);
+  if (typed !== 'fact') return [typed];
+  const statements = statementsOf(memory);
+  const given = givenKind(memory);
+  const isFirm = isNoteKind(memory.metadata.kind) || given === 'rejection';
+  const main = (isFirm ? given : undefined) ?? mainKind(statements);
+  return [...new Set([main, ...statements.map(({ kind }) => kind)])];
+}
+
+function mainKind(all: Statement[]): NoteKind {
+  const claims = all.filter(({ kind, text }) => kind !== 'fact' || !isHeading(text));
+  const count = (kind: NoteKind): number => claims.filter((one) => one.kind === kind).length;
+  if (count('rejection') > 0) return 'rejection';
+  if (claims[0]?.kind === 'rule' || (count('rule') > 0 && 2 * count('rule') >= claims.length))
+    return 'rule';
+  if (count('decision') > 0) return 'decision';
+  // It fades, and must take no lasting fact along.
+  const passes = claims.every(({ kind, odds }) => kind === 'status' || odds.status >= PASSING);
+  return passes && count('status') > 0 ? 'status' : 'fact';
+}
+
+/** With `words`, the kind of the statement in which they start. */
+export function kindOf(memory: Kinded, words?: Quote): Kind {
+  const isNote = typedKind(memory.metadata) === 'fact';
+  const statement =
+    words && isNote && statementsOf(memory).findLast(({ start }) => start <= words.start);
+  return statement ? statement.kind : kindsOf(memory)[0]!;
 }

@@ -2,10 +2,13 @@
 import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from './documents';
 import type { Metadata } from './payloads';
 
-/** These have no type of their own. Only their tags and wording tell them apart. */
-const NOTES = ['fact', 'decision', 'rule', 'rejection', 'status'] as const;
+/** These have no type of their own. `metadata.kind`, their tags or their wording tell them apart. */
+export const NOTES = ['fact', 'decision', 'rule', 'rejection', 'status'] as const;
+export type NoteKind = (typeof NOTES)[number];
 
-export type Kind = (typeof NOTES)[number] | 'todo' | 'issue' | 'section' | 'document' | 'fragment';
+export const isNoteKind = (value: unknown): value is NoteKind => NOTES.includes(value as NoteKind);
+
+export type Kind = NoteKind | 'todo' | 'issue' | 'section' | 'document' | 'fragment';
 
 /** The app shows all notes alike. */
 export const APP_KINDS = ['note', 'todo', 'issue', 'document', 'fragment'] as const;

@@ -1,5 +1,5 @@
 /** A linear classifier of short texts. training/README.md says how to train one. */
-import { FEATURES_VERSION, inputOf } from './text-features';
+import { eachFeature, FEATURES_VERSION } from './text-features';
 
 /** A `*.weights.json`, as `training/classifier` writes it. */
 export interface Weights {
@@ -58,12 +58,13 @@ export function createClassifier<Label extends string>(weights: Weights): Classi
       rows: new Int8Array(decoded(weights.rows)),
     };
     const scores = [...bias];
-    for (const { id, value } of inputOf(text, context)) {
-      const row = placeOf(id, table.ids) * labels.length;
-      if (row < 0) continue;
+    const { ids, rows } = table;
+    eachFeature(text, context, (id, value) => {
+      const row = placeOf(id, ids) * labels.length;
+      if (row < 0) return;
       for (let label = 0; label < labels.length; label++)
-        scores[label]! += table.rows[row + label]! * scale * value;
-    }
+        scores[label]! += rows[row + label]! * scale * value;
+    });
     const entries = softmax(scores).map((share, label) => [labels[label], share]);
     return Object.fromEntries(entries) as Probabilities<Label>;
   };

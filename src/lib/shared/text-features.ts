@@ -14,6 +14,8 @@ const REACH = 4;
 
 const SEED = { word: 1, next: 2, near: 3, triple: 4, gram: 5, ending: 6, length: 7 };
 
+export type Sort = keyof typeof SEED | 'opening';
+
 /** FNV-1a. */
 function hash(seed: number, text: string, from = 0, to = text.length): number {
   let sum = 0x811c9dc5 ^ seed;
@@ -35,40 +37,43 @@ function wordsOf(text: string): string[] {
   });
 }
 
-function featuresOf(text: string): Set<number> {
+/** Each feature, with its sort. */
+function featuresOf(text: string): Map<number, Sort> {
   const words = wordsOf(text);
   const ids = ['^', ...words, '$'].map((word) => hash(SEED.word, word));
-  const found = new Set([mix(SEED.length, Math.round(2 * Math.log2(ids.length)))]);
+  const found = new Map<number, Sort>();
+  found.set(mix(SEED.length, Math.round(2 * Math.log2(ids.length))), 'length');
   for (let at = 0; at < ids.length - 1; at++) {
     const pair = mix(ids[at]!, ids[at + 1]!);
-    found.add(ids[at]!).add(mix(SEED.next, pair));
-    if (at + 2 < ids.length) found.add(mix(SEED.triple, mix(pair, ids[at + 2]!)));
+    found.set(ids[at]!, 'word').set(mix(SEED.next, pair), at > 0 ? 'next' : 'opening');
+    if (at + 2 < ids.length)
+      found.set(mix(SEED.triple, mix(pair, ids[at + 2]!)), at > 0 ? 'triple' : 'opening');
     for (let to = at + 2; to <= at + REACH && to < ids.length; to++)
-      found.add(mix(SEED.near, mix(ids[at]!, ids[to]!)));
+      found.set(mix(SEED.near, mix(ids[at]!, ids[to]!)), 'near');
   }
   words.forEach((word, place) => {
     if (word.length < GRAM) return;
     const marked = `<${word}>`;
     for (let at = 0; at + GRAM <= marked.length; at++)
-      found.add(hash(SEED.gram, marked, at, at + GRAM));
+      found.set(hash(SEED.gram, marked, at, at + GRAM), 'gram');
     // An ending stands in for the word's class: "we …ed", or "…ing" at the start.
     const ending = hash(SEED.ending, word, word.length - 2);
-    found.add(mix(ids[place]!, ending)).add(mix(ending, ids[place + 2]!));
+    found.set(mix(ids[place]!, ending), place > 0 ? 'ending' : 'opening');
+    found.set(mix(ending, ids[place + 2]!), 'ending');
   });
   return found;
 }
 
-export interface Feature {
-  id: number;
-  value: number;
-}
-
 /** The same word counts apart in a text and in its context. A long text does not outshout a short one. */
-export function inputOf(text: string, context = ''): Feature[] {
-  return [text, context].flatMap((part, field) => {
-    if (!part) return [];
-    const ids = [...featuresOf(part)];
-    const value = (field === 0 ? 1 : 0.5) / Math.sqrt(ids.length);
-    return ids.map((id) => ({ id: mix(field, id), value }));
+export function eachFeature(
+  text: string,
+  context: string | undefined,
+  visit: (id: number, value: number, sort: Sort) => void,
+): void {
+  [text, context].forEach((part, field) => {
+    if (!part) return;
+    const features = featuresOf(part);
+    const value = (field === 0 ? 1 : 0.5) / Math.sqrt(features.size);
+    features.forEach((sort, id) => visit(mix(field, id), value, sort));
   });
 }

@@ -140,6 +140,6 @@ function weighOne(
   if (!seconded && confidence < gateFor(suspected, pair, card)) return suspect();
   if (barred) return answered('ask', barred);
   if (suspected === 'contradiction') return answered('contradict');
-  const unfit = againstKinds(kindOf(fact, finding.cause.text), kindOf(match, statement.text));
+  const unfit = againstKinds(kindOf(fact, finding.cause), kindOf(match, statement));
   return unfit ? suspect(unfit) : answered('retire');
 }
