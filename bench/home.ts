@@ -81,7 +81,7 @@ export class Home {
     env: Env,
   ) {
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(MEMORA_(?!BROWSER)|CLAUDE_)/.test(name),
+      ([name]) => !/^(MEMORA_(?!BROWSER)|CLAUDE_|CODEX_)/.test(name),
     );
     this.env = {
       ...Object.fromEntries(inherited),
@@ -118,7 +118,9 @@ export class Home {
   }
 
   run(args: string[], env: Env = {}): Promise<{ code: number; stdout: string; stderr: string }> {
-    const options = { env: { ...this.env, ...env }, cwd: this.root, maxBuffer: 2 ** 30 };
+    // The doctor reads the clients' settings, and this machine's own are not for it.
+    const user = args[0] === 'doctor' && { HOME: this.root, USERPROFILE: this.root };
+    const options = { env: { ...this.env, ...user, ...env }, cwd: this.root, maxBuffer: 2 ** 30 };
     return new Promise((done) => {
       execFile(process.execPath, [this.entry, ...args], options, (error, stdout, stderr) =>
         done({ code: Number(error?.code ?? 0), stdout, stderr }),

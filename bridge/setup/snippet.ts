@@ -47,7 +47,7 @@ export function planSnippet(path: string, remove: boolean): Step[] {
 }
 
 /** What stood around a copy, without the line breaks that came with it. */
-function joined(before: string, after: string): string {
+function joined(before: string, after: string, at: number, parts: string[]): string {
   const rest = after.replace(/^\r?\n/, '');
-  return rest ? before + rest : before.replace(/\r?\n$/, '');
+  return rest || at < parts.length - 1 ? before + rest : before.replace(/\r?\n$/, '');
 }

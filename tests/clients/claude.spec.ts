@@ -1,12 +1,15 @@
-import { cpSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseFeatures } from '../../bridge/hook/features';
+import { claudeDialect } from '../../bridge/setup/dialects';
+import { planHooks } from '../../bridge/setup/hooks';
+import { JsonFile } from '../../bridge/setup/json-file';
 import type { User } from '../support/user';
-import { expect, FACT, test } from './fixtures';
+import { BRIEFING, CAUSE, converse, EDIT, expect, FACT, FAILURE, ON_FILE } from './fixtures';
+import { PLAN, REASON, REJECTION, remember, REMINDER, SENT_BACK, test } from './fixtures';
 
 const DIRECT = 'mcp__memora';
 const PLUGIN = 'mcp__plugin_memora_memora';
-const BRIEFING = '<memora-briefing>';
-const REMINDER = 'has saved none of it';
 
 const ask = (prompt: string) => ['-p', prompt, '--allowedTools', DIRECT, PLUGIN, 'Write'];
 const absorbTools = (model) =>
@@ -58,6 +61,113 @@ test('after set-up, a fact of one conversation reaches the model in the next', a
 
   await user.setup(['claude', '--remove']);
   expect(await client('claude', ['mcp', 'list'])).not.toContain('memora');
+});
+
+test('a rejection saved in one conversation sends the plan back in the next, once', async ({
+  user,
+  client,
+  model,
+}) => {
+  await remember(user, FACT);
+  await user.setup(['claude']);
+  model.script({ tool: `${DIRECT}__memory_absorb`, input: { facts: [REJECTION] } });
+  await client('claude', ask('Remember what went wrong.'));
+
+  const exit = { tool: 'ExitPlanMode', input: {} };
+  model.script(
+    { tool: 'ToolSearch', input: { query: 'select:ExitPlanMode' } },
+    (request) => {
+      const [, file_path] = /create your plan at (.+?\.md) /.exec(request)!;
+      return { tool: 'Write', input: { file_path, content: `# Plan\n\n1. ${PLAN}\n` } };
+    },
+    exit,
+    exit,
+  );
+  const asked: [string, number][] = [];
+  await converse(
+    user,
+    [
+      'claude',
+      '-p',
+      '--verbose',
+      '--permission-mode',
+      'plan',
+      '--permission-prompt-tool',
+      'stdio',
+    ].concat('--input-format', 'stream-json', '--output-format', 'stream-json'),
+    { type: 'user', message: { role: 'user', content: 'Plan the next step.' } },
+    ({ type, request, request_id }, send) => {
+      if (type !== 'control_request') return type !== 'result';
+      asked.push([request.tool_name, model.requests.length]);
+      const response = { behavior: 'allow', updatedInput: request.input };
+      send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
+    },
+  );
+  expect([2, 3, 4].map((request) => model.count(SENT_BACK, request))).toEqual([0, 1, 1]);
+  expect(model.count(REASON, 3)).toBeGreaterThan(model.count(REASON, 2));
+  // The person sees only the second try, and is still the one to approve it.
+  expect(asked).toEqual([['ExitPlanMode', 4]]);
+});
+
+for (const form of ['a shell', 'the form for Windows', 'the plugin'])
+  test(`files, edits and failures bring their notes, through ${form}`, async ({
+    home,
+    user,
+    client,
+    model,
+  }) => {
+    await remember(user, REJECTION, ON_FILE, FAILURE.note);
+    if (form === 'the plugin') await installPlugin(user, client);
+    await user.setup(['claude', '--hooks', 'file,failure']);
+    if (form === 'the form for Windows') {
+      const launch = { node: process.execPath, ...user.json('.claude/memora.json') };
+      const settings = new JsonFile(join(user.dir, '.claude/settings.json'));
+      const features = parseFeatures('file,failure', 'test');
+      for (const step of planHooks(settings, claudeDialect(true), launch, features)) step.apply();
+      expect(user.json('.claude/settings.json').hooks.PreToolUse[0].hooks[0].args).toContain(
+        home.entry,
+      );
+    }
+
+    const file_path = join(user.project, 'src/orders.ts');
+    const read = { tool: 'Read', input: { file_path: join(user.project, 'src/tax.ts') } };
+    const edit = { tool: 'Write', input: { file_path, content: EDIT } };
+    let wasWritten;
+    model.script(read, read, { tool: 'Bash', input: { command: FAILURE.command } }, edit, () => {
+      wasWritten = existsSync(file_path);
+      return edit;
+    });
+    await client('claude', [...ask('Go on.'), 'Bash']);
+    const times = (text: string) => model.requests.map((_, request) => model.count(text, request));
+    expect(times(ON_FILE)).toEqual([0, 1, 1, 1, 1, 1]);
+    expect(times(CAUSE)).toEqual([0, 0, 0, 1, 1, 1]);
+    expect(times(REASON)).toEqual([0, 0, 0, 0, 1, 1]);
+    expect([wasWritten, existsSync(file_path)]).toEqual([false, true]);
+
+    // With a note or without, an edit that the user has not allowed is not made.
+    model.script(read, { tool: 'Write', input: { ...read.input, content: 'changed' } });
+    await client('claude', ['-p', 'Go on.']);
+    expect(user.read('../shop/src/tax.ts')).not.toBe('changed');
+  });
+
+test('a subagent is briefed, and told what its parent was told', async ({
+  user,
+  client,
+  model,
+}) => {
+  await remember(user, REJECTION, ON_FILE);
+  const read = { tool: 'Read', input: { file_path: join(user.project, 'src/tax.ts') } };
+  const input = { description: 'Look', prompt: 'Look around.', run_in_background: false };
+  const task = { tool: 'Agent', input: { ...input, subagent_type: 'general-purpose' } };
+  await user.setup(['claude']);
+  model.script(task);
+  await client('claude', ask('Go on.'));
+  expect(['Go on.', BRIEFING, REASON].map((text) => model.count(text, 1))).toEqual([0, 1, 1]);
+
+  await user.setup(['claude', '--hooks', 'file']);
+  model.script(read, task, read);
+  await client('claude', ask('Go on.'));
+  expect([1, 2, 3].map((request) => model.count(ON_FILE, request))).toEqual([1, 0, 1]);
 });
 
 test('unsaved work gets one reminder, and saved work none', async ({ user, client, model }) => {

@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import type { Env } from '../../bench/home';
 import { expect, test as base } from '../support/fixtures';
+import { git, write } from '../support/git';
 import { User } from '../support/user';
 import { CLIENTS_DIR } from './install';
 import { ScriptedModel } from './model';
@@ -8,6 +11,57 @@ import { ScriptedModel } from './model';
 export { expect };
 
 export const FACT = 'Invoices are rendered with Typst, because LaTeX took nine seconds for each.';
+
+export const REASON = 'it tripled the load on the database';
+export const REJECTION = `We rejected polling the orders table for order updates, because ${REASON}.`;
+export const PLAN = 'Poll the orders table for order updates every second.';
+export const EDIT =
+  '// Poll the orders table for order updates every second.\nsetInterval(pollOrders, 1000);';
+export const CAUSE = 'the exporter’s folder must be made with make prepare first';
+export const FAILURE = {
+  command: 'ls exporter_spool_v2',
+  note: `"ls: cannot access 'exporter_spool_v2': No such file or directory" came up because ${CAUSE}.`,
+};
+export const ON_FILE = 'src/tax.ts rounds half to even, as the auditors asked.';
+export const BRIEFING = '<memora-briefing>';
+export const REMINDER = 'has saved none of it';
+export const SENT_BACK = 'the second try passes';
+
+/** Makes the project a repository, and stores notes from it. The agent stays, so that the models are warm. */
+export async function remember(user: User, ...notes: string[]) {
+  write(user.project, { 'src/tax.ts': 'export const rate = 19;\n' });
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'first']])
+    git(user.project, ...args);
+  const agent = await user.home.agent({ MEMORA_PROJECT: '' }, user.project);
+  for (const content of notes) await agent.call('memory_create', { content });
+  await agent.settle();
+  return agent;
+}
+
+const withoutMemora = (env: Env) =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('MEMORA_')));
+
+/** Talks to a client in lines of JSON, as its own interface does, until `reply` gives false. */
+export async function converse(
+  user: User,
+  [name, ...args]: string[],
+  first: object,
+  reply: (message: any, send: (message: object) => void) => unknown,
+) {
+  const options = { env: withoutMemora(user.env), cwd: user.project };
+  const child = spawn(join(user.bin, name!), args, {
+    ...options,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  const send = (message: object) => void child.stdin.write(`${JSON.stringify(message)}\n`);
+  send(first);
+  try {
+    for await (const line of createInterface(child.stdout))
+      if (reply(JSON.parse(line), send) === false) child.stdin.end();
+  } finally {
+    child.kill();
+  }
+}
 
 interface Fixtures {
   model: ScriptedModel;

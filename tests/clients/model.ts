@@ -10,7 +10,7 @@ export type Turn = { tool: string; namespace?: string; input: object | string } 
 export class ScriptedModel {
   /** The bodies of the requests that offered tools. Others, as for a title, are not the agent's. */
   requests: any[] = [];
-  #turns: Turn[] = [];
+  #turns: (Turn | ((request: string) => Turn))[] = [];
   #count = 0;
 
   readonly #server = createServer(async (request, response) => {
@@ -19,9 +19,10 @@ export class ScriptedModel {
     const events = { '/v1/messages': messageEvents, '/v1/responses': responseEvents }[path];
     if (!events || request.method !== 'POST') return void response.writeHead(404).end('{}');
     const parsed = JSON.parse(body);
-    const isAgent = parsed.tools?.length > 0;
+    const isAgent = parsed.tools?.length > 0 || parsed.input?.[0]?.tools?.length > 0;
     if (isAgent) this.requests.push(parsed);
-    const turn = (isAgent && this.#turns.shift()) || { text: 'Done.' };
+    const next = (isAgent && this.#turns.shift()) || { text: 'Done.' };
+    const turn = typeof next === 'function' ? next(body) : next;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of events(turn, `scripted_${++this.#count}`))
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
@@ -39,7 +40,7 @@ export class ScriptedModel {
   }
 
   /** Starts a conversation. After these turns the model says "Done." */
-  script(...turns: Turn[]) {
+  script(...turns: (Turn | ((request: string) => Turn))[]) {
     this.#turns = turns;
     this.requests = [];
   }

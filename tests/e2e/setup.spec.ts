@@ -35,7 +35,8 @@ test('it shows its changes, keeps the rest, can run twice and leaves no trace', 
   expect(snapshot(user)).toEqual(FILES);
   expect(readdirSync(user.home.root)).not.toContain('home');
 
-  expect(await user.setup([])).toMatchObject({ code: 0, stderr: '' });
+  const stdout = expect.stringContaining('type /hooks, and trust');
+  expect(await user.setup([])).toEqual({ code: 0, stdout, stderr: '' });
   const after = snapshot(user);
   expect(user.json('.claude.json').mcpServers.memora.env.MEMORA_TOOLS).toBe('all');
   expect(user.json(SETTINGS).hooks.Stop).toEqual([OWN_HOOK, expect.anything()]);
@@ -50,6 +51,7 @@ test('it shows its changes, keeps the rest, can run twice and leaves no trace', 
   expect(snapshot(user)).toEqual(after);
   await user.setup(['--remove']);
   expect(snapshot(user)).toEqual(FILES);
+  expect(readdirSync(join(user.dir, '.codex'))).toEqual(['AGENTS.md', 'config.toml']);
 });
 
 test('it fetches and imports, and what it writes works in an empty environment', async ({
@@ -68,6 +70,8 @@ test('it fetches and imports, and what it writes works in an empty environment',
 
   const client = new Client({ name: 'bare', version: '1' });
   const { command, args, env: given } = user.json('.claude.json').mcpServers.memora;
+  // The link outlasts an upgrade of Node.
+  expect(command).toBe(join(user.bin, 'node'));
   const variables = Object.entries(given).map(([name, value]) => `${name}=${value}`);
   await home.stop();
   await client.connect(
