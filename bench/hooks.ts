@@ -1,132 +1,115 @@
 /**
- * The hooks as whole processes: `npm run bench -- hooks [recall-X.jsonl]`. With a file of queries, the
- * memories are those that `npm run eval` searches for it. Without one they are three project histories,
- * asked with prompts on which the gate was chosen.
+ * The hooks as whole processes, in a git checkout: `npm run bench -- hooks [MEMORIES]`. With a
+ * `recall-X.jsonl` in place of the number, it measures what the prompt hook says instead.
  */
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { readRecords } from './eval/data';
-import { percentages, storeAll } from './eval/retrieval';
-import { readHistoryFile } from './eval/training-files';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fill, newFact, question } from './corpus';
 import { Home } from './home';
-import { contextOf, runHook } from './hooks/run';
-import { report } from './report';
-
-interface Prompt {
-  text: string;
-  group?: string;
-  /** Any of these texts answers it. */
-  answers: string[];
-}
+import { measureRelevance } from './hooks/relevance';
+import { runHook, runWith } from './hooks/run';
+import { report, summarise, timed } from './report';
 
 const RUNS = 21;
-const TRIES = 5;
+const FILES = 500;
+const PLAN_STEPS = 8;
 
-/** The lines of a file in `bench/hooks`, each with the `# heading` above it. */
-function readGrouped(name: string): { group: string; line: string }[] {
-  const [, ...groups] = readFileSync(join('bench/hooks', name), 'utf8').split(/^# /m);
-  return groups.flatMap((text) => {
-    const [group, ...lines] = text.trim().split(/\r?\n/);
-    return lines.map((line) => ({ group: group!, line }));
-  });
-}
-
-function fromFile(path: string): { texts: string[]; prompts: Prompt[] } {
-  const rows = readRecords<{ query: string; stored: string; kind?: string }>(path);
-  const pairs = join(dirname(path), basename(path).replace(/^recall-/, 'absorb-'));
-  const others = existsSync(pairs) ? readRecords<{ stored: string }>(pairs) : [];
-  return {
-    texts: [...new Set([...others, ...rows].map(({ stored }) => stored))],
-    prompts: rows.map(({ query, stored, kind }) => ({
-      text: query,
-      group: kind,
-      answers: [stored],
-    })),
-  };
-}
-
-function fromHistories(): { texts: string[]; prompts: Prompt[] } {
-  const tasks = readGrouped('tasks.txt');
-  const parts = [...new Set(tasks.map(({ group }) => group))].map((name) => {
-    const { facts } = readHistoryFile(`training/data/histories/${name}.txt`);
-    const replaced = facts.filter(({ label }) => label === 'update').map(({ of }) => of);
-    const current = facts.filter(
-      ({ id, label }) => label !== 'duplicate' && !replaced.includes(id),
-    );
-    const prompts = tasks
-      .filter(({ group }) => group === name)
-      .map(({ line }): Prompt => {
-        const [ids, text] = line.split(' | ') as [string, string];
-        const answers = current.filter(({ id }) => ids.split(' ').includes(String(id)));
-        return { text, answers: answers.map((fact) => fact.text) };
-      });
-    return { texts: current.map(({ text }) => text), prompts };
-  });
-  return {
-    texts: parts.flatMap(({ texts }) => texts),
-    prompts: parts.flatMap(({ prompts }) => prompts),
-  };
-}
-
-const [file] = process.argv.slice(2);
-const { texts, prompts } = file ? fromFile(file) : fromHistories();
+const [argument = '10000'] = process.argv.slice(2);
 const home = await Home.create();
+const cwd = join(home.root, 'shop');
+const pathOf = (n: number): string => `src/worker${n}.ts`;
 
-/** In a new conversation without a briefing, so that nothing counts as shown. */
-async function recalled(prompt: string): Promise<number[]> {
-  for (let tries = 1; ; tries++) {
-    const event = { hook_event_name: 'UserPromptSubmit', session_id: randomUUID(), prompt };
-    const ran = await runHook(home, event, { MEMORA_HOOKS: 'recall' });
-    // A hook that gave up is silent too, and must not pass for one that found nothing.
-    if (!ran.stderr) return [...contextOf(ran).matchAll(/^- #(\d+)/gm)].map(([, id]) => Number(id));
-    if (tries === TRIES) throw new Error(ran.stderr);
-  }
+const tool = (tool_name: string, tool_input: object): object => ({
+  hook_event_name: 'PreToolUse',
+  tool_name,
+  tool_input,
+});
+const START = { hook_event_name: 'SessionStart', source: 'startup' };
+
+/** Each run has a text of its own, so that none is answered from a cache. */
+const EVENTS: Record<string, (run: number) => object> = {
+  'a file without notes is read (target 80)': (run) =>
+    tool('Read', { file_path: pathOf(100 + run) }),
+  'the same is edited (target 80)': (run) =>
+    tool('Edit', {
+      file_path: pathOf(100 + run),
+      old_string: 'return jobs;',
+      new_string: `const ready${run} = jobs.filter((job) => job.attempts < ${run});\nreturn ready${run};`,
+    }),
+  'a command fails with a new error (target 80)': (run) => ({
+    hook_event_name: 'PostToolUseFailure',
+    tool_name: 'Bash',
+    tool_input: { command: 'npx tsc' },
+    error: `Exit code 2\n${pathOf(100 + run)}(3,7): error TS2304: Cannot find name 'ready${run}'.`,
+  }),
+  'Codex is about to run a command (target 80)': (run) => tool('Bash', { command: `ls ${run}` }),
+  'a file with a note is read': (run) => tool('Read', { file_path: pathOf(run) }),
+  'a prompt (target 250)': (run) => ({
+    hook_event_name: 'UserPromptSubmit',
+    prompt: question(run),
+  }),
+  [`a plan of ${PLAN_STEPS} steps (target 1500)`]: (run) => {
+    const steps = Array.from({ length: PLAN_STEPS }, (_, at) => newFact(run * PLAN_STEPS + at));
+    const plan = steps.map((step, at) => `${at + 1}. ${step}`).join('\n');
+    return { ...tool('ExitPlanMode', { plan }), session_id: randomUUID() };
+  },
+  'the briefing': () => ({ ...START, session_id: randomUUID() }),
+};
+
+// Node reads these certificates at its start, whatever it then runs.
+const env = { NODE_EXTRA_CA_CERTS: undefined };
+
+async function run(event: object): Promise<{ ms: number; spoke: boolean }> {
+  const started = performance.now();
+  const { stdout, stderr } = await runHook(home, { cwd, ...event }, env);
+  // A hook that gave up must not pass for a quick one.
+  if (stderr) throw new Error(stderr);
+  return { ms: performance.now() - started, spoke: stdout !== '' };
 }
 
-async function time(event: object): Promise<number> {
-  const started = performance.now();
-  const { stderr } = await runHook(home, event);
-  if (stderr) console.error(stderr.trim());
-  return performance.now() - started;
+async function prepare(size: number): Promise<void> {
+  mkdirSync(join(cwd, 'src'), { recursive: true });
+  for (let n = 0; n < FILES; n++)
+    writeFileSync(join(cwd, pathOf(n)), `export function pick${n}(jobs) {\n  return jobs;\n}\n`);
+  const identity = ['-c', 'user.name=b', '-c', 'user.email=b@example.com'];
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'first']])
+    execFileSync('git', [...identity, ...args], { cwd, stdio: 'ignore' });
+  const entries = Array.from({ length: RUNS + 1 }, (_, n) => ({
+    content: `${pathOf(n)} must keep the order of its jobs, since queue ${n} replays them.`,
+  }));
+  await (await home.agent({}, cwd)).call('memory_create_batch', { entries });
+  await fill(await home.agent(), size);
+}
+
+async function measureSpeed(size: number): Promise<void> {
+  await prepare(size);
+  console.log(`${size} memories`);
+  const node = [process.execPath, '--eval', ''];
+  await report('Node alone', RUNS, () =>
+    timed(() => runWith(node, { env: { ...home.env, ...env }, cwd })),
+  );
+  await run(START);
+  for (const [name, eventOf] of Object.entries(EVENTS)) {
+    const first = await run(eventOf(RUNS));
+    const runs = [];
+    while (runs.length < RUNS) runs.push(await run(eventOf(runs.length)));
+    summarise(
+      name,
+      runs.map(({ ms }) => ms),
+    );
+    const spoke = runs.filter(({ spoke }) => spoke).length;
+    console.log(`  spoke in ${spoke} of ${RUNS}; the first run took ${first.ms.toFixed(0)} ms`);
+  }
+  await report('the briefing, nothing running (deadline 10000)', 3, async () => {
+    await home.stop();
+    return (await run(START)).ms;
+  });
 }
 
 try {
-  const agent = await home.agent();
-  const ids = await storeAll(agent, 'demo', texts);
-
-  const found = [];
-  for (const { text, group, answers } of prompts) {
-    const shown = await recalled(text);
-    const hit = answers.some((answer) => shown.includes(ids[texts.indexOf(answer)]!));
-    found.push({ group, value: Number(hit), lines: shown.length });
-  }
-  const silent = [];
-  for (const { group, line } of readGrouped('unrelated.txt'))
-    silent.push({ group, value: Number((await recalled(line)).length === 0) });
-
-  console.log(
-    `${texts.length} memories, ${found.length} related and ${silent.length} unrelated prompts`,
-  );
-  const figures = {
-    ...percentages('answer included (target 80)', found),
-    ...percentages('silent (target 90)', silent),
-    'memories for a related prompt': (
-      found.reduce((sum, { lines }) => sum + lines, 0) / found.length
-    ).toFixed(1),
-  };
-  for (const [name, value] of Object.entries(figures)) console.log(`  ${name.padEnd(52)} ${value}`);
-
-  const start = { hook_event_name: 'SessionStart', source: 'startup' };
-  await report('briefing, warm', RUNS, () => time(start));
-  let turn = 0;
-  await report('prompt, warm (target 250)', RUNS, () =>
-    time({ hook_event_name: 'UserPromptSubmit', prompt: prompts[turn++ % prompts.length]!.text }),
-  );
-  await report('briefing, nothing running (deadline 10000)', 3, async () => {
-    await home.stop();
-    return time(start);
-  });
+  await (Number(argument) ? measureSpeed(Number(argument)) : measureRelevance(home, argument));
 } finally {
   await home.remove();
 }

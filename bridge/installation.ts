@@ -13,7 +13,7 @@ export interface ToolEntry {
   inputSchema: { type: 'object' };
 }
 
-// Every chunk of the bundle lies in `dist/bridge`.
+// Every file of the bundle lies in `dist/bridge`.
 const inDist = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 export const APP_DIR = inDist('app');
@@ -32,6 +32,7 @@ export function readFileAccess(): Map<string, FileAccess | undefined> {
 }
 
 export function isNewer(build: Build, than: Build): boolean {
-  const order = build.version.localeCompare(than.version, 'en', { numeric: true });
-  return order > 0 || (order === 0 && build.id !== than.id && build.builtAt > than.builtAt);
+  // This first, since a process's first comparison by locale takes milliseconds.
+  if (build.version === than.version) return build.id !== than.id && build.builtAt > than.builtAt;
+  return build.version.localeCompare(than.version, 'en', { numeric: true }) > 0;
 }

@@ -3,11 +3,11 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build as bundle } from 'esbuild';
 import { OPERATIONS } from '../src/lib/api';
 import { inputSchemaOf } from '../src/lib/api/arguments';
 import type { Build } from '../src/lib/protocol/messages';
 import type { ToolEntry } from '../bridge/installation';
+import { bundleBridge } from './bundle-bridge';
 import { listAppFiles } from './list-app-files';
 
 const SOURCES = [
@@ -46,21 +46,7 @@ if (
 
   listAppFiles('dist/app', id);
 
-  // With every dependency bundled, the installed package needs none and starts quickly.
-  await bundle({
-    entryPoints: { memora: 'bridge/main.ts' },
-    outdir: 'dist/bridge',
-    bundle: true,
-    splitting: true,
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
-    external: ['bufferutil', 'utf-8-validate'],
-    banner: {
-      js: `import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);`,
-    },
-    logLevel: 'warning',
-  });
+  await bundleBridge();
 
   // The relay lists the tools from this file, and so needs no code of the core.
   const tools = OPERATIONS.map((operation): ToolEntry => ({

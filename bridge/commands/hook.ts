@@ -1,4 +1,4 @@
-import { text } from 'node:stream/consumers';
+import { once } from 'node:events';
 import { messageOf } from '../../src/lib/shared/errors';
 import { parseObject } from '../../src/lib/protocol/handshake';
 import { readConfig } from '../config';
@@ -17,18 +17,17 @@ const MARGIN_MS = 150;
  */
 export async function hook(variables: string[], flags: Flags): Promise<void> {
   const giveUp = (problem: unknown): void =>
-    void process.stderr.write(`memora hook: ${messageOf(problem)}\n`, () => process.exit(0));
+    endWith(process.stderr, `memora hook: ${messageOf(problem)}\n`);
   const giveUpAt = (ms: number): NodeJS.Timeout =>
     setTimeout(
       () => giveUp(`No answer within ${ms / 1000} s.`),
       Math.max(0, ms - MARGIN_MS - performance.now()),
     );
   process.on('uncaughtException', giveUp);
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => process.exit(0));
 
   try {
     let deadline = giveUpAt(DEADLINE_MS.other);
-    const raw = parseObject(await text(process.stdin));
+    const raw = parseObject(await readStdin());
     if (!raw) throw new Error('Expected an event of Claude Code or Codex, as JSON on stdin.');
     Object.assign(process.env, ...variables.map(variableOf));
     const features = parseFeatures(process.env.MEMORA_HOOKS, 'MEMORA_HOOKS');
@@ -39,10 +38,25 @@ export async function hook(variables: string[], flags: Flags): Promise<void> {
     const { respond } = await import('../hook/respond');
     const output = outputOf(event, await respond(event, features, readConfig()));
     clearTimeout(deadline);
-    process.stdout.write(output, () => process.exit(0));
+    if (!output) process.exit(0);
+    endWith(process.stdout, output);
   } catch (error) {
     giveUp(error);
   }
+}
+
+/** Node's own consumer of streams takes longer to load than this to run. */
+async function readStdin(): Promise<string> {
+  let input = '';
+  await once(
+    process.stdin.setEncoding('utf8').on('data', (chunk) => (input += String(chunk))),
+    'end',
+  );
+  return input.trim();
+}
+
+function endWith(stream: NodeJS.WriteStream, text: string): void {
+  stream.on('error', () => process.exit(0)).write(text, () => process.exit(0));
 }
 
 function variableOf(argument: string): Record<string, string> {

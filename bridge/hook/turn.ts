@@ -1,10 +1,11 @@
 /** One run of a hook: its conversation, its place, and the way to the engine. */
 import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/protocol/operations';
 import { resultOf, type Request } from '../../src/lib/shared/calls';
-import { answer, remoteRepository, type Repository } from '../../src/lib/shared/repository';
+import { remoteRepository, type Repository } from '../../src/lib/shared/repository';
 import { HubClient } from '../client';
 import type { Config } from '../config';
 import { findHub } from '../connect';
+import type { Answerer } from '../repository/caller';
 import { Conversation } from './conversation';
 import { deadlineOf } from './deadlines';
 import type { HookEvent } from './event';
@@ -19,7 +20,7 @@ export class Turn {
   readonly place: Place;
   #project: Request['project'] | undefined;
   #hub: HubClient | undefined;
-  #checkout: Promise<Repository> | undefined;
+  #checkout: Promise<Answerer> | undefined;
 
   constructor(
     readonly event: HookEvent,
@@ -58,16 +59,13 @@ export class Turn {
   /** Its code is loaded at the engine's first question, which most calls never put. */
   #repository(): Repository | undefined {
     if (!this.place.root) return undefined;
-    const open = async (): Promise<Repository> => {
-      const { inspectorOf, within } = await import('../repository/caller');
+    const open = async (): Promise<Answerer> => {
+      const { answersWithin, inspectorOf } = await import('../repository/caller');
       const inspector = inspectorOf(this.config.home, this.project, this.event.cwd);
-      return within(
-        CHECKOUT_SHARE * deadlineOf(this.event.moment),
-        inspector.repository('hurried') ?? remoteRepository(async () => null as never),
-      );
+      return answersWithin(CHECKOUT_SHARE * deadlineOf(this.event.moment), inspector);
     };
     return remoteRepository(async (inquiry) =>
-      resultOf(await answer(await (this.#checkout ??= open()), inquiry)),
+      resultOf(await (await (this.#checkout ??= open()))(inquiry)),
     );
   }
 }

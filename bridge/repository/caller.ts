@@ -1,7 +1,7 @@
 /** Calls that come from a checkout. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { resultOf, type Request } from '../../src/lib/shared/calls';
-import { answer, remoteRepository, type Repository } from '../../src/lib/shared/repository';
+import type { Outcome, Request } from '../../src/lib/shared/calls';
+import { answer, type Inquiry, type Repository } from '../../src/lib/shared/repository';
 import type { HubClient } from '../client';
 import { folderOf, projectOf } from '../project';
 import { Inspector } from './inspector';
@@ -27,15 +27,16 @@ export async function anchorImported(client: HubClient, home: string): Promise<v
   await client.call({ ...request, project: projectOf(home) }, { repository });
 }
 
+export type Answerer = (inquiry: Inquiry) => Promise<Outcome>;
+
 /** A checkout that says nothing once the process has run for so long. */
-export function within(ms: number, repository: Repository): Repository {
-  return remoteRepository(async (inquiry) => {
+export function answersWithin(ms: number, inspector: Inspector): Answerer {
+  const repository = inspector.repository('hurried');
+  return (inquiry) => {
     const left = ms - performance.now();
     const silence = sleep(Math.max(0, left), { result: null }, { ref: false });
-    return resultOf(
-      await (left > 0 ? Promise.race([answer(repository, inquiry), silence]) : silence),
-    );
-  });
+    return repository && left > 0 ? Promise.race([answer(repository, inquiry), silence]) : silence;
+  };
 }
 
 /** Looks for the names that hurried calls have left pending, between the calls and one search at a time. */

@@ -1,9 +1,5 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseFeatures } from '../../bridge/hook/features';
-import { claudeDialect } from '../../bridge/setup/dialects';
-import { planHooks } from '../../bridge/setup/hooks';
-import { JsonFile } from '../../bridge/setup/json-file';
 import type { User } from '../support/user';
 import { BRIEFING, CAUSE, converse, EDIT, expect, FACT, FAILURE, ON_FILE } from './fixtures';
 import { PLAN, REASON, REJECTION, remember, REMINDER, SENT_BACK, test } from './fixtures';
@@ -120,10 +116,7 @@ for (const form of ['a shell', 'the form for Windows', 'the plugin'])
     if (form === 'the plugin') await installPlugin(user, client);
     await user.setup(['claude', '--hooks', 'file,failure']);
     if (form === 'the form for Windows') {
-      const launch = { node: process.execPath, ...user.json('.claude/memora.json') };
-      const settings = new JsonFile(join(user.dir, '.claude/settings.json'));
-      const features = parseFeatures('file,failure', 'test');
-      for (const step of planHooks(settings, claudeDialect(true), launch, features)) step.apply();
+      await user.setupForWindows(['claude']);
       expect(user.json('.claude/settings.json').hooks.PreToolUse[0].hooks[0].args).toContain(
         home.entry,
       );

@@ -34,6 +34,13 @@ export class User {
     return this.run([process.execPath, this.home.entry, 'setup', '--no-models', ...args], env);
   }
 
+  /** Set-up takes itself to be on Windows, and so writes the commands for there. */
+  setupForWindows(args: string[]) {
+    const code = `Object.defineProperty(process, 'platform', { value: 'win32' })`;
+    const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(code)}`;
+    return this.setup(args, { NODE_OPTIONS });
+  }
+
   write(path: string, content: string | object) {
     mkdirSync(dirname(join(this.dir, path)), { recursive: true });
     const raw = typeof content === 'string' || content instanceof Uint8Array;

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parseFeatures } from '../../../bridge/hook/features';
@@ -241,7 +241,7 @@ describe('a set-up that fails half way', () => {
 });
 
 describe('the path of Node', () => {
-  const at = (name: string) => join(folder, name);
+  const at = (name: string) => resolve(folder, name);
   const make = (name: string, target?: string) => {
     mkdirSync(dirname(at(name)), { recursive: true });
     if (target) symlinkSync(at(target), at(name));
@@ -267,10 +267,16 @@ describe('the path of Node', () => {
     for (const variable of ['PATH', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME']) vi.stubEnv(variable, '');
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(checkSetUp()).toContain('no client');
-    const own = { ...launch, node: make(`${name}/it's/node`), entry: make(`${name}/memora.js`) };
+    const own = {
+      ...launch,
+      node: make(`${name}/it's/node`, process.execPath),
+      entry: make(`${name}/memora.js`),
+    };
     const request = { launch: own, remove: false, force: false, hooks: undefined };
     applyAll(CLIENTS[name]!.plan(request).steps);
-    expect(checkSetUp()).toContain('are there');
+    expect(checkSetUp()).toContain('can start Memora');
+    writeFileSync(own.entry, 'not a program');
+    expect(checkSetUp).toThrow('which fails');
     rmSync(own.node);
     expect(checkSetUp).toThrow(`${own.node}, which is gone. Run \`memora setup ${name}\``);
   });
