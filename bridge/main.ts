@@ -17,9 +17,9 @@ const COMMANDS: Record<string, Command> = {
   },
   setup: {
     usage:
-      '[claude|codex|cursor] [--dry-run] [--remove] [--yes] [--hooks LIST] [--no-models] [--force]',
+      '[claude|codex|cursor] [--dry-run] [--remove] [--yes] [--hooks LIST] [--browser] [--no-models] [--force]',
     summary: 'Connect an agent’s client, or all that are installed',
-    flags: ['dry-run', 'remove', 'yes', 'no-models', 'force'],
+    flags: ['dry-run', 'remove', 'yes', 'browser', 'no-models', 'force'],
     options: ['hooks'],
     takes: [0, 3],
     run: async (clients, flags) => (await import('./commands/setup')).setup(clients, flags),

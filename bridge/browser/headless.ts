@@ -1,9 +1,18 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { readIfThere } from '../files';
 import { commandLineOf, isAlive, killGroup, waitForExit } from '../processes';
+import { isSnap, moveProfileToSnap } from './snap';
 
 const UNUSED_FEATURES = [
   'Translate',
@@ -59,8 +68,15 @@ const FLAGS = [
 
 const CLOSE_MS = 3_000;
 
-export const profileDir = (home: string): string => join(home, 'browser');
+const profileEntry = (home: string): string => join(home, 'browser');
 const pidFile = (home: string): string => join(home, 'browser.pid');
+
+/** A Snap's is outside the home, which has a link to it. */
+export function profileDir(home: string): string {
+  const entry = profileEntry(home);
+  const isLink = lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? resolve(home, readlinkSync(entry)) : entry;
+}
 
 export function hasProfile(home: string): boolean {
   return existsSync(profileDir(home)) && readdirSync(profileDir(home)).length > 0;
@@ -89,9 +105,12 @@ export async function killOrphan(home: string): Promise<void> {
 export class HeadlessBrowser {
   /** Resolves with how it ended, once nothing of it is left. */
   readonly ended: Promise<{ killed: boolean; said: string }>;
+  /** False while it has said nothing on the pipe, which a policy can forbid. */
+  hasAnswered = false;
   readonly #child: ChildProcess;
 
   constructor(executable: string, home: string, url: string) {
+    if (isSnap(executable)) moveProfileToSnap(profileEntry(home), executable);
     const profile = profileDir(home);
     mkdirSync(profile, { recursive: true, mode: 0o700 });
     // A killed browser leaves this, and after a change of host name the next one would obey it.
@@ -107,14 +126,14 @@ export class HeadlessBrowser {
     let said = '';
     child.stderr!.on('data', (chunk: Buffer) => (said = (said + chunk.toString()).slice(-400)));
     for (const pipe of child.stdio.slice(3)) pipe!.on('error', () => undefined);
-    (child.stdio[4] as Readable).resume();
-    this.ended = new Promise((resolve) => {
-      child.once('error', (error) => resolve({ killed: false, said: error.message }));
+    (child.stdio[4] as Readable).on('data', () => (this.hasAnswered = true));
+    this.ended = new Promise((end) => {
+      child.once('error', (error) => end({ killed: false, said: error.message }));
       child.once('exit', (code, signal) => {
         // Its helper processes would hold the profile's files a little longer.
         killGroup(child.pid!);
         rmSync(pidFile(home), { force: true });
-        resolve({
+        end({
           killed: signal === 'SIGKILL',
           said: `it exited with ${signal ?? code}. ${said.trim().split('\n').at(-1)}`.trim(),
         });

@@ -3,7 +3,8 @@ import { existsSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MemoraError, messageOf } from '../../src/lib/shared/errors';
 import { embedderOf, JUDGE, specOf } from '../../src/lib/shared/catalog';
-import { findBrowser, whyNoBrowser } from '../browser/find';
+import { lastBrowser } from '../browser/choice';
+import { findBrowsers, whyNoBrowser } from '../browser/find';
 import { withHub } from '../client';
 import { openHome, readConfig, type Config } from '../config';
 import { ensureHub, findHub, stopHub } from '../connect';
@@ -11,6 +12,7 @@ import { homeAdvice } from '../default-folders';
 import { damagedFiles } from '../hub/downloads';
 import { salvageDue, setAside, unreadableFile } from '../journal/salvage';
 import { journalDir, verifyJournal } from '../journal/segments';
+import { browserShortage } from '../setup/browser';
 import { checkSetUp } from '../setup/clients';
 import { resultOf } from '../../src/lib/shared/calls';
 import { describeDownload, describeRebuild } from './lifecycle';
@@ -37,17 +39,6 @@ const CHECKS: Record<string, Check> = {
   },
 
   'Set-up': checkSetUp,
-
-  Browser({ browser: named }) {
-    const path = findBrowser(named);
-    if (!path)
-      throw new Error(
-        `${whyNoBrowser(named)} Until then, agents are served only while a Memora tab is open.`,
-      );
-    // On Windows this flag opens a window.
-    if (process.platform === 'win32') return path;
-    return `${path} (${execFileSync(path, ['--version'], { encoding: 'utf8', stdio: 'pipe', timeout: 20_000 }).trim()})`;
-  },
 
   async Port(config) {
     (await ensureHub(config)).socket.close();
@@ -84,6 +75,21 @@ const CHECKS: Record<string, Check> = {
       if (status !== 'ok') throw new Error(`The browser’s database is damaged. ${remediation}`);
       return `the engine answered in ${Date.now() - started} ms, and its database is sound`;
     }
+  },
+
+  // After the round trip, which has found out which one starts.
+  Browser(config) {
+    const found = findBrowsers(config);
+    const path = found.find((program) => program === lastBrowser(config.home)) ?? found[0];
+    if (!path)
+      throw new Error(
+        `${whyNoBrowser(config.browser)} Until then, agents are served only while a Memora tab is open.`,
+      );
+    // On Windows this flag opens a window.
+    if (process.platform === 'win32') return path;
+    const shortage = config.browser ? undefined : browserShortage(found);
+    const advice = shortage ? `. ${shortage} \`memora setup --browser\` fetches another.` : '';
+    return `${path} (${execFileSync(path, ['--version'], { encoding: 'utf8', stdio: 'pipe', timeout: 20_000 }).trim()})${advice}`;
   },
 
   async Models(config, repair) {

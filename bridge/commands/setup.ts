@@ -3,6 +3,7 @@ import { commandLine } from '../../src/lib/shared/format';
 import { openHome, readConfig } from '../config';
 import { parseFeatures } from '../hook/features';
 import { applyAll } from '../setup/apply';
+import { offerBrowser } from '../setup/browser';
 import { CLIENTS } from '../setup/clients';
 import { launchOf } from '../setup/launch';
 import { findMemoryFiles } from '../setup/memory-files';
@@ -35,6 +36,7 @@ export async function setup(named: string[], flags: Flags): Promise<void> {
   const fetches = !request.remove && !flags['no-models'];
   const found = request.remove ? [] : findMemoryFiles(names);
   if (flags['dry-run']) {
+    await offerBrowser(config, flags);
     if (fetches) console.log(`Models that are missing would be fetched to ${config.models}.`);
     if (found.length > 0) listImports(found);
     return console.log('This was a dry run. Nothing was changed.');
@@ -52,6 +54,7 @@ export async function setup(named: string[], flags: Flags): Promise<void> {
   }
   if (request.remove) return console.log(`Your memories stay in ${config.home}.`);
 
+  await offerBrowser(config, flags);
   if (fetches) console.log((await fetchModels(config)).join('\n'));
   if (found.length === 0) return;
   listImports(found);
@@ -63,6 +66,7 @@ export function idleOptions(clients: string[], flags: Flags): string[] {
   const reasons = {
     hooks: removes || (clients.every((name) => name === 'cursor') && 'Cursor gets no hooks'),
     force: removes,
+    browser: removes,
   };
   return Object.entries(reasons).flatMap(([flag, reason]) =>
     reason && flag in flags ? [`--${flag} has no effect: ${reason}.`] : [],

@@ -80,6 +80,7 @@ export class ClientSession implements Client {
         return hub.status();
       case 'pair':
         hub.wantModels();
+        await hub.host.makeWayForLink();
         return { link: hub.gate.pairingLink() };
       case 'configure':
         return hub.configure(command.args);

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { messageOf, type Failure } from '../../src/lib/shared/errors';
 import { HEADLESS_PATH } from '../../src/lib/protocol/messages';
-import { findBrowser, whyNoBrowser } from '../browser/find';
+import { BrowserChoice } from '../browser/choice';
+import { isUsersApp, whyNoBrowser } from '../browser/find';
 import { deleteProfile, hasProfile, HeadlessBrowser, killOrphan } from '../browser/headless';
 import { openDefaultBrowser } from '../browser/open-default';
 import type { Config } from '../config';
@@ -19,6 +20,8 @@ export interface HostEvents {
 }
 
 const JOIN_MS = 60_000;
+/** How long a browser may stay mute while there is another to try. */
+const MUTE_MS = 15_000;
 const MAX_FAILED_STARTS = 2;
 /** A browser that is killed or crashes may do better next time, but a call cannot wait for ever. */
 const MAX_ENDS_UNSERVED = 30;
@@ -28,6 +31,8 @@ const TAB_MS = 20_000;
 /** Provides an engine when no tab does: a headless browser, or failing that the user's own. */
 export class Host {
   #browser: HeadlessBrowser | undefined;
+  #program = '';
+  readonly #choice: BrowserChoice;
   /** Starts and wipes run in this order, so that none meets the profile half-way through another. */
   #steps: Promise<void>;
   #starting = false;
@@ -42,6 +47,7 @@ export class Host {
     private readonly gate: Gate,
     private readonly events: HostEvents,
   ) {
+    this.#choice = new BrowserChoice(config, () => events.profileIsSpare());
     this.#steps = killOrphan(config.home);
   }
 
@@ -69,6 +75,7 @@ export class Host {
 
   served(): void {
     this.#endsUnserved = 0;
+    if (this.#browser && !this.#joinTimer) this.#choice.worked(this.#program);
   }
 
   /** A tab has connected, so asking for one worked and may be tried again. */
@@ -84,6 +91,11 @@ export class Host {
   async stop(): Promise<void> {
     this.joined();
     await this.#browser?.close();
+  }
+
+  /** On macOS, a link would go to the headless copy of the user's browser, and be lost. */
+  async makeWayForLink(): Promise<void> {
+    if (isUsersApp(this.#program)) await this.stop();
   }
 
   async close(): Promise<void> {
@@ -115,18 +127,23 @@ export class Host {
   async #start(): Promise<void> {
     if (this.#closed) return;
     const { home, browser: named } = this.config;
-    const executable = findBrowser(named);
+    const [executable, another] = this.#choice.candidates();
     if (!executable) return this.#fallBack(whyNoBrowser(named));
     this.#dropProfileOfOtherPort();
 
     const browser = new HeadlessBrowser(executable, home, this.gate.pairingLink(HEADLESS_PATH));
     log(`started ${executable} as ${browser.pid}`);
     this.#browser = browser;
+    this.#program = executable;
     let timedOut = false;
-    this.#joinTimer = setTimeout(() => {
-      timedOut = true;
-      browser.kill();
-    }, JOIN_MS);
+    const wait = (ms: number): void => {
+      this.#joinTimer = setTimeout(() => {
+        if (ms < JOIN_MS && browser.hasAnswered) return wait(JOIN_MS);
+        timedOut = true;
+        browser.kill();
+      }, ms);
+    };
+    wait(another ? MUTE_MS : JOIN_MS);
 
     void browser.ended.then(({ killed, said }) => {
       const failed = this.#joinTimer !== undefined && (timedOut || !killed);
@@ -136,9 +153,11 @@ export class Host {
       const hopeless = ++this.#endsUnserved >= MAX_ENDS_UNSERVED;
       if (hopeless || (failed && (++this.#failedStarts >= MAX_FAILED_STARTS || timedOut))) {
         this.#failedStarts = this.#endsUnserved = 0;
-        this.#starting = true;
         const cause = `${executable} did not open the app: ${timedOut ? 'it timed out.' : said}`;
-        this.#then(() => this.#fallBack(cause).finally(() => (this.#starting = false)));
+        const causes = this.#choice.failed(executable, cause);
+        if (causes === undefined) return this.events.ended();
+        this.#starting = true;
+        this.#then(() => this.#fallBack(causes).finally(() => (this.#starting = false)));
       } else this.events.ended();
     });
   }

@@ -1,6 +1,6 @@
 /** How to start this installation from a client that passes on no environment, not even a PATH. */
 import { resolve } from 'node:path';
-import { findBrowser } from '../browser/find';
+import { findBrowsers } from '../browser/find';
 import type { Config } from '../config';
 import { ENTRY } from '../installation';
 import { lastingNode } from '../node-path';
@@ -20,8 +20,8 @@ export function launchOf(config: Config): Launch {
   // The defaults depend on variables such as XDG_DATA_HOME, so both folders are always named.
   const env: Launch['env'] = { MEMORA_HOME: config.home, MEMORA_MODELS: config.models };
   for (const name of PASSED_ON) if (process.env[name]) env[name] = process.env[name];
-  const browser = findBrowser(config.browser);
-  if (browser && (config.browser || !findBrowser(undefined, {})))
+  const [browser] = findBrowsers(config);
+  if (browser && (config.browser || findBrowsers(config, {}).length === 0))
     env.MEMORA_BROWSER = resolve(browser);
   return { node: lastingNode(), entry: ENTRY, env };
 }

@@ -5,10 +5,12 @@ import {
   mkdirSync,
   readFileSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { findBrowser } from '../../bridge/browser/find';
 import { expect, expectEngine, test } from '../support/fixtures';
 import { textsById } from '../support/store';
 import { expectRecall, MOVED, REDIS } from '../support/story';
@@ -82,6 +84,23 @@ test('a browser that will not start is named', async ({ home }) => {
     code: 'no_engine',
     message: expect.stringContaining('exited with 3'),
   });
+});
+
+test('a browser that will not start is passed over, and not tried again', async ({ home }) => {
+  test.skip(process.platform !== 'linux', 'needs shell scripts');
+  const [bin, tried] = [join(home.root, 'bin'), join(home.root, 'tried')];
+  mkdirSync(bin);
+  writeFileSync(join(bin, 'chromium-headless-shell'), `#!/bin/sh\necho >> '${tried}'\nexit 3\n`, {
+    mode: 0o755,
+  });
+  symlinkSync(findBrowser(home.env.MEMORA_BROWSER)!, join(bin, 'chrome'));
+  const env = { MEMORA_BROWSER: '', PATH: `${bin}:${process.env.PATH}` };
+
+  await (await home.agent(env)).call('memory_create', { content: 'Served by whichever starts' });
+  expect(readFileSync(tried, 'utf8')).toBe('\n\n');
+  await home.stop();
+  expect((await (await home.agent(env)).call('memory_list', {})).count).toBe(1);
+  expect(readFileSync(tried, 'utf8')).toBe('\n\n');
 });
 
 test('a full disk refuses a write, keeps reading, and recovers', async ({ home }) => {
