@@ -12,6 +12,7 @@ const SUITES = [
   'sync',
   'hooks',
   'repository',
+  'learn',
   'chat',
   'redaction',
 ];

@@ -1,4 +1,4 @@
-/** What the server offers beside its tools: instructions, the briefing and two prompts. */
+/** What the server offers beside its tools: instructions, the briefing and three prompts. */
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
   ErrorCode,
@@ -35,7 +35,15 @@ const BRIEFING = {
 
 const RESOURCE_NOT_FOUND = -32002;
 
-const PROMPTS: (Prompt & { text(args: Record<string, string>): string })[] = [
+/** The texts that take the hub. */
+interface Readers {
+  briefing(signal: AbortSignal): Promise<string>;
+  lessons(): Promise<string>;
+}
+
+type Text = (args: Record<string, string>, readers: Readers) => string | Promise<string>;
+
+const PROMPTS: (Prompt & { text: Text })[] = [
   {
     name: 'recall',
     description: 'Recall what is known about a topic, or about the project',
@@ -54,18 +62,20 @@ const PROMPTS: (Prompt & { text(args: Record<string, string>): string })[] = [
       'Settle any suspects and doubts with memory_review. Record unfinished work with memory_create_todo, and close the TODOs and issues ' +
       'that are done with memory_update. Then list what you saved.',
   },
+  {
+    name: 'learn',
+    description: 'Make notes of the lessons in this repository’s history',
+    text: (_, readers) => readers.lessons(),
+  },
 ];
 
-export function serveGuidance(
-  server: Server,
-  readBriefing: (signal: AbortSignal) => Promise<string>,
-): void {
+export function serveGuidance(server: Server, readers: Readers): void {
   server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [BRIEFING] }));
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
   server.setRequestHandler(ReadResourceRequestSchema, async ({ params }, { signal }) => {
     const { uri, mimeType } = BRIEFING;
     if (params.uri !== uri) throw new McpError(RESOURCE_NOT_FOUND, `The only resource is ${uri}.`);
-    return { contents: [{ uri, mimeType, text: await readBriefing(signal) }] };
+    return { contents: [{ uri, mimeType, text: await readers.briefing(signal) }] };
   });
 
   server.setRequestHandler(ListPromptsRequestSchema, () => ({
@@ -75,7 +85,7 @@ export function serveGuidance(
       arguments: args,
     })),
   }));
-  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => {
+  server.setRequestHandler(GetPromptRequestSchema, async ({ params }) => {
     const prompt = PROMPTS.find(({ name }) => name === params.name);
     if (!prompt) {
       const names = PROMPTS.map(({ name }) => name).join(', ');
@@ -84,7 +94,7 @@ export function serveGuidance(
         `There is no such prompt. The prompts: ${names}.`,
       );
     }
-    const text = prompt.text(params.arguments ?? {});
+    const text = await prompt.text(params.arguments ?? {}, readers);
     return { messages: [{ role: 'user', content: { type: 'text', text } }] };
   });
 }

@@ -53,6 +53,13 @@ const COMMANDS: Record<string, Command> = {
     flags: ['json'],
     run: async (_, { json }) => (await import('./commands/check')).check(Boolean(json)),
   },
+  learn: {
+    usage: '[--transcripts | --no-transcripts] [--limit N] [--dry-run] [--forget] [--json]',
+    summary: 'Find lessons in this repository’s commits and conversations',
+    flags: ['transcripts', 'no-transcripts', 'dry-run', 'forget', 'json'],
+    options: ['limit'],
+    run: async (_, flags) => (await import('./commands/learn')).learn(flags),
+  },
   projects: {
     usage: '[rename OLD NEW | merge FROM INTO | split [NAME]] [--json]',
     summary: 'List the projects and what leads to each, or change one',

@@ -71,7 +71,7 @@ export async function mcp(): Promise<void> {
   server.oninitialized = () =>
     void setTimeout(() => void attempt(() => Promise.resolve({ result: start() })), 50);
 
-  serveGuidance(server, async (signal) => {
+  const briefing = async (signal: AbortSignal): Promise<string> => {
     const { client, project, inspector, followRules } = start();
     const request = {
       tool: 'hook_briefing',
@@ -87,7 +87,13 @@ export async function mcp(): Promise<void> {
       ),
     );
     return text || 'This project has no memories yet.';
-  });
+  };
+  const lessons = async (): Promise<string> => {
+    const { client, project } = start();
+    const { learnPrompt } = await import('../learn/prompt');
+    return learnPrompt(readConfig().home, client, project());
+  };
+  serveGuidance(server, { briefing, lessons: () => held(lessons()) });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   server.setRequestHandler(
     CallToolRequestSchema,
@@ -124,7 +130,7 @@ export async function mcp(): Promise<void> {
     setTimeout(() => process.exit(0), DRAIN_MS);
     setImmediate(async () => {
       // A call may leave work behind it.
-      while (open.size > 0) await Promise.all(open);
+      while (open.size > 0) await Promise.allSettled(open);
       setImmediate(() => process.stdout.write('', () => process.exit(0)));
     });
   });

@@ -10,6 +10,7 @@ import { findMemoryFiles } from '../setup/memory-files';
 import { fetchModels } from '../setup/models';
 import type { Request } from '../setup/plan';
 import { confirm, plainLine, type Flags } from '../terminal';
+import { offerToLearn } from './learn';
 import { importPath } from './transfer';
 
 /** Shows every change first. At a terminal it then asks, unless told `--yes`. */
@@ -56,9 +57,11 @@ export async function setup(named: string[], flags: Flags): Promise<void> {
 
   await offerBrowser(config, flags);
   if (fetches) console.log((await fetchModels(config)).join('\n'));
-  if (found.length === 0) return;
-  listImports(found);
-  if (flags.yes || (asks && (await confirm('Import them now?')))) await importAll(found);
+  if (found.length > 0) {
+    listImports(found);
+    if (flags.yes || (asks && (await confirm('Import them now?')))) await importAll(found);
+  }
+  await offerToLearn(asks);
 }
 
 export function idleOptions(clients: string[], flags: Flags): string[] {

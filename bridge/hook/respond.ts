@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NOT_WORTH_KEEPING, WORTH_KEEPING } from '../advice';
 import type { Config } from '../config';
+import { capturePrompt, captureReverts, dueSuggestions } from '../learn/capture';
 import { DEADLINE_MS } from './deadlines';
 import type { HookEvent, Moment } from './event';
 import type { Feature } from './features';
@@ -16,6 +17,8 @@ const PROMPT_EDGE_CHARS = 450;
 
 /** From the start of the process, and a little before its deadline. */
 const RECALL_UNTIL_MS = DEADLINE_MS.other - 300;
+/** It leaves the time to show them. What is late is found again at the next stop. */
+const REVERTS_UNTIL_MS = DEADLINE_MS.other - 500;
 
 const REMINDER =
   'Memora: this conversation has done substantial work and has saved none of it to long-term memory. ' +
@@ -35,7 +38,7 @@ export async function respond(
     case 'subagent':
       return onSubagent(turn);
     case 'prompt':
-      return onPrompt(turn, moment);
+      return whileCapturing(turn, moment, onPrompt(turn, moment));
     case 'plan':
       return features.includes('plan') ? onPlan(turn, moment.plan) : SILENCE;
     case 'file':
@@ -83,7 +86,29 @@ async function onPrompt(turn: Turn, { prompt }: Moment & { type: 'prompt' }): Pr
   return tell(turn, joined([briefed, recalled]), briefs);
 }
 
-function onStop({ event, features, conversation }: Turn): Reply {
+/** The engine reads the prompt while it waits for the embedder. A failure costs only the suggestion. */
+async function whileCapturing(
+  turn: Turn,
+  { prompt, byPerson }: Moment & { type: 'prompt' },
+  reply: Promise<Reply>,
+): Promise<Reply> {
+  if (!turn.features.includes('capture') || !byPerson) return reply;
+  await Promise.allSettled([reply, until(RECALL_UNTIL_MS, capturePrompt(turn, prompt))]);
+  return reply;
+}
+
+async function onStop(turn: Turn): Promise<Reply> {
+  if (!turn.features.includes('capture')) return remind(turn);
+  const { root } = turn.place;
+  if (root) await until(REVERTS_UNTIL_MS, captureReverts(turn, root));
+  const suggested = await dueSuggestions(turn).catch(() => '');
+  return { text: [suggested, remind(turn).text].filter(Boolean).join('\n') };
+}
+
+const until = (ms: number, work: Promise<void>): Promise<void> =>
+  Promise.race([work.catch(() => undefined), sleep(Math.max(0, ms - performance.now()))]);
+
+function remind({ event, features, conversation }: Turn): Reply {
   const { reminded, remindedAt } = conversation.state;
   if (!features.includes('reminder') || reminded) return SILENCE;
   const work = unsavedWork(event.transcript, remindedAt);

@@ -32,6 +32,7 @@ export class ClientSession implements Client {
             this.#calls.delete(id);
             this.#noteProject(reply.outcome);
             this.#noteCheck(message.request, reply.outcome);
+            hub.suggestions.noteOutcome(message.request, reply.outcome);
           }
           this.send(reply);
         });
@@ -88,6 +89,14 @@ export class ClientSession implements Client {
         return hub.sync.change(command.args);
       case 'settled':
         return hub.settled();
+      case 'suggestions':
+        return hub.suggestions.waiting;
+      case 'suggest':
+        return hub.suggestions.keep(command.args);
+      case 'takeSuggestions':
+        return hub.suggestions.take(command.args);
+      case 'dismissSuggestions':
+        return hub.suggestions.dismiss(command.args);
       case 'stop':
         setImmediate(() => hub.stop('asked to'));
         return { pids: [process.pid, hub.host.pid].filter(Boolean) };

@@ -154,6 +154,7 @@ export class EngineSession {
     const purged = stored.some(({ purges }) => purges);
     if (purged) this.hub.sync.demandRound();
     if (purged) this.hub.checks.clear();
+    if (purged) this.hub.suggestions.clear();
     if (purged || ledger.problem !== problem) this.hub.changed();
     // Other calls may have read what does not stand, so they start again.
     if (undone.length > 0) dispatcher.elect(true);

@@ -24,6 +24,7 @@ import { Host } from './host';
 import { Ledger } from './ledger';
 import { log } from './log';
 import { changeSettings, readSettings } from './settings';
+import { Suggestions } from './suggestions';
 import type { Request } from '../../src/lib/shared/calls';
 
 export interface Client {
@@ -39,6 +40,7 @@ export class Hub {
   readonly dispatcher: Dispatcher;
   readonly downloads: Downloads;
   readonly host: Host;
+  readonly suggestions: Suggestions;
   readonly sync: SyncDesk;
 
   #ledger: Ledger | undefined;
@@ -57,6 +59,7 @@ export class Hub {
   ) {
     this.#settings = readSettings(config.home);
     this.checks = new Checks(config.home);
+    this.suggestions = new Suggestions(config.home, () => this.changed());
     this.sync = new SyncDesk(config.home, this);
     this.downloads = new Downloads(config.models, () => this.changed());
     this.dispatcher = new Dispatcher({
@@ -111,7 +114,7 @@ export class Hub {
     if (failure) return reply({ type: 'result', id: request.id, outcome: { failure } });
     if (this.ledger().isGone) return this.stop('the journal was deleted');
     this.wantModels();
-    this.dispatcher.submit(request, reply);
+    this.dispatcher.submit(this.suggestions.offerTo(request), reply);
   }
 
   /** An engine cannot serve. If it was the last hope, the waiting calls learn why. */
@@ -197,7 +200,8 @@ export class Hub {
   }
 
   announcement(): ToEngine {
-    return { type: 'status', status: { ...this.status(), checks: this.checks.all } };
+    const forApp = { checks: this.checks.all, suggestions: this.suggestions.waiting.length };
+    return { type: 'status', status: { ...this.status(), ...forApp } };
   }
 
   stop(reason: string): void {

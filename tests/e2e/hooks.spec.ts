@@ -113,6 +113,7 @@ test('the server guides an agent, and people can add, search and show', async ({
   expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual([
     'recall',
     'wrap_up',
+    'learn',
   ]);
   const { messages } = await client.getPrompt({ name: 'recall', arguments: { topic: 'tax' } });
   expect(JSON.stringify(messages)).toMatch(/memory_digest.*tax/);

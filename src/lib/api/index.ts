@@ -19,6 +19,7 @@ import { REPOSITORY_OPERATIONS } from './repository';
 import { review } from './review';
 import { hybridSearch, semanticSearch } from './search';
 import { insights, stats } from './statistics';
+import { capture } from './suggestions';
 import { detectSupersessions } from './supersessions';
 import { exportGraph, exportMemories, importMemories, TRANSFER_OPERATIONS } from './transfer';
 import { rebuildCrossrefs, rebuildEmbeddings, verifyIntegrity } from './upkeep';
@@ -77,6 +78,7 @@ const DECLARED = [
   ...PROJECT_OPERATIONS,
   ...APP_OPERATIONS,
   ...HOOK_OPERATIONS,
+  capture,
   ...CHAT_OPERATIONS,
 ] as const;
 

@@ -125,7 +125,7 @@ export class Memora {
   }
 
   #callFor(
-    { id, tool, caller, agent }: Request,
+    { id, tool, caller, agent, suggestions }: Request,
     project: Entered,
     { lease, signal, onProgress, repository }: CallOptions,
     worded: Set<string>,
@@ -142,6 +142,7 @@ export class Memora {
       enter: (checkout, rehearsal) =>
         enter(store, checkout, rehearsal ? 'rehearses' : 'writes', lease).name,
       repository,
+      suggestions,
       paged: caller === 'agent',
       checkCancelled,
       progress: (done, total) => onProgress?.(done, total),

@@ -1,5 +1,6 @@
 import type { Checkout } from '../shared/checkout';
 import type { Repository } from '../shared/repository';
+import type { Suggestion } from '../shared/suggestions';
 import type { Origin } from '../store/log/change-log';
 import type { Transaction } from '../store/log/transaction';
 import type { Applied } from '../store/rows';
@@ -14,6 +15,8 @@ export interface Call {
   enter(checkout: Checkout, rehearsal: boolean): string;
   /** The git checkout that the caller works in. */
   repository?: Repository;
+  /** The waiting suggestions that the facts of an absorb may come from. */
+  suggestions?: Suggestion[];
   /** Whether a long result must be paged, as for an agent. */
   paged: boolean;
   /** Throws if the caller has given up. */

@@ -16,6 +16,7 @@ import type { SyncChange, SyncStatus } from '../shared/sync';
 import type { Outcome, Request } from '../shared/calls';
 import type { KeptCheck } from '../shared/check';
 import type { Inquiry } from '../shared/repository';
+import type { Suggestion, Waiting } from '../shared/suggestions';
 
 export const SOCKET_PATH = '/ws';
 export const MODELS_PATH = '/models/';
@@ -58,6 +59,8 @@ export interface HubStatus {
   problem?: Failure;
   /** The last check of each checkout. Only engines are told. */
   checks?: KeptCheck[];
+  /** How many suggestions wait. Likewise. */
+  suggestions?: number;
 }
 
 export type Receipt = Pick<Batch, 'replica' | 'seq' | 'voided'>;
@@ -127,8 +130,27 @@ export interface Repair {
   lost: number;
 }
 
+export interface SuggestionCommands {
+  suggestions: { args: undefined; result: Waiting[] };
+  /** Keeps those that are new to the place. `shown` says that an agent has them already. */
+  suggest: {
+    args: Pick<Waiting, 'place' | 'project' | 'conversation'> & {
+      suggestions: Suggestion[];
+      shown?: boolean;
+    };
+    result: void;
+  };
+  /** Gives some to show to an agent. */
+  takeSuggestions: {
+    args: Pick<Waiting, 'place' | 'conversation'> & { limit: number };
+    result: Waiting[];
+  };
+  /** Without ids, all of the place. */
+  dismissSuggestions: { args: Pick<Waiting, 'place'> & { ids?: string[] }; result: number };
+}
+
 /** What a command-line client can ask of the hub itself. */
-export interface Commands {
+export interface Commands extends SuggestionCommands {
   status: { args: undefined; result: HubStatus };
   pair: { args: undefined; result: { link: string } };
   configure: { args: Partial<Settings>; result: Settings };

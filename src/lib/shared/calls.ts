@@ -1,6 +1,7 @@
 /** A call of an operation and its answer, as they travel between the bridge and the engine. */
 import type { Checkout } from './checkout';
 import { MemoraError, type Failure } from './errors';
+import type { Suggestion } from './suggestions';
 
 export interface Request {
   /** The same for every attempt at a call, which then takes effect once. */
@@ -15,6 +16,8 @@ export interface Request {
   agent?: string;
   /** Whether the caller works in a git checkout, and answers questions about it. */
   inCheckout?: boolean;
+  /** The hub adds those that the facts of an absorb may come from. */
+  suggestions?: Suggestion[];
 }
 
 /** `project` is what the caller's project is called, unless the request said just that. */

@@ -14,6 +14,7 @@ import type { Call } from '../call';
 import { counselOf } from '../counsel/counsel';
 import { fits } from '../results/paging';
 import { warningOf } from '../results/records';
+import { predates, traced } from './dated';
 import { decide } from './decide';
 import { enact, withoutSettled } from './enact';
 import { NO_JUDGE, planTold, type Plan } from './plan';
@@ -25,6 +26,8 @@ type Counter = 'skipped' | 'superseded' | 'contradicted' | 'linked' | 'created';
 
 export interface Absorbed extends Record<Counter, number> {
   decisions: DecisionReport[];
+  /** The suggestions that the facts were made from, and that no longer wait. */
+  settled?: { id: string; source: string }[];
   dry_run?: true;
   warnings?: { secrets_redacted: string[] };
   more?: string;
@@ -64,9 +67,12 @@ export async function absorbAll(
   const rehearsal = dryRun ? new Rehearsal() : undefined;
 
   const decisions: DecisionReport[] = [];
+  const settled = new Map<string, string>();
   for (const [index, text] of texts.entries()) {
     call.checkCancelled();
-    const fact = { ...common, content: redactor.text(text) };
+    const given = { ...common, content: redactor.text(text) };
+    const { fact, origin } = traced(given, call.suggestions ?? [], call.store.now());
+    if (origin && !dryRun) settled.set(origin.id, origin.source);
     const earlier = call.written<DecisionReport>(index);
     const replayed = earlier && (earlier.reply ?? skipped(fact, 'absorbed by an earlier attempt'));
     const onPart = (done: number, total: number): void => {
@@ -87,6 +93,7 @@ export async function absorbAll(
   return {
     decisions: whole ? decisions : decisions.map(inBrief),
     ...counts,
+    ...(settled.size > 0 && { settled: [...settled].map(([id, source]) => ({ id, source })) }),
     ...(dryRun && { dry_run: true }),
     ...(redactor.kinds.size > 0 && { warnings: { secrets_redacted: [...redactor.kinds] } }),
     ...(!whole && { more: `Shortened to fit. ${rest}` }),
@@ -170,6 +177,12 @@ function replacedBy(
       );
     }
     assertMayReplace(fact.metadata, match, 'supersedes');
+    if (predates(fact, match)) {
+      throw invalid(
+        'supersedes',
+        `#${match.number} is newer than this fact’s source (${String(fact.metadata.source)}). If the fact is today’s news, give another source, such as "today".`,
+      );
+    }
   }
   return [...replaced.values()];
 }

@@ -1,5 +1,6 @@
 import type { Draft } from '../../model/payloads';
 import { LIMITS } from '../../shared/limits';
+import { timeOfSource } from '../../shared/suggestions';
 import type { Transaction } from '../../store/log/transaction';
 import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
@@ -27,12 +28,13 @@ export function enact(
 
   if (storedUid) tx.set(uid, 'unjudged', null);
   else if (action !== 'skipped') {
-    tx.create(fact, { uid, unjudged: plan.judge === NO_JUDGE ? store.log.machine : undefined });
+    const unjudged = plan.judge === NO_JUDGE ? store.log.machine : undefined;
+    tx.create(fact, { uid, unjudged, learntAt: timeOfSource(fact.metadata.source) });
   }
 
   const marked: Marked[] = [];
   let gained: string[] = [];
-  for (const { match, act, quotes, doubt } of plan.steps) {
+  for (const { match, act, quotes, doubt, overtaken } of plan.steps) {
     if (act === 'skip') {
       if (storedUid) tx.set(uid, 'sameAs', match.uid);
       // A hidden duplicate supersedes nothing, so what it replaced would be current again.
@@ -47,6 +49,7 @@ export function enact(
     // A link that someone made while the fact waited for the judge says more than "related".
     else if (!present.relation(uid, match.uid).forward) tx.connect(uid, match.uid, 'related_to');
     if (doubt) tx.setDoubt(uid, match.uid, doubt);
+    if (overtaken) tx.setDoubt(match.uid, uid, overtaken);
   }
 
   const by = action === 'skipped' ? plan.steps[0]!.match.uid : uid;

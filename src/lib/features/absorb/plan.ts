@@ -17,6 +17,8 @@ export interface Step {
   /** The statements that it outdates. Without them, `supersede` replaces the match as a whole. */
   quotes?: Quote[];
   doubt?: Doubt;
+  /** The doubt the other way round: the match may replace the fact, which is an old lesson. */
+  overtaken?: Doubt;
   /** The second judge, where it decided. */
   judge?: string;
 }
@@ -155,7 +157,7 @@ export function planJudged(fact: Draft, comparisons: Compared[], card: JudgeCard
     )
     .slice(0, MAX_SUSPECTS);
 
-  const isPlain = ({ act, doubt }: Step): boolean => act === 'link' && !doubt;
+  const isPlain = (step: Step): boolean => step.act === 'link' && !step.doubt && !step.overtaken;
   const steps = inOrder([
     ...found.filter((step) => !isPlain(step)).sort((a, b) => b.confidence - a.confidence),
     ...found.filter(isPlain).slice(0, MAX_PLAIN_LINKS),
@@ -214,6 +216,20 @@ function stepFor(
     judge: act.act === 'link' ? undefined : opinion?.judge,
   });
 
+  const overtaken = found.find(({ answer }) => answer === 'overtaken');
+  if (overtaken) {
+    const { conflict: confidence, cause } = overtaken;
+    const reason = describeChange(cause.text, overtaken.quote.text);
+    const statement = saysMoreThan(fact.content, [cause]) ? cause : undefined;
+    return {
+      ...step(
+        { act: 'link' },
+        confidence,
+        `the stored text is newer, and may replace it: ${reason}`,
+      ),
+      overtaken: { suspected: 'update', confidence, reason, statement },
+    };
+  }
   if (retired[0]) {
     const quotes = retired.map(({ quote }) => quote).sort((a, b) => a.start - b.start);
     return step(retiring(match, quotes), retired[0].confidence, changeIn(retired[0]));

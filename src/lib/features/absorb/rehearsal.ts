@@ -4,6 +4,7 @@ import { holdTogether } from '../../model/rule-lines';
 import type { Embedded } from '../../store/indexes/embeddings';
 import { cosine } from '../../store/indexes/vector-index';
 import { fingerprint } from '../../shared/digest';
+import { timeOfSource } from '../../shared/suggestions';
 import { isStopWord } from '../../text/language';
 import { queryTerms } from '../../text/terms';
 import { scoreOf, type Candidate, type Near, type Probe } from './candidates';
@@ -56,7 +57,8 @@ export class Rehearsal {
   record(index: number, draft: Draft, embedded: Embedded | null, plan: Plan, now: number): void {
     const uid = `fact ${index}`;
     if (outcomeOf(plan).action !== 'skipped') {
-      const match = { ...draft, uid, hlc: now * 1000, createdAt: now, agent: null, outdated: [] };
+      const createdAt = timeOfSource(draft.metadata.source) ?? now;
+      const match = { ...draft, uid, hlc: now * 1000, createdAt, agent: null, outdated: [] };
       const terms = new Set(queryTerms(draft.content));
       this.#facts.set(uid, { index, match, vector: embedded?.vectors[0], terms });
     }

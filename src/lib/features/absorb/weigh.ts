@@ -11,15 +11,17 @@ import type { JudgeCard } from '../../model/ports';
 import { groupBy } from '../../shared/group';
 import { around, trimmed } from '../../text/spans';
 import type { Candidate } from './candidates';
+import { predates } from './dated';
 
 export type Compared = Comparison<Candidate>;
 
 export interface Weighed extends Finding {
   /**
    * `retire` hides the words, `contradict` and `ask` open an item in Review, `close` offers to close
-   * a TODO or an issue, and `suspect` quotes the words to the caller.
+   * a TODO or an issue, and `suspect` quotes the words to the caller. With `overtaken`, the fact is
+   * an old lesson, and it is the stored text that may replace it.
    */
-  answer: 'retire' | 'contradict' | 'ask' | 'close' | 'suspect';
+  answer: 'retire' | 'contradict' | 'ask' | 'close' | 'suspect' | 'overtaken';
   /** Why it is not acted on, where that is not the judge's uncertainty. */
   objection?: string;
 }
@@ -37,6 +39,7 @@ export function covers(
   const least = seconded && gate <= 1 ? card.gates.suspect : gate;
   if (!whole || odds[answer] < least || barrier(fact, match)) return false;
   if (answer === 'duplicate') return !whyNoRepeat(fact, match);
+  if (predates(fact, match)) return false;
   // Within one kind, a fuller text loses nothing.
   const [newer, older] = [kindOf(fact), kindOf(match)];
   if (newer !== older && againstKinds(newer, older)) return false;
@@ -121,6 +124,11 @@ function weighOne(
     answer,
     objection: why,
   });
+
+  if (predates(fact, match)) {
+    const clashes = conflict >= gateFor('contradiction', pair, card) && !isWork(match.metadata);
+    return clashes ? answered('overtaken') : undefined;
+  }
 
   // A suspect is settled by outdating it, so only what the fact may replace can be one.
   const barred = barrier(fact, match);

@@ -1,6 +1,6 @@
 import { get, set } from 'idb-keyval';
 import { MemoraError, toFailure, type Failure } from '../../shared/errors';
-import { greet, type Credential, type Welcome } from '../../protocol/handshake';
+import { greet, type Credential, type Role, type Welcome } from '../../protocol/handshake';
 import { SOCKET_PATH } from '../../protocol/messages';
 
 const TOKEN_KEY = 'token';
@@ -12,11 +12,12 @@ export function storedToken(): Promise<string | undefined> {
 /** Opens a socket to the hub that served this app, and makes sure that it is that hub. */
 export async function dial(
   credential: Credential,
+  role: Role = 'engine',
 ): Promise<{ socket: WebSocket; welcome: Welcome }> {
   const socket = new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
   return {
     socket,
-    welcome: await greet(socket, credential, Number(location.port || 80), 'engine'),
+    welcome: await greet(socket, credential, Number(location.port || 80), role),
   };
 }
 

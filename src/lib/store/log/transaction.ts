@@ -37,6 +37,8 @@ interface Sink {
 
 export interface CreateOptions extends Partial<Omit<Create, keyof Draft | 'kind'>> {
   uid?: string;
+  /** Dates a note that is written now, of a lesson that was learnt earlier. */
+  learntAt?: number;
 }
 
 /** The digits of each `#42` in a text. */
@@ -68,7 +70,10 @@ export class Transaction {
     this.sink.together(changes);
   }
 
-  create(draft: Draft, { uid = this.newUid(), number, ...options }: CreateOptions = {}): string {
+  create(
+    draft: Draft,
+    { uid = this.newUid(), number, learntAt, ...options }: CreateOptions = {},
+  ): string {
     const clean = this.redactor.draft(draft);
     // What is older than its batch was not written of the checkout as it is now.
     const isNew = options.createdAt === undefined;
@@ -80,6 +85,7 @@ export class Transaction {
       ...clean,
       ...this.sink.file(draft.project),
       ...(work && { branch: { ...work, branch: this.redactor.text(work.branch) } }),
+      ...(learntAt && learntAt < this.batch.at && { createdAt: learntAt }),
       ...options,
       mentions: options.mentions ?? this.#mentions(clean.content),
       number: number ?? this.numbers.next(),

@@ -114,6 +114,8 @@ export function comparableWith(project: string, { file, scope, repository }: Rul
   return scope.length > 0 ? allOf(RULE_LINE, otherFile) : either(not(RULE_LINE), otherFile);
 }
 
+export const fromSource = (source: string): Where => where(`m.metadata ->> 'source' IS ?`, source);
+
 // When it was written.
 
 export const writtenSince = (time: number): Where => where('m.created_at >= ?', time);

@@ -9,13 +9,15 @@
   interface Props {
     text?: string;
     tags?: string[];
+    /** The text is not stored yet, so it can be saved as it is. */
+    isDraft?: boolean;
     /** It is given only what was changed, so that an agent's edit of the rest stands. */
     save: (changes: { content?: string; tags?: string[] }) => Promise<void>;
     oncancel: () => void;
     /** More fields. */
     children?: Snippet;
   }
-  let { text = '', tags = [], save, oncancel, children }: Props = $props();
+  let { text = '', tags = [], isDraft, save, oncancel, children }: Props = $props();
 
   const start = untrack(() => ({ content: text, tagLine: tags.join(', ') }));
   let { content, tagLine } = $state(start);
@@ -37,7 +39,7 @@
   async function onsubmit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     if (saving) return;
-    if (!dirty) return oncancel();
+    if (!dirty && !isDraft) return oncancel();
     saving = true;
     try {
       await save(changes);

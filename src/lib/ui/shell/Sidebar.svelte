@@ -9,9 +9,11 @@
   import { bridgeStatus, modelsStatus, type Status } from '../status';
   import { syncStatus } from '../sync/status';
   import Dot from '../widgets/Dot.svelte';
-  import { VIEWS } from './views';
+  import { VIEWS, type View } from './views';
 
   const section = $derived(`/${page.url.pathname.split('/')[1]}`.replace('/memory', '/'));
+  const countOf = (name: NonNullable<View['count']>): number =>
+    (app.overview?.[name] ?? 0) + (name === 'review' ? (app.state.hub?.suggestions ?? 0) : 0);
   const usage = $derived(device.estimate?.usage);
   const statuses = $derived<Record<string, Status>>({
     Bridge: bridgeStatus(app.state),
@@ -36,7 +38,7 @@
   {#each [false, true] as minor (minor)}
     <ul>
       {#each VIEWS.filter((view) => Boolean(view.minor) === minor) as view (view.href)}
-        {const count = $derived(view.count && app.overview?.[view.count])}
+        {const count = $derived(view.count && countOf(view.count))}
         <li>
           <a
             class="item row"

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { count } from '$lib/shared/format';
   import { app } from '$lib/ui/app.svelte';
   import { handleKeys } from '$lib/ui/keys';
   import { Live } from '$lib/ui/live.svelte';
@@ -6,6 +7,7 @@
   import { fromDoubt, fromPair, ITEM_KINDS, type Item } from '$lib/ui/review/items';
   import Pair from '$lib/ui/review/Pair.svelte';
   import Queue from '$lib/ui/review/Queue.svelte';
+  import Suggestions from '$lib/ui/review/Suggestions.svelte';
   import { VERDICTS, type Verdict } from '$lib/ui/review/verdicts';
   import View from '$lib/ui/shell/View.svelte';
   import { toasts } from '$lib/ui/toasts.svelte';
@@ -22,7 +24,10 @@
   const PAIRS = 12;
 
   const about = $derived(Number(param('memory')) || undefined);
-  const tab = $derived(param('show') === 'duplicates' ? 'duplicates' : 'doubts');
+  const suggested = $derived(app.state.hub?.suggestions ?? 0);
+  const tab = $derived(
+    (['duplicates', 'suggestions'] as const).find((name) => name === param('show')) ?? 'doubts',
+  );
   const doubts = new Live('memory_review', () =>
     tab === 'doubts' ? { limit: DOUBTS, memory_id: about } : null,
   );
@@ -97,13 +102,15 @@
     {#if !about}
       <Choice
         label="Show"
-        options={{ doubts: 'Doubts', duplicates: 'Duplicates' }}
+        options={{ doubts: 'Doubts', suggestions: 'Suggestions', duplicates: 'Duplicates' }}
         value={tab}
         onchange={(show) => setParams({ show }, true)}
       />
     {/if}
   {/snippet}
-  {#if item}
+  {#if tab === 'suggestions'}
+    <Suggestions />
+  {:else if item}
     {const { name, question, tone } = $derived(ITEM_KINDS[item.kind])}
     <div class="review">
       <Queue {items} chosen={item.key} onchoose={(key) => (chosen = key)} />
@@ -144,9 +151,12 @@
   {:else if tab === 'duplicates'}
     <Empty icon={CheckCheck} title="No two memories look alike">{pairs.value?.warning ?? ''}</Empty>
   {:else if doubts.value}
-    <Empty icon={CheckCheck} title="Nothing to review">
+    <Empty icon={CheckCheck} title={suggested > 0 ? 'No doubts' : 'Nothing to review'}>
       When two memories contradict each other, or one may replace the other, both are kept and shown
       here.
+      {#if suggested > 0}
+        <a class="button" href="/review?show=suggestions">See {count(suggested, 'suggestion')}</a>
+      {/if}
     </Empty>
   {/if}
 </View>
