@@ -6,6 +6,7 @@ import type { Commands, FromClient, Inquiring, ToClient } from '../src/lib/proto
 import { answer, type Repository } from '../src/lib/shared/repository';
 import type { Config } from './config';
 import { ensureHub, type Connection } from './connect';
+import { keepWatch } from './heartbeat';
 import { type Outcome, type Request, resultOf } from '../src/lib/shared/calls';
 
 interface Waiting extends CallOptions {
@@ -23,7 +24,7 @@ export interface CallOptions {
 
 const MAX_ATTEMPTS = 25;
 
-/** Calls the hub. If the hub dies, this starts another and sends the open calls again, under their ids. */
+/** Calls the hub. If the hub dies or falls silent, this starts another and sends the open calls again, under their ids. */
 export class HubClient {
   #socket: WebSocket | undefined;
   #connecting = false;
@@ -35,7 +36,7 @@ export class HubClient {
     private readonly config: Config,
     private readonly only?: Connection,
   ) {
-    if (only) this.#use(only.socket);
+    if (only) this.#use(only);
   }
 
   /** Names the agent to the hub, and starts the hub ahead of the first call. */
@@ -85,7 +86,7 @@ export class HubClient {
     this.#connecting = true;
     try {
       if (this.only) throw new MemoraError('hub_unavailable', 'The hub has just stopped.');
-      this.#use((await ensureHub(this.config)).socket);
+      this.#use(await ensureHub(this.config));
     } catch (error) {
       for (const id of this.#waiting.keys()) this.#finish(id, { failure: toFailure(error) });
     } finally {
@@ -93,8 +94,10 @@ export class HubClient {
     }
   }
 
-  #use(socket: WebSocket): void {
+  #use(connection: Connection): void {
+    const { socket } = connection;
     this.#socket = socket;
+    keepWatch(this.config, connection);
     socket.on('message', (data) => {
       const message = JSON.parse(String(data)) as ToClient;
       if (message.type === 'result') this.#finish(message.id, message.outcome);

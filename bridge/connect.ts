@@ -8,7 +8,8 @@ import { MemoraError } from '../src/lib/shared/errors';
 import { greet, type Socket, type Welcome } from '../src/lib/protocol/handshake';
 import { MAX_MESSAGE_BYTES, SOCKET_PATH, type FromClient } from '../src/lib/protocol/messages';
 import { openHome, type Config } from './config';
-import { codeOf, rename } from './files';
+import { codeOf, isDiskFull, rename } from './files';
+import { isAtWork, killHub, lockHolder } from './hub/lock';
 import type { Launch } from './hub/run';
 import { ENTRY, isNewer, readBuild } from './installation';
 import { waitForExit } from './processes';
@@ -58,6 +59,7 @@ export async function findHub(config: Config): Promise<Connection | null> {
       );
     }
     if (code === 'foreign' || spokeOtherwise) throw portInUse(port);
+    if (code === 'silent') throw silence(config);
     if (code === 'unreachable') return null;
     throw error;
   }
@@ -67,7 +69,14 @@ export async function findHub(config: Config): Promise<Connection | null> {
 export async function ensureHub(config: Config): Promise<Connection> {
   let taken = 0;
   for (const deadline = Date.now() + START_MS; Date.now() < deadline;) {
-    const found = await findHub(config);
+    const found = await findHub(config).catch(async (error: unknown) => {
+      const pid = silentHubOf(error);
+      if (pid === undefined) throw error;
+      if (isAtWork(config)) return 'busy' as const;
+      if (!(await killHub(pid))) throw error;
+      return null;
+    });
+    if (found === 'busy') continue;
     if (found && !isNewer(readBuild(), found.welcome.build)) return found;
     if (found) {
       await stopHub(found);
@@ -95,11 +104,29 @@ export async function stopHub({ socket, welcome }: Connection): Promise<void> {
       args: undefined,
     } satisfies FromClient),
   );
-  if (!(await waitForExit(welcome.pid, STOP_MS))) {
-    process.kill(welcome.pid, 'SIGKILL');
-    await waitForExit(welcome.pid, STOP_MS);
-  }
+  if (!(await waitForExit(welcome.pid, STOP_MS))) await killHub(welcome.pid);
   socket.terminate();
+}
+
+/** The process of this home's hub, if the error says that it does not answer. */
+function silentHubOf(error: unknown): number | undefined {
+  const isSilent = error instanceof MemoraError && error.code === 'hub_silent';
+  return isSilent ? Number(error.details.pid) : undefined;
+}
+
+function silence(config: Config): MemoraError {
+  const pid = lockHolder(config);
+  if (pid === undefined) {
+    return new MemoraError(
+      'port_in_use',
+      `What holds port ${config.port} does not answer: another program, or a hub that is suspended. Stop it, or set MEMORA_PORT to a free port.`,
+    );
+  }
+  return new MemoraError(
+    'hub_silent',
+    `The hub (process ${pid}) does not answer: it is suspended or stuck. The next call replaces it, and \`memora stop\` ends it.`,
+    { pid },
+  );
 }
 
 function portInUse(port: number): MemoraError {
@@ -114,7 +141,7 @@ function launchHub({ home, models }: Config): Promise<Launch | undefined> {
   const logPath = join(home, 'hub.log');
   if ((statSync(logPath, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
     rename(logPath, `${logPath}.1`);
-  const logFile = openSync(logPath, 'a', 0o600);
+  const logFile = openLog(logPath);
   const child = spawn(process.execPath, ['--no-warnings', ENTRY, 'hub'], {
     cwd: home,
     env: { ...process.env, MEMORA_HOME: home, MEMORA_MODELS: models },
@@ -122,7 +149,7 @@ function launchHub({ home, models }: Config): Promise<Launch | undefined> {
     detached: true,
     windowsHide: true,
   });
-  closeSync(logFile);
+  if (logFile !== 'ignore') closeSync(logFile);
   return new Promise<Launch | undefined>((resolve, reject) => {
     child
       .once('message', (launch) => resolve(launch as Launch))
@@ -132,4 +159,14 @@ function launchHub({ home, models }: Config): Promise<Launch | undefined> {
     if (child.connected) child.disconnect();
     child.unref();
   });
+}
+
+/** On a full disk the hub does without. */
+function openLog(path: string): number | 'ignore' {
+  try {
+    return openSync(path, 'a', 0o600);
+  } catch (error) {
+    if (isDiskFull(error)) return 'ignore';
+    throw error;
+  }
 }

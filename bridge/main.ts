@@ -130,10 +130,10 @@ const COMMANDS: Record<string, Command> = {
     run: async ([name, value]) => (await import('./commands/lifecycle')).configure(name, value),
   },
   doctor: {
-    usage: '[--repair]',
+    usage: '[--repair] [--accept-loss]',
     summary: 'Check everything, and say how to mend it',
-    flags: ['repair'],
-    run: async (_, { repair }) => (await import('./commands/doctor')).doctor(Boolean(repair)),
+    flags: ['repair', 'accept-loss'],
+    run: async (_, flags) => (await import('./commands/doctor')).doctor(flags),
   },
   hook: {
     usage: '[--client claude-code|codex] [NAME=VALUE…]',

@@ -109,7 +109,8 @@ export class HeadlessBrowser {
   hasAnswered = false;
   readonly #child: ChildProcess;
 
-  constructor(executable: string, home: string, url: string) {
+  /** `inMemory` opens the page in a private window, whose storage needs no disk. */
+  constructor(executable: string, home: string, url: string, inMemory = false) {
     if (isSnap(executable)) moveProfileToSnap(profileEntry(home), executable);
     const profile = profileDir(home);
     mkdirSync(profile, { recursive: true, mode: 0o700 });
@@ -139,7 +140,14 @@ export class HeadlessBrowser {
         });
       });
     });
-    this.#command('Target.createTarget', { url });
+    if (inMemory) {
+      child.stdio[4]!.once('data', (reply: Buffer) => {
+        const [, browserContextId] = /"browserContextId":"(\w+)"/.exec(String(reply)) ?? [];
+        if (browserContextId) this.#command('Target.createTarget', { url, browserContextId });
+        else this.kill();
+      });
+      this.#command('Target.createBrowserContext', {});
+    } else this.#command('Target.createTarget', { url });
     try {
       writeFileSync(pidFile(home), String(child.pid));
     } catch {

@@ -1,29 +1,24 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { MemoraError, messageOf } from '../../src/lib/shared/errors';
+import { rmSync } from 'node:fs';
+import { messageOf } from '../../src/lib/shared/errors';
 import { embedderOf, JUDGE, specOf } from '../../src/lib/shared/catalog';
 import { lastBrowser } from '../browser/choice';
 import { findBrowsers, whyNoBrowser } from '../browser/find';
 import { withHub } from '../client';
 import { openHome, readConfig, type Config } from '../config';
-import { ensureHub, findHub, stopHub } from '../connect';
+import { ensureHub } from '../connect';
 import { homeAdvice } from '../default-folders';
 import { damagedFiles } from '../hub/downloads';
-import { salvageDue, setAside, unreadableFile } from '../journal/salvage';
-import { journalDir, verifyJournal } from '../journal/segments';
 import { browserShortage } from '../setup/browser';
 import { checkSetUp } from '../setup/clients';
-import { resultOf } from '../../src/lib/shared/calls';
-import { describeDownload, describeRebuild } from './lifecycle';
+import { checkDatabase, checkJournal } from './doctor-data';
+import { describeDownload, stopIfRunning } from './lifecycle';
 import { offerPurges, storedSecrets } from './purge';
 import { counted } from '../../src/lib/shared/transfer';
-import { confirm, plainLine } from '../terminal';
-
-const PROGRESS_MS = 3_000;
+import { confirm, plainLine, type Flags } from '../terminal';
 
 /** Gives what it found, or throws what is wrong and how to mend it. */
-type Check = (config: Config, repair: boolean) => string | Promise<string>;
+type Check = (config: Config, flags: Flags) => string | Promise<string>;
 
 const CHECKS: Record<string, Check> = {
   Node() {
@@ -45,37 +40,8 @@ const CHECKS: Record<string, Check> = {
     return `the hub answers at ${config.url}`;
   },
 
-  async Journal(config, repair) {
-    const dir = journalDir(config.home);
-    if (!existsSync(dir)) return 'none yet';
-    try {
-      const count = verifyJournal(dir);
-      if (!salvageDue(config.home)) return `${count} transactions, all sound`;
-    } catch (error) {
-      if (!repair || !(error instanceof MemoraError) || error.code !== 'journal_damaged')
-        throw error;
-      await stopIfRunning(config);
-      setAside(config.home);
-    }
-    return finishRepair(config);
-  },
-
-  async 'Round trip'(config) {
-    for (;;) {
-      const started = Date.now();
-      const outcome = await withHub(config, (client) =>
-        client.call({ tool: 'memory_verify_integrity', args: {}, project: '*', caller: 'script' }),
-      );
-      if ('failure' in outcome && outcome.failure.error === 'rebuilding') {
-        console.log(`wait  Round trip: ${describeRebuild(Number(outcome.failure.percent))}`);
-        await sleep(PROGRESS_MS);
-        continue;
-      }
-      const { status, remediation } = resultOf<{ status: string; remediation: string }>(outcome);
-      if (status !== 'ok') throw new Error(`The browser’s database is damaged. ${remediation}`);
-      return `the engine answered in ${Date.now() - started} ms, and its database is sound`;
-    }
-  },
+  Journal: checkJournal,
+  'Round trip': checkDatabase,
 
   // After the round trip, which has found out which one starts.
   Browser(config) {
@@ -92,7 +58,7 @@ const CHECKS: Record<string, Check> = {
     return `${path} (${execFileSync(path, ['--version'], { encoding: 'utf8', stdio: 'pipe', timeout: 20_000 }).trim()})${advice}`;
   },
 
-  async Models(config, repair) {
+  async Models(config, { repair }) {
     const { models, settings } = await withHub(config, (client) => client.command('status'));
     const found: string[] = [];
     for (const id of [embedderOf(settings), JUDGE]) {
@@ -115,11 +81,11 @@ const CHECKS: Record<string, Check> = {
   },
 };
 
-export async function doctor(repair: boolean): Promise<void> {
+export async function doctor(flags: Flags): Promise<void> {
   const config = readConfig();
   for (const [name, check] of Object.entries(CHECKS)) {
     try {
-      console.log(`ok    ${name}: ${await check(config, repair)}`);
+      console.log(`ok    ${name}: ${await check(config, flags)}`);
     } catch (error) {
       console.log(`FAIL  ${name}: ${messageOf(error)}`);
       process.exitCode = 1;
@@ -151,21 +117,4 @@ async function checkSecrets(config: Config): Promise<void> {
       config,
       secrets.map(({ id }) => id),
     );
-}
-
-/** The hub rebuilds a journal that has been set aside. */
-async function finishRepair(config: Config): Promise<string> {
-  const { repair } = await withHub(config, (client) => client.command('settled'));
-  const lost = repair?.lost
-    ? `${repair.lost} transactions were in no browser and are lost`
-    : 'no transaction is known to be lost';
-  const kept = repair?.unreadable
-    ? ` The ${repair.unreadable} unreadable lines are in ${unreadableFile(config.home)}.`
-    : '';
-  return `rebuilt with ${verifyJournal(journalDir(config.home))} transactions; ${lost}.${kept}`;
-}
-
-async function stopIfRunning(config: Config): Promise<void> {
-  const connection = await findHub(config);
-  if (connection) await stopHub(connection);
 }

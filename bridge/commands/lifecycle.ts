@@ -1,13 +1,11 @@
-import { join } from 'node:path';
 import { sizeOf, specOf } from '../../src/lib/shared/catalog';
 import type { Download, HubStatus } from '../../src/lib/protocol/messages';
 import { killOrphan } from '../browser/headless';
 import { hasScreen, openDefaultBrowser } from '../browser/open-default';
 import { withHub } from '../client';
 import { readConfig, type Config } from '../config';
-import { readState } from '../files';
-import { commandLineOf, waitForExit } from '../processes';
 import { findHub, stopHub } from '../connect';
+import { killHub, lockHolder } from '../hub/lock';
 import { readSettings } from '../hub/settings';
 import { describeSync, readSyncStatus } from '../sync/files';
 import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
@@ -81,22 +79,23 @@ export function describeDownload(id: string, { state, received, problem }: Downl
 
 export async function stop(): Promise<void> {
   const config = readConfig();
-  const connection = await findHub(config).catch((error: unknown) => {
-    if (error instanceof MemoraError && error.code === 'port_in_use') return null;
-    throw error;
-  });
-  if (connection) await stopHub(connection);
-  const killed = !connection && (await killSilentHub(config));
+  const wasRunning = await stopIfRunning(config);
   await killOrphan(config.home);
-  console.log(connection || killed ? 'Stopped.' : 'Not running.');
+  console.log(wasRunning ? 'Stopped.' : 'Not running.');
 }
 
-/** Ends this home's hub when it holds the port but does not answer. */
-async function killSilentHub({ home, port }: Config): Promise<boolean> {
-  const { pid, port: held } = readState<{ pid: number; port: number }>(join(home, 'hub.json'));
-  if (!pid || held !== port || !/memora\.js"?[\0 ]hub/.test(commandLineOf(pid))) return false;
-  process.kill(pid, 'SIGKILL');
-  return waitForExit(pid, 5_000);
+export async function stopIfRunning(config: Config): Promise<boolean> {
+  try {
+    const connection = await findHub(config);
+    if (connection) await stopHub(connection);
+    return connection !== null;
+  } catch (error) {
+    if (!(error instanceof MemoraError) || !['port_in_use', 'hub_silent'].includes(error.code))
+      throw error;
+    // It may be silent, or its token may have been deleted.
+    const pid = lockHolder(config);
+    return pid !== undefined && killHub(pid);
+  }
 }
 
 export async function configure(name?: string, value?: string): Promise<void> {

@@ -55,10 +55,16 @@ async function purgeOne(client: HubClient, id: string | number, flags: Flags): P
   }
 
   await ask(client, 'memory_purge', { memory_id: memory.id, all_versions });
-  await client.command('settled');
+  const { remains } = await client.command('settled');
   console.log(
     `Purged #${memory.id}. A browser that is closed now erases it when it next opens Memora.`,
   );
+  if (remains.length > 0) {
+    process.exitCode = 1;
+    console.log(
+      `Its text may still be in ${remains.join(' and ')}, where Memora keeps what is left of lost memories. \`memora doctor --accept-loss\` deletes that.`,
+    );
+  }
   const left = all_versions ? [] : [...memory.chain, ...kept.map((version) => version.id)];
   if (left.length > 0)
     console.log(`Other versions remain, and may say the same: #${left.join(', #')}.`);

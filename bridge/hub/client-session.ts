@@ -9,6 +9,7 @@ export class ClientSession implements Client {
   agent: Client['agent'];
   active = false;
   readonly #calls = new Set<string>();
+  #knowsOfLoss = false;
 
   constructor(
     private readonly hub: Hub,
@@ -34,7 +35,7 @@ export class ClientSession implements Client {
             this.#noteCheck(message.request, reply.outcome);
             hub.suggestions.noteOutcome(message.request, reply.outcome);
           }
-          this.send(reply);
+          this.send(message.request.caller === 'agent' ? this.#withLoss(reply) : reply);
         });
       }
       case 'findings':
@@ -43,6 +44,8 @@ export class ClientSession implements Client {
         this.#calls.delete(message.id);
         return hub.dispatcher.cancel(message.id);
       case 'command':
+        // The client sends it again, to a hub that opens what is there now.
+        if (['audit', 'settled'].includes(message.name) && hub.stopIfJournalIsGone()) return;
         return void this.#command(message)
           .then(
             (result): Outcome => ({ result }),
@@ -57,6 +60,17 @@ export class ClientSession implements Client {
     this.hub.clients.delete(this);
     if (this.active) this.hub.touch();
     if (this.agent) this.hub.changed();
+  }
+
+  /** An agent is told once, since it may be the only one to look. */
+  #withLoss(reply: ToClient): ToClient {
+    if (this.#knowsOfLoss || reply.type !== 'result' || !('result' in reply.outcome)) return reply;
+    const { loss } = this.hub.mender();
+    if (!loss) return reply;
+    this.#knowsOfLoss = true;
+    const result = reply.outcome.result as { warning?: string };
+    const warning = [result.warning, `Tell the user: ${loss.message}`].filter(Boolean).join(' ');
+    return { ...reply, outcome: { ...reply.outcome, result: { ...result, warning } } };
   }
 
   /** Only the engine knows what the project of an agent's checkout is called. */
@@ -88,7 +102,11 @@ export class ClientSession implements Client {
       case 'sync':
         return hub.sync.change(command.args);
       case 'settled':
-        return hub.settled();
+        return hub.mender().settled();
+      case 'audit':
+        return hub.mender().audit(command.args.acceptLoss);
+      case 'refill':
+        return hub.mender().refillServing();
       case 'suggestions':
         return hub.suggestions.waiting;
       case 'suggest':

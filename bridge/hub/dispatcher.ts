@@ -9,6 +9,8 @@ export interface EnginePeer {
   ready: boolean;
   /** Ticks since it was last heard, counted only while calls wait. */
   silence: number;
+  /** How many requests for copies it has yet to answer. */
+  owed: number;
   /** Set while it rebuilds its tables after an upgrade. */
   rebuild?: { percent: number; startedAt: number };
 }
@@ -48,6 +50,7 @@ export class Dispatcher {
 
   #elected: { engine: EnginePeer; epoch: string; accepted: boolean } | undefined;
   readonly #calls = new Map<string, OpenCall>();
+  #watchers = 0;
   #ticker: NodeJS.Timeout | undefined;
 
   constructor(private readonly ports: DispatcherPorts) {}
@@ -58,6 +61,10 @@ export class Dispatcher {
 
   get busy(): boolean {
     return this.#calls.size > 0;
+  }
+
+  get responsive(): EnginePeer[] {
+    return [...this.engines].filter(isResponsive);
   }
 
   /** Whether a tab is there and answers, even if it is still catching up. */
@@ -86,6 +93,13 @@ export class Dispatcher {
     this.#ticker ??= setInterval(() => this.#tick(), TICK_MS);
     if (this.serving) this.#send(call);
     else this.elect();
+  }
+
+  /** Pings the engines during a wait for them, as it does while calls are open. */
+  async watching(wait: () => Promise<void>): Promise<void> {
+    this.#watchers += 1;
+    this.#ticker ??= setInterval(() => this.#tick(), TICK_MS);
+    await wait().finally(() => (this.#watchers -= 1));
   }
 
   isOpen(id: string): boolean {
@@ -168,7 +182,7 @@ export class Dispatcher {
   }
 
   #tick(): void {
-    if (!this.busy) {
+    if (!this.busy && this.#watchers === 0) {
       clearInterval(this.#ticker);
       this.#ticker = undefined;
       return;
@@ -180,7 +194,7 @@ export class Dispatcher {
         this.ports.headlessHung();
     }
     // Starting a browser takes longer than finding out that the tab is really frozen.
-    if ((this.#elected?.engine.silence ?? 0) >= QUIET_TICKS) this.ports.needEngine();
+    if (this.busy && (this.#elected?.engine.silence ?? 0) >= QUIET_TICKS) this.ports.needEngine();
     this.elect();
     const { rebuild } = this;
     if (!rebuild || performance.now() - rebuild.startedAt < SHORT_REBUILD_MS) return;

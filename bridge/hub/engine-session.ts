@@ -1,6 +1,6 @@
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
 import { batchSize, inChunks, vectorSize, type Batch } from '../../src/lib/shared/batch';
-import type { FromEngine, ToEngine } from '../../src/lib/protocol/messages';
+import type { EngineKind, FromEngine, ToEngine } from '../../src/lib/protocol/messages';
 import type { EnginePeer } from './dispatcher';
 import type { Hub } from './hub';
 import type { Ledger } from './ledger';
@@ -8,9 +8,13 @@ import type { Ledger } from './ledger';
 /** A call that writes in steps numbers them after a slash. */
 const callOf = (request: string): string => request.split('/')[0]!;
 
+type Join = Extract<FromEngine, { type: 'join' }>;
+
 /** The hub's side of one engine's socket. */
 export class EngineSession {
   #peer: EnginePeer | undefined;
+  /** Set from its join until it has been sent what it lacks. */
+  #joining: Join | undefined;
   /** Ends the requests that the hub is making for this engine. */
   readonly #gone = new AbortController();
 
@@ -24,8 +28,13 @@ export class EngineSession {
     const { dispatcher, downloads } = hub;
     if (message.type === 'join') return this.#join(message);
     if (message.type === 'broken') {
+      const { kind, failure } = message;
       this.#leave();
-      return hub.engineFailed(message.kind, message.failure);
+      const mender = hub.openMender;
+      if (kind === 'headless' && mender?.restartHeadless(failure)) return;
+      if (kind === 'tab' && failure.error === 'damaged_store' && mender?.coversBrowsers())
+        this.send({ type: 'refill' });
+      return hub.engineFailed(kind, failure);
     }
     const peer = this.#peer;
     if (!peer) return;
@@ -35,6 +44,10 @@ export class EngineSession {
     switch (message.type) {
       case 'append':
         return this.#append(peer, ledger, message.batches);
+      case 'copies':
+        return this.#takeCopies(peer, ledger, message.batches);
+      case 'holes':
+        return hub.spread(ledger.restore(message.places));
       case 'vectors': {
         const records = ledger.keepVectors(message.records);
         const { cursor } = ledger.vectors;
@@ -50,12 +63,13 @@ export class EngineSession {
       case 'ready':
         peer.ready = true;
         peer.rebuild = undefined;
-        if (peer.kind === 'headless') hub.finishRefill();
+        if (peer.kind === 'headless') hub.mender().headlessReady();
         return dispatcher.elect();
       case 'accept':
         hub.host.served();
         return dispatcher.accept(peer, message.epoch);
       case 'result':
+        hub.mender().answered();
         return dispatcher.answer(peer, message.epoch, message.id, message.outcome);
       case 'progress':
       case 'inquiry':
@@ -89,8 +103,9 @@ export class EngineSession {
     if (peer) this.hub.dispatcher.remove(peer);
   }
 
-  #join({ kind, build, store, vector, cursor }: Extract<FromEngine, { type: 'join' }>): void {
-    const { hub, send } = this;
+  #join(join: Join): void {
+    const { hub } = this;
+    const { kind, build, store } = join;
     this.#leave();
     if (kind === 'headless') hub.host.joined();
     else hub.host.tabJoined();
@@ -101,43 +116,72 @@ export class EngineSession {
           'This app is of another build than the hub. Reload it, or run `memora stop` and `memora open`.',
         );
       }
-      const ledger = hub.ledger();
-      ledger.welcome(store);
-      hub.wantModels();
-      send(hub.announcement());
-      send(hub.sync.announcement());
+      hub.ledger().welcome(store);
+    } catch (error) {
+      return this.#reject(kind, error);
+    }
+    hub.wantModels();
+    this.send(hub.announcement());
+    this.send(hub.sync.announcement());
+    this.#joining = join;
+    const send = (message: ToEngine): void => {
+      // News must not overtake what came before it.
+      if (!this.#joining || !['batches', 'vectors'].includes(message.type)) this.send(message);
+    };
+    const peer = (this.#peer = { kind, send, ready: false, silence: 0, owed: 0 });
+    hub.dispatcher.engines.add(peer);
+    // It gives before it takes, since a damaged database may not get through the taking.
+    if (!hub.mender().ask(peer)) this.#catchUp(peer, join);
+  }
+
+  #takeCopies(peer: EnginePeer, ledger: Ledger, batches: Batch[]): void {
+    const { hub } = this;
+    if (hub.stopIfJournalIsGone()) return;
+    if (batches.length > 0) return hub.spread(ledger.recover(batches));
+    peer.owed -= 1;
+    hub.changed();
+    if (this.#joining && peer.owed === 0) this.#catchUp(peer, this.#joining);
+  }
+
+  #catchUp(peer: EnginePeer, { kind, vector, cursor }: Join): void {
+    const { hub, send } = this;
+    const ledger = hub.ledger();
+    const known = JSON.stringify(ledger.lacking);
+    try {
       for (const batches of inChunks(ledger.after(vector), batchSize))
         send({ type: 'batches', batches });
-
-      const chunks = [...inChunks(ledger.vectors.after(cursor), vectorSize)];
-      chunks.forEach((records, index) =>
-        send({
-          type: 'vectors',
-          records,
-          cursor: index === chunks.length - 1 ? ledger.vectors.cursor : cursor,
-        }),
-      );
-      const { numberFloor } = ledger;
-      send({
-        type: 'synced',
-        store: ledger.store,
-        vector: ledger.vector,
-        numberFloor,
-        wantVectors: !ledger.vectors.exists,
-      });
     } catch (error) {
-      const failure = toFailure(error);
-      send({ type: 'rejected', failure });
-      return hub.engineFailed(kind, failure);
+      // It may hold some of the damaged records that this has come upon.
+      const isNews = JSON.stringify(ledger.lacking) !== known;
+      if (isNews && hub.mender().ask(peer)) return;
+      return this.#reject(kind, error);
     }
-    this.#peer = { kind, send, ready: false, silence: 0 };
-    hub.dispatcher.engines.add(this.#peer);
+    const chunks = [...inChunks(ledger.vectors.after(cursor), vectorSize)];
+    chunks.forEach((records, index) =>
+      send({
+        type: 'vectors',
+        records,
+        cursor: index === chunks.length - 1 ? ledger.vectors.cursor : cursor,
+      }),
+    );
+    const { store, numberFloor, retired } = ledger;
+    const wantVectors = !ledger.vectors.exists;
+    send({ type: 'synced', store, vector: ledger.vector, numberFloor, wantVectors, retired });
+    this.#joining = undefined;
+  }
+
+  #reject(kind: EngineKind, error: unknown): void {
+    const failure = toFailure(error);
+    this.#leave();
+    this.send({ type: 'rejected', failure });
+    this.hub.engineFailed(kind, failure);
   }
 
   #append(peer: EnginePeer, ledger: Ledger, batches: Batch[]): void {
     const { dispatcher } = this.hub;
-    if (ledger.isGone) return this.hub.stop('the journal was deleted');
-    const { problem } = ledger;
+    if (this.hub.stopIfJournalIsGone()) return;
+    const concern = (): string => `${ledger.problem?.message} ${ledger.missing}`;
+    const before = concern();
     const { stored, undone } = ledger.admit(batches, dispatcher.epochOf(peer), (request) =>
       dispatcher.isOpen(callOf(request)),
     );
@@ -145,17 +189,18 @@ export class EngineSession {
       type: 'ack',
       receipts: stored.map(({ replica, seq, voided }) => ({ replica, seq, voided })),
     });
-    for (const engine of dispatcher.engines) {
-      if (engine !== peer && stored.length > 0) engine.send({ type: 'batches', batches: stored });
-    }
+    this.hub.spread(stored, peer);
     for (const { request, failure } of undone)
       if (failure) dispatcher.fail(callOf(request), failure);
     // A purge ends the headless browser, and must not wait for the next agent to reach the cloud.
     const purged = stored.some(({ purges }) => purges);
-    if (purged) this.hub.sync.demandRound();
-    if (purged) this.hub.checks.clear();
-    if (purged) this.hub.suggestions.clear();
-    if (purged || ledger.problem !== problem) this.hub.changed();
+    if (purged) void this.hub.sync.demandRound();
+    // Nothing can quote the hidden fragments of a cancelled document.
+    if (stored.some(({ purges, tool }) => purges && tool !== 'memory_store_document')) {
+      this.hub.checks.clear();
+      this.hub.suggestions.clear();
+    }
+    if (purged || concern() !== before) this.hub.changed();
     // Other calls may have read what does not stand, so they start again.
     if (undone.length > 0) dispatcher.elect(true);
   }

@@ -1,3 +1,4 @@
+import { statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, type Failure } from '../../src/lib/shared/errors';
 import { HEADLESS_PATH } from '../../src/lib/protocol/messages';
@@ -27,6 +28,10 @@ const MAX_FAILED_STARTS = 2;
 const MAX_ENDS_UNSERVED = 30;
 /** How long a default browser gets to open the app. */
 const TAB_MS = 20_000;
+/** With less than this, a browser that opens its profile may damage it. */
+const LEAST_FREE_BYTES = 4_000_000;
+/** How long the profile is left alone after it could not be written, though the disk has room. */
+const SPARE_MS = 10 * 60_000;
 
 /** Provides an engine when no tab does: a headless browser, or failing that the user's own. */
 export class Host {
@@ -41,6 +46,8 @@ export class Host {
   #endsUnserved = 0;
   #askedForTab = false;
   #closed = false;
+  #isSpare = false;
+  #spareUntil = 0;
 
   constructor(
     private readonly config: Config,
@@ -53,6 +60,21 @@ export class Host {
 
   get pid(): number | undefined {
     return this.#browser?.pid;
+  }
+
+  /** Whether the running browser keeps its copy in memory, and has not opened the profile's. */
+  get isSpare(): boolean {
+    return this.#isSpare && this.#browser !== undefined;
+  }
+
+  get needsSpare(): boolean {
+    return Date.now() < this.#spareUntil || !hasRoom(this.config.home);
+  }
+
+  /** Replaces a browser that cannot write to its profile. */
+  useSpare(): void {
+    this.#spareUntil = Date.now() + (hasRoom(this.config.home) ? SPARE_MS : 0);
+    this.kill();
   }
 
   /** Resolves when what has been asked of it so far is done. */
@@ -104,13 +126,13 @@ export class Host {
   }
 
   /** Deletes the profile, which refills at its next start. The journal must have been found whole. */
-  wipe(): void {
-    if (!this.#browser) return deleteProfile(this.config.home);
+  wipe(remove = (): void => deleteProfile(this.config.home)): void {
+    if (!this.#browser) return remove();
     const { ended } = this.#browser;
     this.kill();
     this.#then(async () => {
       await ended;
-      deleteProfile(this.config.home);
+      remove();
     });
   }
 
@@ -129,10 +151,12 @@ export class Host {
     const { home, browser: named } = this.config;
     const [executable, another] = this.#choice.candidates();
     if (!executable) return this.#fallBack(whyNoBrowser(named));
-    this.#dropProfileOfOtherPort();
+    const spare = (this.#isSpare = this.needsSpare);
+    if (!spare) this.#dropProfileOfOtherPort();
 
-    const browser = new HeadlessBrowser(executable, home, this.gate.pairingLink(HEADLESS_PATH));
-    log(`started ${executable} as ${browser.pid}`);
+    const link = this.gate.pairingLink(HEADLESS_PATH);
+    const browser = new HeadlessBrowser(executable, home, link, spare);
+    log(`started ${executable} as ${browser.pid}${spare ? ', in memory for want of space' : ''}`);
     this.#browser = browser;
     this.#program = executable;
     let timedOut = false;
@@ -190,5 +214,15 @@ export class Host {
     }
     if (last !== undefined) deleteProfile(this.config.home);
     replaceFile(path, String(this.config.port));
+  }
+}
+
+function hasRoom(dir: string): boolean {
+  try {
+    const { bavail, blocks, bsize } = statfsSync(dir);
+    // Some network file systems report no size at all.
+    return blocks === 0 || bavail * bsize >= LEAST_FREE_BYTES;
+  } catch {
+    return true;
   }
 }

@@ -1,28 +1,27 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { batchSize, inChunks } from '../../src/lib/shared/batch';
-import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
+import { batchSize, inChunks, type Batch } from '../../src/lib/shared/batch';
+import { toFailure, type Failure } from '../../src/lib/shared/errors';
 import { embedderOf, JUDGE } from '../../src/lib/shared/catalog';
 import type {
   Build,
   EngineKind,
   HubStatus,
-  Repair,
   Settings,
   ToClient,
   ToEngine,
 } from '../../src/lib/protocol/messages';
-import { hasProfile, profileDir } from '../browser/headless';
+import { deleteProfile } from '../browser/headless';
 import type { Config } from '../config';
 import { ENTRY, readBuild } from '../installation';
 import { lastingNode } from '../node-path';
 import { SyncDesk } from '../sync/desk';
 import { Checks } from './checks';
-import { Dispatcher } from './dispatcher';
+import { Dispatcher, type EnginePeer } from './dispatcher';
 import { Downloads } from './downloads';
 import type { Gate } from './gate';
 import { Host } from './host';
 import { Ledger } from './ledger';
 import { log } from './log';
+import { Mender } from './mender';
 import { changeSettings, readSettings } from './settings';
 import { Suggestions } from './suggestions';
 import type { Request } from '../../src/lib/shared/calls';
@@ -45,9 +44,7 @@ export class Hub {
 
   #ledger: Ledger | undefined;
   #settings: Settings;
-  #repair: Repair | undefined;
-  /** Why the headless browser last could not serve. */
-  #headlessFailure: Failure | undefined;
+  #mender: Mender | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
   #stopping = false;
 
@@ -70,7 +67,7 @@ export class Hub {
     });
     this.host = new Host(config, gate, {
       ended: () => {
-        if (this.dispatcher.paused) this.host.ensure();
+        this.#mender?.headlessEnded();
         this.dispatcher.elect();
         this.changed();
       },
@@ -85,34 +82,45 @@ export class Hub {
     return this.#stopping;
   }
 
+  /** Undefined while the journal cannot be opened. */
+  get openMender(): Mender | undefined {
+    return this.#mender;
+  }
+
   /** Opens the journal, or throws why it cannot be. The next call tries again. */
   ledger(): Ledger {
     if (this.#ledger) return this.#ledger;
-    const ledger = new Ledger(this.config.home, () => this.host.wipe());
-    this.#ledger = ledger;
-    ledger.tidy();
-    // Nobody serves until the headless profile has given the new journal what it holds.
-    this.dispatcher.paused = ledger.refillDue;
-    if (!hasProfile(this.config.home)) this.finishRefill();
-    else if (ledger.refillDue) this.host.ensure();
-    return ledger;
+    const { home } = this.config;
+    this.#ledger = new Ledger(home, (done) =>
+      this.host.wipe(() => {
+        deleteProfile(home);
+        done();
+      }),
+    );
+    this.#mender = new Mender(home, this, this.#ledger);
+    this.#mender.start();
+    return this.#ledger;
   }
 
-  finishRefill(): void {
-    const ledger = this.ledger();
-    this.dispatcher.paused = false;
-    if (!ledger.refillDue) return;
-    const { batches: salvaged, repair } = ledger.finishRefill();
-    this.#repair = repair;
-    for (const batches of inChunks(salvaged, batchSize)) {
-      for (const engine of this.dispatcher.engines) engine.send({ type: 'batches', batches });
+  /** Throws as `ledger` does. */
+  mender(): Mender {
+    this.ledger();
+    return this.#mender!;
+  }
+
+  /** Passes on what the journal has taken. */
+  spread(stored: Batch[], from?: EnginePeer): void {
+    for (const batches of inChunks(stored, batchSize)) {
+      for (const engine of this.dispatcher.engines)
+        if (engine !== from) engine.send({ type: 'batches', batches });
     }
   }
 
   submit(request: Request, reply: (message: ToClient) => void): void {
-    const failure = this.#ledger ? undefined : this.#problem();
-    if (failure) return reply({ type: 'result', id: request.id, outcome: { failure } });
-    if (this.ledger().isGone) return this.stop('the journal was deleted');
+    const failure = !this.#ledger && this.#problem();
+    if (failure && !this.#ledger)
+      return reply({ type: 'result', id: request.id, outcome: { failure } });
+    if (this.stopIfJournalIsGone()) return;
     this.wantModels();
     this.dispatcher.submit(this.suggestions.offerTo(request), reply);
   }
@@ -123,17 +131,7 @@ export class Hub {
     if (kind === 'tab') return;
     if (failure.error === 'build_mismatch' && readBuild().id !== this.build.id)
       return this.stop('the build has changed');
-    if (failure.error === 'damaged_store') {
-      if (this.#ledger?.isWhole()) return this.host.wipe();
-      failure = {
-        ...failure,
-        message:
-          `The headless browser’s database is damaged, and is kept because the journal is not whole either. ` +
-          `To go on with what the journal has, run \`memora stop\`, move ${profileDir(this.config.home)} away and run \`memora doctor --repair\`.`,
-      };
-    }
-    this.#headlessFailure = failure;
-    this.dispatcher.paused = false;
+    this.#mender?.headlessFailed(failure);
     if (!this.dispatcher.hasTab) this.dispatcher.failAll(failure);
     this.host.kill();
     this.dispatcher.elect();
@@ -151,23 +149,6 @@ export class Hub {
     return this.#settings;
   }
 
-  async settled(): Promise<{ repair?: Repair }> {
-    const ledger = this.ledger();
-    while (this.dispatcher.paused) await sleep(50);
-    // The profile has not been heard. Going on would count as lost what it may still hold.
-    if (ledger.salvageDue && hasProfile(this.config.home)) {
-      throw new MemoraError(
-        'journal_damaged',
-        `The repair waits for the copy in ${profileDir(this.config.home)}. ${this.#headlessFailure?.message ?? ''} ` +
-          'Mend that, or move that folder away to do without it. Then run `memora stop` and `memora doctor --repair`.',
-      );
-    }
-    if (ledger.salvageDue) this.finishRefill();
-    await this.host.settled;
-    if (ledger.problem) throw MemoraError.from(ledger.problem);
-    return { repair: this.#repair };
-  }
-
   status(): HubStatus {
     const { pid } = this.host;
     const kind = this.dispatcher.serving?.kind;
@@ -179,7 +160,7 @@ export class Hub {
         build: this.build.id,
       },
       engine: kind ? { kind, pid: kind === 'headless' ? pid : undefined } : null,
-      headless: pid === undefined ? null : { pid },
+      headless: pid === undefined ? null : { pid, inMemory: this.host.isSpare || undefined },
       rebuilding: this.dispatcher.rebuild?.percent,
       agents: [...this.clients].flatMap(({ agent }) => agent ?? []),
       models: this.downloads.states,
@@ -204,10 +185,16 @@ export class Hub {
     return { type: 'status', status: { ...this.status(), ...forApp } };
   }
 
+  stopIfJournalIsGone(): boolean {
+    if (this.#ledger?.isGone) this.stop('the journal was deleted or replaced');
+    return this.#stopping;
+  }
+
   stop(reason: string): void {
     if (this.#stopping) return;
     this.#stopping = true;
     log(`stopping: ${reason}`);
+    this.#mender?.stop();
     void this.host.close().finally(() => {
       this.#ledger?.close();
       this.onStopped();
@@ -223,7 +210,7 @@ export class Hub {
 
   #problem(): Failure | undefined {
     try {
-      return this.ledger().problem;
+      return this.ledger().problem ?? this.mender().loss;
     } catch (error) {
       return toFailure(error);
     }

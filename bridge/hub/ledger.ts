@@ -1,33 +1,23 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
 import {
   follows,
   toVoid,
   type Batch,
+  type Place,
   type VectorRecord,
   type VersionVector,
 } from '../../src/lib/shared/batch';
+import { asFound, isStandIn } from '../../src/lib/shared/lost';
+import { isWithin, spansOf, without, type Span } from '../../src/lib/shared/spans';
 import { randomSecret } from '../../src/lib/protocol/handshake';
-import type { Repair } from '../../src/lib/protocol/messages';
-import { readState, replaceFile } from '../files';
-import { Journal } from '../journal/journal';
-import { finishSalvage, salvage, salvageDue, unreadableFile } from '../journal/salvage';
+import { Account } from '../journal/account';
+import { Journal, writeFailure } from '../journal/journal';
+import { deleteRemains, remainsIn } from '../journal/remains';
+import { finishSalvage, salvage, salvageDue } from '../journal/salvage';
 import { journalDir } from '../journal/segments';
 import { VectorFile } from '../journal/vector-file';
+import { pulse } from './lock';
 import { log } from './log';
-
-/** What must outlive a deleted journal. */
-interface Remembered {
-  store: string;
-  numberFloor: number;
-  /** How many batches the journal has had. A file that lost its last lines looks sound without this. */
-  count: number;
-  /** Set while the journal is new or short, until the headless profile has given what it holds. */
-  refillDue: boolean;
-  /** Set from a purge until the headless profile has been deleted. */
-  wipeDue: boolean;
-}
 
 export interface Admission {
   /** The batches as the journal takes them. Others' copies of them are passed on in this form. */
@@ -36,57 +26,63 @@ export interface Admission {
   undone: { request: string; failure?: Failure }[];
 }
 
-const SAVE_MS = 1_000;
-
-/** Decides which batches the journal takes, and keeps the identity of the store. */
+/** Decides which batches the journal takes, and when another copy of them may go. */
 export class Ledger {
   readonly vectors: VectorFile;
-  /** Why the last write to the journal failed, until one succeeds. */
-  problem: Failure | undefined;
 
   readonly #journal: Journal;
-  readonly #statePath: string;
-  readonly #state: Remembered;
+  readonly #account: Account;
   /** Taken while the disk was full. No agent was told that they stand, and browsers still hold them. */
   #unwritten: Batch[] = [];
-  #saveTimer: NodeJS.Timeout | undefined;
-  /** Only a repair ends this, and that starts a new hub. */
-  #damage: Failure | undefined;
+  /** Why the last write to the journal failed, until one succeeds. */
+  #trouble: Failure | undefined;
+  /** Set from the end of a refill until all of it is on disk. */
+  #refilled: { unreadable: string[] } | undefined;
+  #isWiping = false;
+  #hasRemains: boolean;
 
   /** `wipeProfile` is called after a purge, as soon as the journal is known to be whole. */
   constructor(
     private readonly home: string,
-    private readonly wipeProfile: () => void,
+    private readonly wipeProfile: (done: () => void) => void,
   ) {
-    this.#journal = new Journal(journalDir(home));
-    this.vectors = new VectorFile(journalDir(home));
-    this.#statePath = join(home, 'store.json');
-    const remembered = readState<Remembered>(this.#statePath);
-    const { store, numberFloor = 0, count = 0, refillDue = false, wipeDue = false } = remembered;
-    this.#state = {
-      store: this.#journal.store ?? store ?? randomSecret().slice(0, 16),
-      numberFloor,
-      count: Math.max(count, this.#journal.count),
-      refillDue: refillDue || this.#journal.created || this.#journal.count < count,
-      wipeDue,
-    };
-    if (this.#state.refillDue || count < this.#state.count) this.#save();
+    const dir = journalDir(home);
+    try {
+      this.#journal = new Journal(dir, undefined, () => pulse(home));
+    } catch (error) {
+      throw writeFailure(dir, error);
+    }
+    this.vectors = new VectorFile(dir);
+    this.#account = new Account(home, this.#journal, (error) =>
+      log('store.json was not saved', error),
+    );
+    this.#hasRemains = remainsIn(home).length > 0;
+    if (!this.#account.wasKept) this.#attempt('store.json was not rebuilt', () => this.#survey());
   }
 
   get store(): string {
-    return this.#state.store;
+    return this.#account.state.store;
   }
 
   get numberFloor(): number {
-    return this.#state.numberFloor;
+    return this.#account.state.numberFloor;
   }
 
   get refillDue(): boolean {
-    return this.#state.refillDue || this.salvageDue;
+    return (this.#account.state.refillDue || this.salvageDue) && !this.#refilled;
   }
 
   get salvageDue(): boolean {
     return salvageDue(this.home);
+  }
+
+  /** Whether a purge has yet to reach the journal or the headless profile. */
+  get purgeDue(): boolean {
+    return (
+      this.#journal.erasureDue ||
+      this.#account.state.wipeDue ||
+      this.#unwritten.some(({ purges }) => purges)
+    );
   }
 
   get isGone(): boolean {
@@ -100,16 +96,72 @@ export class Ledger {
     };
   }
 
-  /** Whether the files hold everything, so that another copy may go. It reads them all. */
+  get count(): number {
+    return this.#journal.count;
+  }
+
+  get mended(): number {
+    return this.#journal.mended;
+  }
+
+  /** How many acknowledged batches are gone, and not accepted as lost. */
+  get missing(): number {
+    return this.#account.missing;
+  }
+
+  /** What damaged segments lack. */
+  get lacking(): Span[] {
+    return this.#journal.lacking;
+  }
+
+  /** The batches to ask the browsers for. */
+  get wanted(): Span[] {
+    const waiting = spansOf(this.#unwritten.flatMap((batch) => [batch, batch.restores ?? batch]));
+    return [...this.#journal.lacking, ...without(this.#account.lost, waiting)];
+  }
+
+  /** The replicas that must not write again, since their next numbers belong to lost batches. */
+  get retired(): string[] {
+    const { vector } = this;
+    return this.#account.cut
+      .filter(({ replica, to }) => to > (vector[replica] ?? 0))
+      .map(({ replica }) => replica);
+  }
+
+  get problem(): Failure | undefined {
+    const { damage, lacking } = this.#journal;
+    if (!damage || (this.#trouble && lacking.length === 0)) return this.#trouble;
+    const failure = toFailure(damage);
+    if (this.purgeDue)
+      failure.message += ' That also finishes the purge, whose text is on disk until then.';
+    return failure;
+  }
+
+  /** Whether the files hold all that the headless profile does, so that it may go. It reads them all. */
   isWhole(): boolean {
-    if (this.refillDue || this.#unwritten.length > 0 || this.#damage) return false;
-    try {
-      this.#journal.verify();
-      return true;
-    } catch (error) {
-      this.#fail('the journal is not whole', error);
-      return false;
-    }
+    if (this.refillDue || this.#unwritten.length > 0 || this.#journal.damage) return false;
+    return this.#attempt('the journal is not whole', () => this.#journal.verify());
+  }
+
+  /** Reads every file, and counts the losses anew. */
+  audit(): void {
+    this.#attempt('the journal is not whole', () => this.#survey());
+  }
+
+  acceptLoss(): void {
+    this.#account.set({ accepted: this.#account.lost });
+    this.tidy();
+  }
+
+  /** Checks a little of the journal. To be called often. */
+  patrol(): void {
+    this.#attempt('the journal was not checked', () => this.#journal.patrol());
+  }
+
+  /** Tries again what a full disk kept from being written. */
+  retry(): void {
+    if (this.#trouble) this.#attempt('the journal still cannot be written', () => this.#write([]));
+    else this.tidy();
   }
 
   newEpoch(): string {
@@ -126,8 +178,7 @@ export class Ledger {
           'Start the hub with the MEMORA_HOME that it belongs to, or give this one its own MEMORA_PORT. Nothing was changed.',
       );
     }
-    this.#state.store = store;
-    this.#save();
+    this.#account.set({ store });
   }
 
   *after(vector: VersionVector): Generator<Batch> {
@@ -160,23 +211,53 @@ export class Ledger {
       const stale = lease?.startsWith(`${this.#journal.id}:`) && lease !== epoch;
       return stale && !batch.purges ? toVoid(batch) : batch;
     });
-    if (next.length === 0) return { stored: [], undone };
+    const stored = this.#take(next, (batch, failure) => {
+      // A caller can be told that its write failed. Anything else waits for space.
+      const awaited =
+        epoch !== undefined && batch.local?.lease === epoch && isAwaited(batch.request);
+      if (!awaited || batch.purges) return batch;
+      undone.push({ request: batch.request, failure });
+      return toVoid(batch);
+    });
+    return { stored, undone };
+  }
 
-    try {
-      return { stored: this.#write(next), undone };
-    } catch (error) {
-      const failure = (this.problem = toFailure(error));
-      const stored = next.map((batch) => {
-        // A caller can be told that its write failed. Anything else waits for space.
-        const awaited =
-          epoch !== undefined && batch.local?.lease === epoch && isAwaited(batch.request);
-        if (!awaited || batch.purges) return batch;
-        undone.push({ request: batch.request, failure });
-        return toVoid(batch);
-      });
-      this.#unwritten = this.#unwritten.concat(stored);
-      return { stored, undone };
+  /** Takes those of a replica's copies that are wanted. Gives the batches that this adds to the log. */
+  recover(copies: Batch[]): Batch[] {
+    const { vector, wanted } = this;
+    const [following, found]: [Batch[], Batch[]] = [[], []];
+    const { lacking } = this.#journal;
+    const { holes } = this.#account.state;
+    for (const copy of copies.filter((batch) => isWithin(batch, wanted))) {
+      // It was acknowledged, so it stands whatever its lease.
+      const batch = { ...copy, local: copy.local && { ...copy.local, lease: undefined } };
+      if (batch.seq === (vector[batch.replica] ?? 0) + 1) {
+        vector[batch.replica] = batch.seq;
+        following.push(batch);
+      } else if (isWithin(batch, holes) && !isStandIn(batch)) found.push(batch);
     }
+    const mending = copies.filter((copy) => isWithin(copy, lacking));
+    this.#journal.mend(mending);
+    // The browser's copy may be a stand-in.
+    if (mending.length > 0) this.#account.note(mending);
+    const added = this.#take([...following, ...asFound(found, randomSecret().slice(0, 16))]);
+    this.tidy();
+    return added;
+  }
+
+  /** For a replica with stand-ins where the journal has the batches, as after a backup was put back. */
+  restore(places: Place[]): Batch[] {
+    const spans = without(spansOf(places), this.#account.state.holes);
+    if (spans.length === 0) return [];
+    const before = this.vector;
+    for (const { replica, from } of spans)
+      before[replica] = Math.min(before[replica] ?? 0, from - 1);
+    const held: Batch[] = [];
+    this.#attempt('lost batches were not looked up', () => {
+      for (const batch of this.after(before))
+        if (isWithin(batch, spans) && !isStandIn(batch)) held.push(batch);
+    });
+    return this.#take(asFound(held, randomSecret().slice(0, 16)));
   }
 
   /** Gives the records that were kept. */
@@ -190,88 +271,103 @@ export class Ledger {
     return kept;
   }
 
-  /** Ends a refill, adding what only a damaged journal held. Gives those batches, and a report. */
-  finishRefill(): { batches: Batch[]; repair?: Repair } {
-    let result: ReturnType<Ledger['finishRefill']> = { batches: [] };
-    if (this.salvageDue) {
-      const { batches, lost, unreadable, erased } = salvage(this.home, this.vector);
-      const stored = batches.length + this.#unwritten.length > 0 ? this.#write(batches) : [];
-      this.#journal.verify();
-      // A purge cannot tell what is in a damaged line, so one that is still open takes them all.
-      const kept = this.#journal.purged.every((uid) => erased.has(uid)) ? unreadable : [];
-      finishSalvage(this.home, kept);
-      // No later record shows that the last ones are missing.
-      const lostAtEnd = Math.max(0, this.#state.count - this.#journal.count);
-      result = { batches: stored, repair: { lost: lost + lostAtEnd, unreadable: kept.length } };
-    }
-    // What the profile gave while the disk was full is not in the journal yet.
-    if (this.#unwritten.length === 0) this.#state.count = this.#journal.count;
-    this.#state.refillDue = false;
-    this.#save();
+  /** Ends a refill, adding what only a damaged journal held. Gives those batches. */
+  finishRefill(): Batch[] {
+    const aside = this.salvageDue ? salvage(this.home, this.vector) : undefined;
+    this.#account.reach(aside?.reached ?? {});
+    const added = aside ? [...this.#take(aside.following), ...this.recover(aside.sound)] : [];
+    this.#refilled = { unreadable: aside?.unreadable ?? [] };
     this.tidy();
-    return result;
+    return added;
   }
 
-  /** Finishes a purge or a sealing, whether it was just asked for or cut short by a crash. */
+  /** To be called when something has been added to the remains. */
+  keepRemains(): void {
+    this.#hasRemains = true;
+  }
+
+  /** Finishes a mending, a refill, a purge or a sealing, whether it is new or was cut short by a crash. */
   tidy(): void {
-    if (this.#damage) return;
-    try {
-      if (this.#journal.erasureDue) {
-        this.vectors.erase((uid) => this.#journal.isPurged(uid));
-        rmSync(unreadableFile(this.home), { force: true });
-        if (this.#journal.heldPurged) this.#setWipeDue(true);
+    this.#attempt('the journal was not tidied', () => {
+      const journal = this.#journal;
+      journal.writeMended();
+      if (journal.erasureDue && !journal.damage) {
+        this.vectors.erase((uid) => journal.isPurged(uid));
+        if (journal.heldPurged) this.#account.set({ wipeDue: true });
       }
-      this.#journal.tidy();
-      if (this.#state.wipeDue && this.isWhole()) {
-        this.wipeProfile();
-        this.#setWipeDue(false);
+      journal.tidy();
+      if (this.#refilled && this.isWhole()) {
+        if (this.salvageDue) finishSalvage(this.home, this.#refilled.unreadable);
+        this.#account.set({ refillDue: false });
+        this.#hasRemains = remainsIn(this.home).length > 0;
+        this.#refilled = undefined;
       }
-    } catch (error) {
-      this.#fail('the journal was not tidied', error);
-    }
+      if (this.#account.state.wipeDue && !journal.erasureDue && !this.#isWiping && this.isWhole()) {
+        this.#isWiping = true;
+        this.wipeProfile(() => {
+          this.#isWiping = false;
+          this.#account.set({ wipeDue: false });
+        });
+      }
+      if (this.#hasRemains && this.missing === 0 && this.isWhole()) {
+        this.#account.survey();
+        if (this.missing === 0) deleteRemains(this.home);
+        this.#hasRemains = this.missing > 0;
+      }
+    });
   }
 
   close(): void {
-    if (this.#saveTimer) this.#save();
+    if (!this.isGone) {
+      this.#attempt('the journal was not checked', () => this.#journal.checkActive());
+      if (this.#unwritten.length > 0) this.retry();
+    }
+    this.#account.close();
     this.#journal.close();
+  }
+
+  #survey(): void {
+    this.#journal.verify();
+    this.#account.survey();
+  }
+
+  /** What cannot be written is held back, in the form that `instead` gives it. */
+  #take(
+    batches: Batch[],
+    instead: (batch: Batch, failure: Failure) => Batch = (batch) => batch,
+  ): Batch[] {
+    if (batches.length === 0) return [];
+    try {
+      return this.#write(batches);
+    } catch (error) {
+      const failure = (this.#trouble = toFailure(error));
+      const held = batches.map((batch) => instead(batch, failure));
+      this.#unwritten = this.#unwritten.concat(held);
+      return held;
+    }
   }
 
   #write(batches: Batch[]): Batch[] {
     this.#journal.setStore(this.store);
-    const stored = this.#journal
-      .append([...this.#unwritten, ...batches])
-      .slice(this.#unwritten.length);
+    const stored = this.#journal.append([...this.#unwritten, ...batches]);
+    this.#account.note(stored);
+    const given = stored.slice(this.#unwritten.length);
     this.#unwritten = [];
-    this.problem = this.#damage;
-    for (const [, number] of stored.flatMap((batch) => batch.local?.numbers ?? []))
-      this.#state.numberFloor = Math.max(this.#state.numberFloor, number);
-    this.#state.count = Math.max(this.#state.count, this.#journal.count);
-    this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_MS);
+    this.#trouble = undefined;
     this.tidy();
-    return stored;
+    return given;
   }
 
-  #fail(event: string, error: unknown): void {
-    log(event, error);
-    this.problem = toFailure(error);
-    if (this.problem.error !== 'journal_damaged') return;
-    if (this.#journal.erasureDue || this.#state.wipeDue)
-      this.problem.message += ' That also finishes the purge, whose text is on disk until then.';
-    this.#damage = this.problem;
-  }
-
-  #setWipeDue(due: boolean): void {
-    this.#state.wipeDue = due;
-    this.#save();
-  }
-
-  #save(): void {
-    clearTimeout(this.#saveTimer);
-    this.#saveTimer = undefined;
+  /** False if it failed. The journal keeps track of its own damage. */
+  #attempt(failure: string, work: () => unknown): boolean {
     try {
-      replaceFile(this.#statePath, JSON.stringify(this.#state));
+      work();
+      return true;
     } catch (error) {
-      log('store.json was not saved', error);
+      const cause = toFailure(writeFailure(journalDir(this.home), error));
+      if (cause.message !== this.#trouble?.message) log(failure, error);
+      if (cause.error !== 'journal_damaged') this.#trouble = cause;
+      return false;
     }
   }
 }

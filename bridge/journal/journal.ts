@@ -7,26 +7,27 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  readFileSync,
   rmSync,
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { MemoraError, messageOf } from '../../src/lib/shared/errors';
 import { erase, follows, REPLY_LIFETIME_MS, withoutReply } from '../../src/lib/shared/batch';
 import type { Batch, VersionVector } from '../../src/lib/shared/batch';
+import type { Span } from '../../src/lib/shared/spans';
 import { randomSecret } from '../../src/lib/protocol/handshake';
-import { codeOf, replaceFile } from '../files';
-import { encode } from './records';
+import { isDiskFull, replaceFile } from '../files';
+import { decode, encode } from './records';
+import { Sealed } from './sealed';
 import {
   ACTIVE_FILE,
-  damage,
   JOURNAL_FORMAT,
   leftovers,
   readActive,
-  readSegment,
   SEGMENT_FILE,
   vectorAfter,
-  verifyJournal,
   type Header,
 } from './segments';
 
@@ -44,10 +45,16 @@ export class Journal {
   #fd = -1;
   /** Where the last flushed record ends. */
   #length: number;
+  /** Of the active file up to there. */
+  #checksum: number;
+  #isReplaced = false;
+  readonly #sealed: Sealed;
 
+  /** `onWork` is called now and then during work that takes long. */
   constructor(
     private readonly dir: string,
     private readonly sealBytes = SEAL_BYTES,
+    onWork: () => void = () => undefined,
   ) {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     const files = readdirSync(dir);
@@ -69,13 +76,14 @@ export class Journal {
       ...this.#batches.flatMap(({ purges }) => purges ?? []),
     ]);
 
-    const listed = this.#header.segments.map(({ file }) => file);
-    const missing = listed.find((file) => !existsSync(join(dir, file)));
-    if (missing) throw damage(join(dir, missing), 'is missing');
+    this.#checksum = crc32(readFileSync(join(dir, ACTIVE_FILE)).subarray(0, this.#length));
+    this.#sealed = new Sealed(dir, () => this.#header.segments, onWork);
+
     const drafts = files.filter((file) => file.endsWith('.tmp')).map((file) => join(dir, file));
     for (const path of [...leftovers(dir, this.#header, this.vector), ...drafts])
       rmSync(path, { force: true });
     this.#reopen();
+    ftruncateSync(this.#fd, this.#length);
   }
 
   get id(): string {
@@ -90,7 +98,7 @@ export class Journal {
     return Object.keys(this.vector).length === 0;
   }
 
-  /** How many batches it has. */
+  /** How many batches it has taken. */
   get count(): number {
     return Object.values(this.vector).reduce((sum, seq) => sum + seq, 0);
   }
@@ -112,21 +120,66 @@ export class Journal {
 
   /** Whether someone has deleted or replaced the file under the open descriptor. */
   get isGone(): boolean {
-    return fstatSync(this.#fd).nlink === 0 || !existsSync(join(this.dir, ACTIVE_FILE));
+    const isThere = fstatSync(this.#fd).nlink > 0 && existsSync(join(this.dir, ACTIVE_FILE));
+    return this.#isReplaced || !isThere;
+  }
+
+  /** The first damage that is known and not yet mended. */
+  get damage(): MemoraError | undefined {
+    return this.#sealed.damage;
+  }
+
+  /** The batches that damaged segments lack. */
+  get lacking(): Span[] {
+    return this.#sealed.lacking;
+  }
+
+  /** How many damaged records have been written anew. */
+  get mended(): number {
+    return this.#sealed.mended;
+  }
+
+  get hasPurged(): boolean {
+    return this.#purged.size > 0;
   }
 
   isPurged(uid: string): boolean {
     return this.#purged.has(uid);
   }
 
-  get purged(): string[] {
-    return [...this.#purged];
-  }
-
   /** Reads every file back, and throws unless they hold all that was taken. */
   verify(): void {
-    const found = verifyJournal(this.dir);
-    if (found !== this.count) throw damage(this.dir, `holds ${found} of its ${this.count} records`);
+    this.checkActive();
+    this.#sealed.checkAll();
+    if (this.damage) throw this.damage;
+  }
+
+  /** Reads the active file and at most one segment, so that it never takes long. */
+  patrol(now = Date.now()): void {
+    this.checkActive();
+    this.#sealed.checkNext(now);
+  }
+
+  /** The active batches are held in memory too, so their file needs no browser to be mended. */
+  checkActive(): void {
+    if (this.isGone) throw replaced(this.dir);
+    const bytes = readFileSync(join(this.dir, ACTIVE_FILE));
+    if (crc32(bytes) === this.#checksum) return;
+    // A backup that was copied over it may hold what this journal never had.
+    this.#isReplaced = decode<Batch | Header>(bytes).records.some((record) =>
+      'replica' in record ? follows(record, this.vector) : record.id !== this.id,
+    );
+    if (this.#isReplaced) throw replaced(this.dir);
+    this.#rewrite(this.#header, this.#batches);
+  }
+
+  /** Takes those of the copies that damaged segments lack. */
+  mend(copies: Batch[]): void {
+    this.#sealed.take(copies.map((batch) => erase(batch, (uid) => this.#purged.has(uid))));
+  }
+
+  writeMended(): void {
+    this.#sealed.writeMended();
   }
 
   setStore(store: string): void {
@@ -143,6 +196,7 @@ export class Journal {
       erase(batch, (uid) => this.#purged.has(uid) || purges.has(uid)),
     );
     const bytes = Buffer.from(stored.map(encode).join(''));
+    if (fstatSync(this.#fd).size !== this.#length) this.checkActive();
     try {
       for (let done = 0; done < bytes.length;)
         done += writeSync(this.#fd, bytes, done, bytes.length - done, this.#length + done);
@@ -152,6 +206,7 @@ export class Journal {
       throw writeFailure(this.dir, error);
     }
     this.#length += bytes.length;
+    this.#checksum = crc32(bytes, this.#checksum);
     for (const batch of stored) {
       this.#batches.push(batch);
       this.vector[batch.replica] = batch.seq;
@@ -160,22 +215,19 @@ export class Journal {
     return stored;
   }
 
+  /** Throws on coming to a batch that is lacking. */
   *after(vector: VersionVector): Generator<Batch> {
-    for (const segment of this.#header.segments) {
-      if (Object.entries(segment.vector).every(([replica, seq]) => seq <= (vector[replica] ?? 0)))
-        continue;
-      yield* readSegment(this.dir, segment).filter((batch) => follows(batch, vector));
-    }
+    yield* this.#sealed.after(vector);
     yield* this.#batches.filter((batch) => follows(batch, vector));
   }
 
   /** Erases what was purged and seals a grown file. It can be repeated after a failure or a crash. */
   tidy(now = Date.now()): void {
     try {
-      if (this.erasureDue) this.#erase();
+      if (this.erasureDue && !this.damage) this.#erase();
       if (this.#length > this.sealBytes && this.#batches.length > 0) this.#seal(now);
     } catch (error) {
-      throw error instanceof MemoraError ? error : writeFailure(this.dir, error);
+      throw writeFailure(this.dir, error);
     }
   }
 
@@ -187,28 +239,17 @@ export class Journal {
     // Any reply may quote the memory.
     const clean = (batch: Batch): Batch =>
       withoutReply(erase(batch, (uid) => this.#purged.has(uid)));
-    for (const segment of this.#header.segments) {
-      const batches = readSegment(this.dir, segment);
-      const cleaned = batches.map(clean);
-      if (cleaned.some((batch, index) => batch !== batches[index])) {
-        replaceFile(join(this.dir, segment.file), cleaned.map(encode).join(''));
-      }
-    }
+    this.#sealed.rewrite(clean);
     this.#rewrite({ ...this.#header, purged: [...this.#purged] }, this.#batches.map(clean));
   }
 
   #seal(now: number): void {
-    const { segments } = this.#header;
-    const file = `${String(segments.length + 1).padStart(6, '0')}.log`;
-    const batches = this.#batches.map((batch) =>
-      batch.at < now - REPLY_LIFETIME_MS ? withoutReply(batch) : batch,
+    const segment = this.#sealed.add(
+      this.#batches.map((batch) =>
+        batch.at < now - REPLY_LIFETIME_MS ? withoutReply(batch) : batch,
+      ),
     );
-    const vector = Object.fromEntries(batches.map(({ replica, seq }) => [replica, seq]));
-    replaceFile(join(this.dir, file), batches.map(encode).join(''));
-    const segment = { file, count: batches.length, vector };
-    // The active file gives its batches up only once they have been read back from their new place.
-    readSegment(this.dir, segment);
-    this.#rewrite({ ...this.#header, segments: [...segments, segment] }, []);
+    this.#rewrite({ ...this.#header, segments: [...this.#header.segments, segment] }, []);
   }
 
   #rewrite(header: Header, batches: Batch[]): void {
@@ -217,24 +258,30 @@ export class Journal {
     closeSync(this.#fd);
     try {
       replaceFile(join(this.dir, ACTIVE_FILE), content);
+      [this.#header, this.#batches] = [header, batches];
+      [this.#length, this.#checksum] = [Buffer.byteLength(content), crc32(content)];
+    } catch (error) {
+      throw writeFailure(this.dir, error);
     } finally {
-      ({
-        header: this.#header,
-        batches: this.#batches,
-        length: this.#length,
-      } = readActive(this.dir));
       this.#reopen();
     }
   }
 
   #reopen(): void {
     this.#fd = openSync(join(this.dir, ACTIVE_FILE), 'r+');
-    ftruncateSync(this.#fd, this.#length);
   }
 }
 
-function writeFailure(dir: string, error: unknown): MemoraError {
-  const full = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '');
+function replaced(dir: string): MemoraError {
+  return new MemoraError(
+    'journal_unwritable',
+    `The journal in ${dir} was deleted or replaced while the hub was running. Try again.`,
+  );
+}
+
+export function writeFailure(dir: string, error: unknown): MemoraError {
+  if (error instanceof MemoraError) return error;
+  const full = isDiskFull(error);
   return new MemoraError(
     full ? 'disk_full' : 'journal_unwritable',
     `The journal in ${dir} cannot be written: ${full ? 'the disk is full' : messageOf(error)}. ` +

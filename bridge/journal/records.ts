@@ -37,6 +37,6 @@ function isSound(line: Buffer): boolean {
   return line.length > 9 && line.toString('latin1', 0, 9) === `${checksum(line.subarray(9))} `;
 }
 
-function checksum(data: string | Buffer): string {
+export function checksum(data: string | Buffer): string {
   return crc32(data).toString(16).padStart(8, '0');
 }

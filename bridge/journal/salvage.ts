@@ -4,15 +4,14 @@
  */
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { FORMAT_VERSION, type Batch, type VersionVector } from '../../src/lib/shared/batch';
-import { replaceFile } from '../files';
+import type { Batch, VersionVector } from '../../src/lib/shared/batch';
+import { isStandIn, standIn } from '../../src/lib/shared/lost';
+import { readIfThere, replaceFile } from '../files';
 import { decode } from './records';
-import { journalDir, type Header } from './segments';
+import { unreadableFile } from './remains';
+import { journalDir, keyOf, vectorOf, type Header } from './segments';
 
 const asideDir = (home: string): string => join(home, 'journal-damaged');
-
-/** The lines that could not be read, for a person to look through. A purge deletes it. */
-export const unreadableFile = (home: string): string => join(home, 'journal-unreadable.txt');
 
 /** The hub must not be running. */
 export function setAside(home: string): void {
@@ -25,74 +24,70 @@ export function salvageDue(home: string): boolean {
 }
 
 export interface Salvage {
-  /** The set-aside batches that follow those held, with a void one in the place of each that is lost. */
-  batches: Batch[];
-  lost: number;
+  /** Every set-aside batch that can be read. */
+  sound: Batch[];
+  /** Those that follow the held ones, with a stand-in for each that is lost between them. */
+  following: Batch[];
+  /** How far the set-aside files show the journal to have got. */
+  reached: VersionVector;
   unreadable: string[];
-  /** The memories that a purge had erased from every set-aside file. */
-  erased: Set<string>;
 }
 
-const placeOf = (replica: string, seq: number): string => `${replica} ${seq}`;
-
 export function salvage(home: string, held: VersionVector): Salvage {
-  const { sound, unreadable, erased } = readAside(home);
+  const { sound, unreadable, reached } = readAside(home);
   const vector = { ...held };
-  const result: Salvage = { batches: [], lost: 0, unreadable, erased };
+  const following: Batch[] = [];
   for (const batch of sound.values()) {
-    const { replica, hlc, at } = batch;
+    const { replica } = batch;
     for (let seq = (vector[replica] ?? 0) + 1; seq <= batch.seq; seq++) {
       // A repair that was cut short leaves two journals, and one may have what the other lacks.
-      const found = sound.get(placeOf(replica, seq));
-      if (!found) result.lost += 1;
-      result.batches.push(
-        found ?? {
-          v: FORMAT_VERSION,
-          replica,
-          seq,
-          hlc,
-          at,
-          request: `lost ${replica} ${seq}`,
-          tool: 'repair',
-          changes: [],
-          voided: true,
-        },
-      );
+      following.push(sound.get(keyOf({ replica, seq })) ?? standIn({ replica, seq }, batch));
       vector[replica] = seq;
     }
   }
-  return result;
+  // No later record shows that the last ones are missing, but their own remains may.
+  for (const line of unreadable) {
+    for (const [, replica, seq] of line.matchAll(/"replica":"([\w-]+)","seq":(\d+)/g)) {
+      const last = Math.max(vector[replica!] ?? NaN, reached[replica!] ?? 0);
+      if (Number(seq) === last + 1) reached[replica!] = last + 1;
+    }
+  }
+  return { sound: [...sound.values()], following, reached, unreadable };
 }
 
-/** Deletes what was set aside. The new journal must have been verified. */
+/** Deletes what was set aside, but for these lines. The new journal must have been verified. */
 export function finishSalvage(home: string, unreadable: string[]): void {
-  if (unreadable.length > 0) replaceFile(unreadableFile(home), unreadable.join('\n'));
+  const earlier = readIfThere(unreadableFile(home))?.split('\n') ?? [];
+  if (unreadable.length > 0)
+    replaceFile(unreadableFile(home), [...new Set([...earlier, ...unreadable])].join('\n'));
   rmSync(asideDir(home), { recursive: true });
 }
 
 function readAside(
   home: string,
-): { sound: Map<string, Batch> } & Pick<Salvage, 'unreadable' | 'erased'> {
+): { sound: Map<string, Batch> } & Pick<Salvage, 'unreadable' | 'reached'> {
   const sound = new Map<string, Batch>();
   const unreadable: string[] = [];
-  let erased: string[] | undefined;
+  const reached: VersionVector = {};
   const journals = readdirSync(asideDir(home), { withFileTypes: true }).filter((entry) =>
     entry.isDirectory(),
   );
   for (const dir of journals.map(({ name }) => join(asideDir(home), name)).sort()) {
-    let purged = new Set<string>();
     // The numbered segments sort before `active.log`.
     for (const file of readdirSync(dir).sort()) {
       if (!file.endsWith('.log')) continue;
       const { records, damaged } = decode<Batch | Header>(readFileSync(join(dir, file)));
       for (const { text } of damaged) unreadable.push(text);
       for (const record of records) {
-        if (!('replica' in record)) purged = new Set(record.purged);
-        else if (!sound.has(placeOf(record.replica, record.seq)))
-          sound.set(placeOf(record.replica, record.seq), record);
+        if ('replica' in record) {
+          const held = sound.get(keyOf(record));
+          if (!held || isStandIn(held)) sound.set(keyOf(record), record);
+        } else {
+          for (const [replica, seq] of Object.entries(vectorOf(record.segments)))
+            reached[replica] = Math.max(seq, reached[replica] ?? 0);
+        }
       }
     }
-    erased = (erased ?? [...purged]).filter((uid) => purged.has(uid));
   }
-  return { sound, unreadable, erased: new Set(erased) };
+  return { sound, unreadable, reached };
 }

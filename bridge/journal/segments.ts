@@ -6,9 +6,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MemoraError } from '../../src/lib/shared/errors';
-import { follows, type Batch, type VersionVector } from '../../src/lib/shared/batch';
+import { follows, type Batch, type Place, type VersionVector } from '../../src/lib/shared/batch';
+import { groupBy } from '../../src/lib/shared/group';
+import { between, isWithin, spansOf, without, type Span } from '../../src/lib/shared/spans';
 import { codeOf } from '../files';
-import { decode } from './records';
+import { decode, type Decoded } from './records';
 
 export const JOURNAL_FORMAT = 1;
 export const ACTIVE_FILE = 'active.log';
@@ -70,20 +72,68 @@ export function readActive(dir: string): { header: Header; batches: Batch[]; len
   return { header, batches, length };
 }
 
-export function readSegment(dir: string, { file, count }: Segment): Batch[] {
+export interface Contents {
+  /** In order. */
+  batches: Batch[];
+  /** What should be there, and is not. */
+  lacking: Span[];
+  unreadable: string[];
+  /** Set unless the file itself is as it should be. */
+  damage?: MemoraError;
+}
+
+/** What can be read of a segment. `copies` take the places that it lacks. */
+export function readSegment(
+  dir: string,
+  segments: Segment[],
+  index: number,
+  copies: Batch[] = [],
+): Contents {
+  const { file, count, vector } = segments[index]!;
   const path = join(dir, file);
-  const { records } = readSound<Batch>(path);
-  if (records.length !== count)
-    throw damage(path, `holds ${records.length} of its ${count} records`);
-  return records;
+  const spans = between(vectorOf(segments.slice(0, index)), vector);
+  let read: Pick<Decoded<Batch>, 'records' | 'damaged'> = { records: [], damaged: [] };
+  let fault: string | undefined;
+  try {
+    read = decode<Batch>(readFileSync(path));
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'EIO') throw error;
+    fault = codeOf(error) === 'ENOENT' ? 'is missing' : 'cannot be read';
+  }
+  const held = new Map<string, Batch>();
+  const hold = (batch: Batch): void => {
+    if (isWithin(batch, spans) && !held.has(keyOf(batch))) held.set(keyOf(batch), batch);
+  };
+  read.records.forEach(hold);
+  if (read.damaged[0]) fault = `fails its checksum at line ${read.damaged[0].line}`;
+  if (held.size !== count) fault ??= `holds ${held.size} of its ${count} records`;
+  if (read.records.length !== count) fault ??= 'holds records of another file';
+  if (!fault) return { batches: read.records, lacking: [], unreadable: [] };
+
+  copies.forEach(hold);
+  // Each replica keeps its turns, and fills them in the order of its sequence.
+  const queues = groupBy(
+    [...held.values()].sort((a, b) => b.seq - a.seq),
+    ({ replica }) => replica,
+  );
+  const batches = [...held.values()].map(({ replica }) => queues.get(replica)!.pop()!);
+  return {
+    batches,
+    lacking: without(spans, spansOf(batches)),
+    unreadable: read.damaged.map(({ text }) => text),
+    damage: damage(path, fault),
+  };
+}
+
+export const keyOf = ({ replica, seq }: Place): string => `${replica} ${seq}`;
+
+export function vectorOf(segments: Segment[]): VersionVector {
+  return Object.assign({}, ...segments.map((segment) => segment.vector)) as VersionVector;
 }
 
 /** The version vector after all these batches. Throws if one is missing from a sequence. */
 export function vectorAfter(dir: string, header: Header, batches: Batch[]): VersionVector {
-  const vector: VersionVector = Object.assign(
-    {},
-    ...header.segments.map((segment) => segment.vector),
-  );
+  const vector = vectorOf(header.segments);
   for (const { replica, seq } of batches) {
     if (seq !== (vector[replica] ?? 0) + 1) throw damage(join(dir, ACTIVE_FILE), 'lacks a record');
     vector[replica] = seq;
@@ -110,8 +160,9 @@ export function leftovers(dir: string, { segments }: Header, vector: VersionVect
 export function verifyJournal(dir: string): number {
   const { header, batches } = readActive(dir);
   leftovers(dir, header, vectorAfter(dir, header, batches));
-  return header.segments.reduce(
-    (sum, segment) => sum + readSegment(dir, segment).length,
-    batches.length,
-  );
+  return header.segments.reduce((sum, { count }, index) => {
+    const { damage } = readSegment(dir, header.segments, index);
+    if (damage) throw damage;
+    return sum + count;
+  }, batches.length);
 }

@@ -1,4 +1,12 @@
-import { appendFileSync, closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  openSync,
+  readSync,
+  rmSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { VectorRecord } from '../../src/lib/shared/batch';
 import { randomSecret } from '../../src/lib/protocol/handshake';
@@ -40,7 +48,12 @@ export class VectorFile {
   }
 
   erase(isPurged: (uid: string) => boolean): void {
-    if (this.exists) this.#rewrite(this.after('').filter(({ uid }) => !isPurged(uid)));
+    try {
+      if (this.exists) this.#rewrite(this.after('').filter(({ uid }) => !isPurged(uid)));
+    } catch {
+      // Without room for a second file, the engines send them all again.
+      rmSync(this.#path, { force: true });
+    }
   }
 
   #rewrite(records: VectorRecord[]): void {

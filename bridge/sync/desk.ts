@@ -70,8 +70,8 @@ export class SyncDesk {
   }
 
   /** Has a round run, starting an engine if there is none. A failure shows in the status. */
-  demandRound(): void {
-    if (this.#setup) this.#round(false).catch(() => undefined);
+  async demandRound(): Promise<void> {
+    if (this.#setup) await this.#round(false).catch(() => undefined);
   }
 
   answer(question: Question, gone: AbortSignal): Promise<Outcome> {
@@ -115,7 +115,7 @@ export class SyncDesk {
     if (!setup || !this.#setup || nameOf(setup) !== nameOf(this.#setup)) {
       this.#setup = setup;
       this.#shelves = new WeakMap();
-    } else this.demandRound();
+    } else void this.demandRound();
     this.#status = readSyncStatus(this.home);
     this.#announce();
   }

@@ -11,6 +11,7 @@ import { idleWarnings, parseArguments } from './arguments';
 import type { Call } from '../features/call';
 import { warningOf, type Warned } from '../features/results/records';
 import type { Operation } from './operation';
+import { explainStorageError } from '../store/errors';
 import { Store } from '../store/store';
 import { preview } from '../shared/preview';
 import type { Outcome, Request } from '../shared/calls';
@@ -84,7 +85,7 @@ export class Memora {
       const result = withWarnings(plain, [...idle, ...(viewpoint?.warnings ?? []), ...unmet]);
       return project.name === request.project ? { result } : { result, project: project.name };
     } catch (error) {
-      return { failure: toFailure(error) };
+      return { failure: toFailure(explainStorageError(error)) };
     } finally {
       this.#running -= 1;
       this.#lastCall = this.store.now();

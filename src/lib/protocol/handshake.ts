@@ -64,7 +64,8 @@ export interface Socket {
 
 /**
  * The caller's side, on a socket that is still connecting. Fails with `unreachable`, with `refused`
- * when a Memora hub does not share the secret, or with `foreign` for any other listener.
+ * when a Memora hub does not share the secret, with `silent` when nothing answers in time, or with
+ * `foreign` for any other listener.
  */
 export function greet(
   socket: Socket,
@@ -80,7 +81,7 @@ export function greet(
       reject(new MemoraError(code, `The handshake on port ${port} failed: ${code}.`));
       socket.close();
     };
-    const timer = setTimeout(() => fail('foreign'), HANDSHAKE_MS);
+    const timer = setTimeout(() => fail('silent'), HANDSHAKE_MS);
 
     socket.onopen = () => {
       const code = credential.kind === 'code' ? codeId(credential.secret) : undefined;

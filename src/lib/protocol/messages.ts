@@ -5,13 +5,15 @@
  * It is elected:    ← offer, accept →, ← serve
  * It answers:       ← call, append →, result →
  * It inquires:      inquiry →, ← findings   (of the caller, about its checkout, during a call)
+ * It mends:         ← wanted, copies… →   (also before it is sent anything, when it joins)
  * It syncs:         ← sync, ask →, ← answer, append →, report →
  *
  * The hub handles a socket's messages in order and flushes each `append` before it goes on. So a
  * `result` never overtakes its write, and by `serve` the engine knows the fate of all that it sent.
  */
 import type { Failure } from '../shared/errors';
-import type { Batch, VectorRecord, VersionVector } from '../shared/batch';
+import type { Span } from '../shared/spans';
+import type { Batch, Place, VectorRecord, VersionVector } from '../shared/batch';
 import type { SyncChange, SyncStatus } from '../shared/sync';
 import type { Outcome, Request } from '../shared/calls';
 import type { KeptCheck } from '../shared/check';
@@ -47,8 +49,8 @@ export type EngineKind = 'tab' | 'headless';
 export interface HubStatus {
   hub: { pid: number; url: string; version: string; build: string };
   engine: { kind: EngineKind; pid?: number } | null;
-  /** The headless browser's main process, whether or not it is serving. */
-  headless: { pid: number } | null;
+  /** The headless browser's main process, whether or not it is serving. On a full disk it is `inMemory`. */
+  headless: { pid: number; inMemory?: true } | null;
   /** How many percent of its rebuild after an upgrade are done, while no engine can serve. */
   rebuilding?: number;
   agents: { name: string; project: string }[];
@@ -87,6 +89,10 @@ export type FromEngine =
       cursor: string;
     }
   | { type: 'append'; batches: Batch[] }
+  /** The last answer to a `wanted` has no batches. */
+  | { type: 'copies'; batches: Batch[] }
+  /** Where this engine has only stand-ins. */
+  | { type: 'holes'; places: Place[] }
   | { type: 'vectors'; records: VectorRecord[] }
   | { type: 'rebuilding'; percent: number }
   | { type: 'ready' }
@@ -111,7 +117,12 @@ export type ToEngine =
       vector: VersionVector;
       numberFloor: number;
       wantVectors: boolean;
+      /** The replica ids that may not be written under again. */
+      retired: string[];
     }
+  | { type: 'wanted'; spans: Span[] }
+  /** The journal is whole, so a tab may throw its damaged database away. */
+  | { type: 'refill' }
   | { type: 'ack'; receipts: Receipt[] }
   | { type: 'offer'; epoch: string }
   | { type: 'serve'; epoch: string }
@@ -124,10 +135,20 @@ export type ToEngine =
   | { type: 'answer'; id: number; outcome: Outcome }
   | { type: 'ping' };
 
-export interface Repair {
-  unreadable: number;
-  /** Transactions that neither the damaged journal nor any connected browser held. */
-  lost: number;
+export interface Settled {
+  /** The paths of damaged copies, which are kept while anything is missing. */
+  remains: string[];
+}
+
+/** All are counts of transactions. */
+export interface Audit extends Settled {
+  count: number;
+  /** Damaged in the journal, and written anew from a browser since the hub started. */
+  mended: number;
+  /** Acknowledged, and in no copy that the hub can reach. */
+  missing: number;
+  /** Missing until this audit, which accepted their loss. */
+  accepted: number;
 }
 
 export interface SuggestionCommands {
@@ -156,7 +177,11 @@ export interface Commands extends SuggestionCommands {
   configure: { args: Partial<Settings>; result: Settings };
   sync: { args: SyncChange; result: SyncStatus | null };
   /** Waits until the journal has been refilled and what was purged has been erased. */
-  settled: { args: undefined; result: { repair?: Repair } };
+  settled: { args: undefined; result: Settled };
+  /** Reads the whole journal, and mends what can be mended without loss. */
+  audit: { args: { acceptLoss: boolean }; result: Audit };
+  /** Has the serving engine start afresh from the journal. */
+  refill: { args: undefined; result: null };
   stop: { args: undefined; result: { pids: number[] } };
 }
 

@@ -46,10 +46,15 @@ export interface Batch {
   purges?: string[];
   /** Set on a transaction that does not stand. It only holds its place in the sequence. */
   voided?: true;
+  /** Where it was before it was lost. See `lost.ts`. */
+  restores?: Place;
   local?: LocalPart;
 }
 
-export type Place = Pick<Batch, 'replica' | 'seq'>;
+export interface Place {
+  replica: string;
+  seq: number;
+}
 
 /** The highest sequence number held, by replica. */
 export type VersionVector = Record<string, number>;

@@ -1,4 +1,6 @@
 import type { Batch, VersionVector, Place } from '../../shared/batch';
+import { asFound, isStandIn } from '../../shared/lost';
+import { spansOf, type Span } from '../../shared/spans';
 import type { Fork } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { FORK_PREFIX, readForks, toCloud, toLocal, vectorToCloud } from './forks';
@@ -33,7 +35,7 @@ export class OutwardLog {
     for (let seq = from; seq <= to; seq++) {
       const local = toLocal(this.#forks, { replica, seq });
       const { id } = this.#table.find(local.replica, local.seq)!;
-      yield { ...this.#table.read(id), replica, seq, local: undefined };
+      yield { ...this.#table.readSound(id), replica, seq, local: undefined };
     }
   }
 
@@ -41,7 +43,7 @@ export class OutwardLog {
   matches(batch: Batch): boolean | undefined {
     const { replica, seq } = toLocal(this.#forks, batch);
     const held = this.#table.find(replica, seq);
-    return held && held.request === batch.request;
+    return held && (held.request === batch.request || isStandIn(held) || isStandIn(batch));
   }
 
   /** Takes batches that follow those known to be the same on both sides. Gives how many were new. */
@@ -67,6 +69,20 @@ export class OutwardLog {
       throw error;
     }
     return fresh.length;
+  }
+
+  /** The batches that this machine has lost, under the cloud's names. */
+  holes(): Span[] {
+    return spansOf(this.store.replication.holes().map((place) => toCloud(this.#forks, place)));
+  }
+
+  /** Takes the cloud's copies of those. */
+  restore(batches: Batch[]): number {
+    const copies = batches
+      .filter((batch) => !isStandIn(batch))
+      .map((batch) => ({ ...batch, ...toLocal(this.#forks, batch) }));
+    if (copies.length > 0) this.store.log.merge(asFound(copies, this.store.randomId()));
+    return copies.length;
   }
 
   purged(): Set<string> {

@@ -47,6 +47,7 @@ export class Syncer {
   readonly #progress: Progress;
   /** The size of the cloud's snapshot, when last seen. */
   #snapshotSize = 0;
+  #holesSought = false;
   #moved: Moved = { sent: 0, received: 0 };
 
   constructor(
@@ -76,6 +77,7 @@ export class Syncer {
       for (const [replica, seq] of Object.entries(agreed))
         agreed[replica] = Math.min(seq, remote[replica] ?? 0, held[replica] ?? 0);
       const damage = await this.#pull(remote);
+      await this.#fillHoles();
       // The next pass sends the doubts, once the journal has taken them.
       if (raiseConflicts(this.memora.store, this.#origin())) continue;
       // Erasing frees space, so a full quota must not keep it from running.
@@ -146,6 +148,24 @@ export class Syncer {
     }
     for await (const batches of this.cloud.read(replica, (agreed[replica] ?? 0) + 1, last))
       this.#take(batches);
+  }
+
+  /** Once, since only this machine uploads its batches, and it has none but the stand-ins. */
+  async #fillHoles(): Promise<void> {
+    if (this.#holesSought) return;
+    for (const { replica, from, to } of this.#log.holes()) {
+      const last = Math.min(to, this.#progress.agreed[replica] ?? 0);
+      try {
+        for await (const batches of this.cloud.read(replica, from, last)) {
+          this.#checkDuty();
+          this.#moved.received += this.#log.restore(batches);
+          this.memora.fixNumbers();
+        }
+      } catch (error) {
+        if (!isDamage(error)) throw error;
+      }
+    }
+    this.#holesSought = true;
   }
 
   /** A damaged snapshot is passed over, since the log itself holds everything. */

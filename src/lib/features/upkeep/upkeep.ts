@@ -47,7 +47,7 @@ export async function verify(call: Call): Promise<{
   };
   const remediation =
     integrity_check !== 'ok' || Object.values(faults).some(Boolean)
-      ? 'Clear this browser’s site data for Memora: it refills from the journal.'
+      ? 'Run `memora doctor --repair`, which refills this browser’s database from the journal.'
       : bad_vectors > 0
         ? 'Call memory_rebuild_embeddings.'
         : null;

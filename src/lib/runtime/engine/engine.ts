@@ -1,4 +1,4 @@
-import { MemoraError, messageOf, toFailure, type Failure } from '../../shared/errors';
+import { toFailure, type Failure } from '../../shared/errors';
 import { embedderOf } from '../../shared/catalog';
 import { Memora } from '../../api/memora';
 import { readiness } from '../../features/statistics/stats';
@@ -32,6 +32,8 @@ export interface EngineOptions {
 export interface EngineEvents {
   toHub(json: string): void;
   state(state: WorkerState): void;
+  /** It has stopped serving. With a damaged database, there may be no state to report. */
+  left(failure: Failure): void;
 }
 
 const REPORT_MS = 50;
@@ -51,8 +53,8 @@ export class Engine {
     private readonly options: EngineOptions,
     private readonly events: EngineEvents,
   ) {
-    this.#replica = new Replica(memora, { kind: options.kind, build: options.build }, () =>
-      this.#left(),
+    this.#replica = new Replica(memora, { kind: options.kind, build: options.build }, (failure) =>
+      this.#left(failure),
     );
     this.#idleWork = new IdleWork(memora);
     if (options.standalone) {
@@ -86,8 +88,11 @@ export class Engine {
     return (opened.engine = new Engine(memora, models, options, events));
   }
 
-  call(request: Request): Promise<Outcome> {
-    return this.memora.call(request);
+  async call(request: Request): Promise<Outcome> {
+    const outcome = await this.memora.call(request);
+    const isDamaged = 'failure' in outcome && outcome.failure.error === 'damaged_store';
+    if (isDamaged && !this.options.standalone) this.#replica.giveUp(outcome.failure);
+    return outcome;
   }
 
   /** For a device without a bridge. Otherwise the settings come with the hub's status. */
@@ -128,7 +133,11 @@ export class Engine {
   }
 
   #join(): void {
-    this.#replica.connect((message) => this.events.toHub(JSON.stringify(message)));
+    try {
+      this.#replica.connect((message) => this.events.toHub(JSON.stringify(message)));
+    } catch (error) {
+      return this.#replica.giveUp(storeFailure(error));
+    }
     void this.#rebuild();
     this.#changed();
   }
@@ -147,7 +156,8 @@ export class Engine {
   }
 
   /** The cause, such as a full disk or a damaged journal, may be mended while the tab stays open. */
-  #left(): void {
+  #left(failure: Failure): void {
+    this.events.left(failure);
     clearTimeout(this.#rejoinTimer);
     if (!this.options.standalone) this.#rejoinTimer = setTimeout(() => this.#join(), REJOIN_MS);
     this.#changed();
@@ -178,7 +188,11 @@ export class Engine {
         this.memora.catchUp(() => this.#changed()).catch((error: unknown) => console.warn(error));
         this.#idleWork.start();
       }
-      if (this.options.kind === 'tab') this.events.state(this.#state());
+      try {
+        if (this.options.kind === 'tab') this.events.state(this.#state());
+      } catch (error) {
+        if (!this.#replica.rejection) this.#replica.giveUp(storeFailure(error));
+      }
     }, REPORT_MS);
   }
 
@@ -203,12 +217,5 @@ export class Engine {
 
 /** Names the cause when the database cannot be opened or written. */
 export function storeFailure(error: unknown): Failure {
-  if (!/SQLITE_(CORRUPT|NOTADB)/.test(messageOf(error)))
-    return toFailure(explainStorageError(error));
-  return toFailure(
-    new MemoraError(
-      'damaged_store',
-      'This browser’s copy of the database is damaged. Clear the site’s data and run `memora open`: it refills from the journal.',
-    ),
-  );
+  return toFailure(explainStorageError(error));
 }

@@ -13,9 +13,10 @@ const api = {
     options: EngineOptions,
     toHub: EngineEvents['toHub'],
     state: EngineEvents['state'],
+    left: EngineEvents['left'],
   ): Promise<Failure | null> {
     try {
-      engine = await Engine.open(options, { toHub, state });
+      engine = await Engine.open(options, { toHub, state, left });
       return null;
     } catch (error) {
       return storeFailure(error);

@@ -4,6 +4,7 @@ import { Database } from '../../store/db/database';
 import { MemoraError } from '../../shared/errors';
 import { explainStorageError } from '../../store/errors';
 import type { Ports } from '../../store/ports';
+import { POOL_NAME } from './database-files';
 
 /** The last owner's worker lets go of its file handles a moment after its tab lets go of the lock. */
 const HANDOVER_MS = 15_000;
@@ -35,7 +36,7 @@ function loadSqlite(): Promise<Sqlite3Static> {
 async function installPool(sqlite: Sqlite3Static): Promise<SAHPoolUtil> {
   // By default, a failed attempt deletes the pool with the database in it.
   const options = {
-    name: 'memora',
+    name: POOL_NAME,
     preserveOnInitFailure: true,
     forceReinitIfPreviouslyFailed: true,
   };

@@ -3,7 +3,8 @@ import { get, set } from 'idb-keyval';
 import { messageOf, type Failure } from '../../shared/errors';
 import type { ModelAction } from '../models/browser-models';
 import { DEFAULT_EMBEDDER } from '../../shared/catalog';
-import type { EngineKind, FromEngine, Settings } from '../../protocol/messages';
+import type { EngineKind, FromEngine, Settings, ToEngine } from '../../protocol/messages';
+import { areFilesGone, deleteFiles } from './database-files';
 import type { EngineApi } from './engine.worker';
 import { isStaticHost } from './hosting';
 import { HubLink } from './hub-link';
@@ -17,6 +18,16 @@ export type Instruction =
   | { type: 'model'; action: ModelAction; id: string };
 
 const SETTINGS_KEY = 'settings';
+/** Kept apart from the database, since it is asked for when that cannot be read. */
+const UNSENT_KEY = 'unsent';
+const REFILL = JSON.stringify({ type: 'refill' } satisfies ToEngine);
+
+const HOLDS_UNSENT: Failure = {
+  error: 'damaged_store',
+  message:
+    'This browser’s copy of the database is damaged, and it holds changes that never reached the journal. ' +
+    'To go on without them, clear the site’s data and run `memora open`.',
+};
 
 /** Longer than any transaction. A worker that is silent for this long is taken for dead. */
 const HUNG_MS = 60_000;
@@ -31,17 +42,24 @@ export class Owner {
   #settings = '';
   #stopped = false;
   #standalone = false;
+  #hasUnsent: boolean | undefined;
 
   constructor(
     private readonly kind: EngineKind,
     private readonly report: (change: Partial<EngineState>) => void,
+    /** Ends this owner, and has a new one open the database. */
+    private readonly startAfresh: () => void,
   ) {
     this.#opened = this.#open();
   }
 
   async call(request: Request): Promise<Outcome> {
     const failure = await this.#opened;
-    return failure ? { failure } : this.#api.call(request);
+    const outcome = failure ? { failure } : await this.#api.call(request);
+    // The next owner is sent the call again.
+    if ('failure' in outcome && (await this.#reopenIfCleared()))
+      return new Promise(() => undefined);
+    return outcome;
   }
 
   async follow(instruction: Instruction): Promise<void> {
@@ -76,16 +94,19 @@ export class Owner {
     });
     const toHub = proxy((json: string) => this.#link?.send(json));
     const onState = proxy((state: WorkerState) => this.#takeState(state));
+    const onLeft = proxy((rejection: Failure) => {
+      this.report({ rejection, role: 'alone' });
+      void this.#reopenIfCleared();
+    });
+    const options = { kind, build: __BUILD_ID__, settings, standalone };
     const failure =
       (await missingStorage()) ??
-      (await Promise.race([
-        this.#api.open({ kind, build: __BUILD_ID__, settings, standalone }, toHub, onState),
-        crashed,
-      ]));
+      (await Promise.race([this.#api.open(options, toHub, onState, onLeft), crashed]));
     if (this.#stopped) return failure;
     if (failure) this.report({ phase: 'failed', failure });
-    // The hub has no other way to learn why its headless browser does not serve.
-    if (standalone || (failure && kind === 'tab')) return failure;
+    // The hub has no other way to learn why its headless browser does not serve. A damaged tab needs its word.
+    if (standalone || (failure && kind === 'tab' && failure.error !== 'damaged_store'))
+      return failure;
 
     this.#link = new HubLink({
       connected: (bearer) => {
@@ -93,7 +114,8 @@ export class Owner {
         if (failure) this.send({ type: 'broken', kind, failure });
         else void this.#api.connect(bearer);
       },
-      message: (json) => void (failure ?? this.#api.receive(json)),
+      message: (json) =>
+        void (json === REFILL ? this.#refill() : (failure ?? this.#api.receive(json))),
       lost: (link) => {
         this.report({ link });
         if (!failure) void this.#api.disconnect();
@@ -103,8 +125,26 @@ export class Owner {
     return failure;
   }
 
+  async #reopenIfCleared(): Promise<boolean> {
+    const isCleared = !(await this.#opened) && (await areFilesGone());
+    if (isCleared && !this.#stopped) this.startAfresh();
+    return isCleared;
+  }
+
+  /** The hub has found its journal whole, which says nothing of what never got there. */
+  async #refill(): Promise<void> {
+    if (await get<boolean>(UNSENT_KEY).catch(() => false))
+      return this.report({ phase: 'failed', failure: HOLDS_UNSENT, rejection: null });
+    if (this.#stopped) return;
+    this.stop();
+    await deleteFiles().finally(this.startAfresh);
+  }
+
   #takeState(state: WorkerState): void {
     this.report({ ...state, phase: 'ready' });
+    const hasUnsent = state.unsent > 0 && state.role !== 'serving';
+    if (hasUnsent !== this.#hasUnsent) set(UNSENT_KEY, hasUnsent).catch(() => undefined);
+    this.#hasUnsent = hasUnsent;
     const settings = JSON.stringify(state.hub?.settings);
     if (state.hub && settings !== this.#settings) void set(SETTINGS_KEY, state.hub.settings);
     this.#settings = settings;
@@ -120,7 +160,9 @@ export class Owner {
 }
 
 async function storedSettings(): Promise<Settings> {
-  return (await get<Settings>(SETTINGS_KEY)) ?? { embedder: DEFAULT_EMBEDDER };
+  return (
+    (await get<Settings>(SETTINGS_KEY).catch(() => undefined)) ?? { embedder: DEFAULT_EMBEDDER }
+  );
 }
 
 async function missingStorage(): Promise<Failure | null> {

@@ -5,8 +5,18 @@ import { SOCKET_PATH } from '../../protocol/messages';
 
 const TOKEN_KEY = 'token';
 
-export function storedToken(): Promise<string | undefined> {
-  return get<string>(TOKEN_KEY);
+/** Lets an open page outlive the clearing of its site's data, or a store that cannot be written. */
+let known: string | undefined;
+
+export async function storedToken(): Promise<string | undefined> {
+  try {
+    const stored = await get<string>(TOKEN_KEY);
+    if (!stored && known) await set(TOKEN_KEY, known);
+    known = stored ?? known;
+  } catch (error) {
+    if (!known) throw error;
+  }
+  return known;
 }
 
 /** Opens a socket to the hub that served this app, and makes sure that it is that hub. */
@@ -28,7 +38,8 @@ export async function redeemPairingLink(): Promise<Failure | null> {
   try {
     const { socket, welcome } = await dial({ kind: 'code', secret: code });
     socket.close();
-    await set(TOKEN_KEY, welcome.token);
+    known = welcome.token;
+    await set(TOKEN_KEY, known);
     return null;
   } catch (error) {
     if (!(error instanceof MemoraError)) return toFailure(error);

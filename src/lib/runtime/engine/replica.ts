@@ -6,6 +6,7 @@ import {
   type VectorRecord,
   type VersionVector,
 } from '../../shared/batch';
+import { OPERATIONS } from '../../api';
 import type { Memora } from '../../api/memora';
 import type { EngineKind, FromEngine, ToEngine } from '../../protocol/messages';
 import type { HubSync } from '../sync/hub-sync';
@@ -31,7 +32,7 @@ export class Replica {
   constructor(
     private readonly memora: Memora,
     private readonly identity: { kind: EngineKind; build: string },
-    private readonly onLeft: () => void,
+    private readonly onLeft: (failure: Failure) => void,
   ) {
     const { log, embeddings } = memora.store;
     this.#stepDown();
@@ -80,7 +81,7 @@ export class Replica {
   /** Throws if the store cannot take what the hub sent. It must then give up. */
   receive(message: ToEngine): void {
     if (!this.#send) return;
-    const { log, embeddings } = this.memora.store;
+    const { log, embeddings, replication } = this.memora.store;
     switch (message.type) {
       case 'rejected':
         this.#leave(message.failure);
@@ -94,10 +95,18 @@ export class Replica {
         break;
       case 'synced':
         log.join(message.store, message.numberFloor);
+        if (message.retired.includes(log.replica))
+          log.retire((message.vector[log.replica] ?? 0) + 1);
         this.role = 'standby';
         this.#upload(message.vector);
+        this.#send({ type: 'holes', places: replication.holes() });
         if (message.wantVectors) this.#sendVectors(embeddings.records());
         this.offerService();
+        break;
+      case 'wanted':
+        for (const batches of inChunks(log.copiesOf(message.spans), batchSize))
+          this.#send({ type: 'copies', batches });
+        this.#send({ type: 'copies', batches: [] });
         break;
       case 'ack':
         log.acknowledge(message.receipts);
@@ -140,10 +149,16 @@ export class Replica {
     });
     calls.delete(id);
     if (controller.signal.aborted) return;
-    // The headless profile has a quota of its own.
-    const full = 'failure' in outcome && outcome.failure.error === 'storage_full';
-    if (full && this.identity.kind === 'tab') this.giveUp(outcome.failure);
+    if ('failure' in outcome && this.#cannotServe(request, outcome.failure))
+      this.giveUp(outcome.failure);
     else this.#send?.({ type: 'result', epoch, id, outcome });
+  }
+
+  /** The headless profile has a quota of its own, and the hub can do without it if even a read fails. */
+  #cannotServe({ tool }: Request, { error }: Failure): boolean {
+    if (error !== 'storage_full') return error === 'damaged_store';
+    const reads = OPERATIONS.find(({ name }) => name === tool)?.effect === 'reads';
+    return this.identity.kind === 'tab' || reads;
   }
 
   #reportRebuild(): void {
@@ -154,7 +169,7 @@ export class Replica {
   #leave(failure: Failure): void {
     this.disconnect();
     this.rejection = failure;
-    this.onLeft();
+    this.onLeft(failure);
   }
 
   /** Calls that are still running can no longer write. The hub gives them to whoever serves next. */

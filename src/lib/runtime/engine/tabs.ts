@@ -91,6 +91,7 @@ export class Tabs {
         const owner = new Owner(
           this.kind,
           (change) => this.#own?.id === id && this.#publish(change),
+          () => this.#own?.id === id && this.#stand(),
         );
         this.#own = { owner, id, state: INITIAL_STATE, running: new Set() };
         this.#publish({});

@@ -1,8 +1,10 @@
 /** Batches as rows. Only `ChangeLog` writes through this. */
 import type { Database } from '../db/database';
+import { damagedStore } from '../errors';
 import type { BatchRow } from '../rows';
-import { REPLY_LIFETIME_MS, toVoid, withoutReply } from '../../shared/batch';
+import { FORMAT_VERSION, REPLY_LIFETIME_MS, toVoid, withoutReply } from '../../shared/batch';
 import type { Batch, Change, VersionVector } from '../../shared/batch';
+import type { Span } from '../../shared/spans';
 
 export class BatchTable {
   constructor(private readonly db: Database) {}
@@ -96,6 +98,25 @@ export class BatchTable {
     const head = JSON.parse(row.head) as Batch;
     const local = row.reply && !head.voided ? { ...head.local, reply: row.reply } : head.local;
     return { ...head, replica: row.replica, seq: row.seq, changes, local };
+  }
+
+  /** SQLite has no checksums, and a garbled batch would break every replica that takes it. */
+  readSound(id: number): Batch {
+    try {
+      const batch = this.read(id);
+      if (batch.v <= FORMAT_VERSION)
+        for (const { payload } of batch.changes) if (payload !== null) JSON.parse(payload);
+      return batch;
+    } catch (error) {
+      throw error instanceof SyntaxError ? damagedStore() : error;
+    }
+  }
+
+  idsWithin(spans: Span[]): number[] {
+    const sql = 'SELECT id FROM batches WHERE replica = ? AND seq BETWEEN ? AND ?';
+    return spans
+      .flatMap(({ replica, from, to }) => this.db.column<number>(sql, replica, from, to))
+      .sort((a, b) => a - b);
   }
 
   /** Hops from replica to replica in the index, so its time does not grow with the log. */

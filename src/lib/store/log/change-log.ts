@@ -8,6 +8,7 @@ import { Projects } from '../state/projects';
 import { reindexWords } from '../state/texts';
 import { erase, FORMAT_VERSION, REPLY_LIFETIME_MS } from '../../shared/batch';
 import type { Batch, VersionVector } from '../../shared/batch';
+import type { Span } from '../../shared/spans';
 import type { Work } from '../../shared/repository';
 import { RULES_VERSION } from '../../text/redact';
 import { BatchTable } from './batch-table';
@@ -101,6 +102,11 @@ export class ChangeLog {
   join(store: string, numberFloor: number): void {
     if (this.#db.meta('store') !== store) this.#db.setMeta('store', store);
     this.#commit({}, () => this.numbers.raiseFloor(numberFloor));
+  }
+
+  /** Goes on under a new id, since the journal has lost this one's batches from `fromSeq` on. */
+  retire(fromSeq: number): void {
+    this.#commit({}, () => this.#takeNewId(fromSeq));
   }
 
   onCommit(listener: (commit: Commit) => void): void {
@@ -238,7 +244,18 @@ export class ChangeLog {
   }
 
   *batchesAfter(vector: VersionVector): Generator<Batch> {
-    for (const id of this.#table.idsAfter(vector)) yield this.#table.read(id);
+    for (const id of this.#table.idsAfter(vector)) yield this.#table.readSound(id);
+  }
+
+  /** What it holds of these, leaving out what cannot be read. */
+  *copiesOf(spans: Span[]): Generator<Batch> {
+    for (const id of this.#table.idsWithin(spans)) {
+      try {
+        yield this.#table.readSound(id);
+      } catch {
+        // The others are still worth having.
+      }
+    }
   }
 
   isPurged(uid: string): boolean {

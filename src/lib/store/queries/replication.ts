@@ -6,6 +6,7 @@ import { BatchTable } from '../log/batch-table';
 import type { Fork, Meeting } from '../rows';
 import { isCurrent } from '../state/tables';
 import type { Place } from '../../shared/batch';
+import { FOUND_PREFIX, STAND_IN_PREFIX } from '../../shared/lost';
 
 const RECEIVED = `head ->> '$.local.received'`;
 /** A transaction that was here before, as through an export, is no news. */
@@ -23,7 +24,7 @@ function madeHere(uid: string, condition: string): string {
 }
 
 export class Replication {
-  readonly batches: Pick<BatchTable, 'find' | 'read' | 'vector' | 'journalledVector'>;
+  readonly batches: Pick<BatchTable, 'find' | 'readSound' | 'vector' | 'journalledVector'>;
 
   constructor(private readonly db: Database) {
     this.batches = new BatchTable(db);
@@ -58,6 +59,15 @@ export class Replication {
       `SELECT json_group_array(json_set(head -> '$.local.fork', '$.theirs', replica) ORDER BY id)
        FROM batches WHERE replica ${IN_LIST} AND seq = 1 AND head -> '$.local.fork' NOT NULL`,
       JSON.stringify(replicas),
+    );
+  }
+
+  /** Where a repair on this machine left stand-ins, and the batches have not turned up. */
+  holes(): Place[] {
+    return this.db.all(
+      `SELECT replica, seq FROM batches WHERE request GLOB '${STAND_IN_PREFIX}*' AND ${RECEIVED} IS NULL
+       EXCEPT SELECT head ->> '$.restores.replica', head ->> '$.restores.seq' FROM batches
+       WHERE replica GLOB '${FOUND_PREFIX}*'`,
     );
   }
 

@@ -18,8 +18,9 @@ export async function readDatabase(
   bytes: Uint8Array,
   wal: Uint8Array | undefined,
 ): Promise<PlacedEntry[]> {
-  const db = job.store.openCopy(withWal(bytes, wal));
+  let db: ForeignDatabase | undefined;
   try {
+    db = job.store.openCopy(withWal(bytes, wal));
     return await entriesIn(job, db);
   } catch (error) {
     if (!/SQLITE_/.test(messageOf(error))) throw error;
@@ -28,7 +29,7 @@ export async function readDatabase(
       `cannot be read (${cause}). Copy it again, with its -wal file, while the Python server is stopped.`,
     );
   } finally {
-    db.close();
+    db?.close();
   }
 }
 

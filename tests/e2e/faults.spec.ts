@@ -1,0 +1,86 @@
+/** Faults in chosen orders, and a short random one. `npm run soak` plays many more. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { freePort } from '../../bench/home';
+import { verifyJournal } from '../../bridge/journal/segments';
+import { test } from '../faults/fixture';
+import { expect, expectEngine } from '../support/fixtures';
+
+test('the hub mends its journal from the profile by itself, and a purge waits for that', async ({
+  start,
+}) => {
+  const { machine, play } = await start(1);
+  await play.run('flip bytes in a segment', 'cut the active file');
+  const count = () => Promise.resolve(join(machine.dir, 'journal')).then(verifyJournal);
+  await expect.poll(() => count().catch(String)).toBe(10);
+
+  await play.run('halt', 'delete a segment', 'damage store.json', 'purge');
+  expect(machine.purged.size).toBe(1);
+  await play.run('look', 'delete the journal', 'write', 'delete the profile');
+  expect(await play.check()).toEqual([]);
+  expect(play.repairs).toBe(0);
+});
+
+test('a loss is reported until a closed tab brings it back', async ({ home, start }) => {
+  const { machine, play } = await start(2);
+  await play.run('open a tab', 'look', 'close the tab', 'delete the profile');
+  await play.run('cut the active file', 'flip bytes in a segment');
+  expect(await machine.write()).toMatchObject({ code: 'journal_damaged' });
+
+  const { stdout } = await home.run(['doctor', '--repair']);
+  expect(stdout).toMatch(/FAIL {2}Journal: \d+ transactions .* lost.*unreadable.*--accept-loss/);
+  expect((await machine.look()).length).toBeLessThan(10);
+  expect(await (await home.agent()).call('memory_list', {})).toMatchObject({
+    warning: expect.stringContaining('missing'),
+  });
+
+  await play.run('write');
+  expect(await play.check()).toEqual([]);
+  expect((await home.status()).problem).toBeUndefined();
+  expect(existsSync(join(home.dir, 'journal-unreadable.txt'))).toBe(false);
+
+  await play.run('clear the tab’s site data', 'write');
+  await expectEngine(home, 'tab');
+  await play.run('close the tab', 'delete the profile');
+  expect(await play.check()).toEqual([]);
+  expect(play.repairs).toBe(0);
+});
+
+test('neither another port nor a browser that will not start costs the only sound copy', async ({
+  home,
+  start,
+}) => {
+  const { play } = await start(3);
+  await play.run('halt', 'flip bytes in the active file');
+
+  const elsewhere = { MEMORA_PORT: String(await freePort()) };
+  const moved = await home.run(['doctor', '--repair'], elsewhere);
+  await home.run(['stop'], elsewhere);
+  expect(moved.stdout).toContain(`MEMORA_PORT=${home.port}`);
+
+  // Without a PATH, no default browser is opened in its place.
+  const noBrowser = { MEMORA_BROWSER: join(home.root, 'none'), PATH: '' };
+  const waiting = await home.run(['doctor', '--repair'], noBrowser);
+  expect(waiting.stdout).toMatch(/FAIL {2}Journal: The repair waits/);
+
+  await play.run('stop');
+  expect(await play.check()).toEqual([]);
+  expect(existsSync(join(home.dir, 'journal-damaged'))).toBe(false);
+});
+
+test('a suspended hub is replaced, and a full disk is read even without a profile', async ({
+  start,
+}) => {
+  const { machine, play } = await start(4);
+  const hub = machine.pidOf('hub');
+  await play.run('suspend the hub', 'write');
+  expect(machine.pidOf('hub')).not.toBe(hub);
+
+  await play.run('delete the profile', 'fill the disk');
+  expect((await machine.look()).length).toBe(machine.acknowledged.size);
+  expect(await play.check()).toEqual([]);
+});
+
+test('random faults lose nothing that had a sound copy', async ({ start }) => {
+  await (await start(5)).play.runRandom(8);
+});
