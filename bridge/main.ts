@@ -116,7 +116,7 @@ const COMMANDS: Record<string, Command> = {
   },
   sync: {
     usage:
-      '[deploy | setup --worker URL | setup --s3 URL | invite | join CODE | secret | repair | off]',
+      '[deploy | setup --worker URL | setup --s3 URL | invite | join CODE | secret | rotate | repair | off]',
     summary: 'Sync with your other devices now, or set that up',
     flags: ['qr'],
     options: ['worker', 's3', 'name'],

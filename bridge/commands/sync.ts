@@ -6,7 +6,7 @@ import { withHub, type HubClient } from '../client';
 import { readConfig, type Config } from '../config';
 import { readSetup } from '../sync/files';
 import { bucketTarget, workerTarget } from '../sync/targets';
-import { resultOf } from '../../src/lib/shared/calls';
+import { resultOf, type Outcome } from '../../src/lib/shared/calls';
 
 type Flags = Record<string, string | boolean | undefined>;
 
@@ -18,6 +18,7 @@ const ACTIONS: Record<string, string[]> = {
   invite: ['qr'],
   join: ['worker', 's3'],
   secret: [],
+  rotate: [],
   repair: [],
   off: [],
 };
@@ -44,6 +45,8 @@ export async function sync([action = '', argument]: string[], flags: Flags): Pro
       return invite(requireSetup(config), Boolean(flags.qr));
     case 'secret':
       return console.log(requireSetup(config).secret);
+    case 'rotate':
+      return rotate(config);
     case 'off':
       await withHub(config, (client) => client.command('sync', { type: 'off' }));
       return console.log(
@@ -81,6 +84,19 @@ function setUp(config: Config, target: Target): Promise<void> {
   });
 }
 
+function rotate(config: Config): Promise<void> {
+  requireSetup(config);
+  return withHub(config, async (client) => {
+    resultOf(await callSync(client, { change: { type: 'rotate' } }));
+    console.log(
+      `The cloud’s copy now opens only with a new secret.\n\n  Recovery secret: ${requireSetup(config).secret}\n\n` +
+        'Your other devices stop syncing until they join again: `memora sync invite` here, and `memora sync join CODE` there.\n' +
+        'Whoever had the old secret may have the storage’s credentials too, so replace those as well.',
+    );
+    await round(client, false);
+  });
+}
+
 /** `-` reads the code from stdin, which keeps it out of the shell's history. */
 async function join(config: Config, argument: string | undefined, flags: Flags): Promise<void> {
   if (argument === undefined)
@@ -103,14 +119,12 @@ async function invite(setup: Setup, qr: boolean): Promise<void> {
   console.log(`${renderANSI(link, { border: 2 })}\n${link}`);
 }
 
+function callSync(client: HubClient, args: object): Promise<Outcome> {
+  return client.call({ tool: 'app_sync', args, project: '*', caller: 'person', agent: 'cli' });
+}
+
 async function round(client: HubClient, repair: boolean): Promise<void> {
-  const outcome = await client.call({
-    tool: 'app_sync',
-    args: { repair },
-    project: '*',
-    caller: 'person',
-    agent: 'cli',
-  });
+  const outcome = await callSync(client, { repair });
   if ('failure' in outcome && outcome.failure.error === 'cancelled')
     throw new MemoraError('cancelled', 'Sync was set up anew during the round. Run it again.');
   resultOf<{ moved: Moved }>(outcome);

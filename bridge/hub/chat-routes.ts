@@ -25,18 +25,6 @@ import type { Gate } from './gate';
 
 const MAX_BODY_BYTES = 4_000_000;
 const REPORT_MS = 200;
-/** Weights, the hosts that they are redirected to, and the compiled model. */
-const WEBLLM_HOSTS =
-  'https://huggingface.co https://*.huggingface.co https://*.hf.co https://raw.githubusercontent.com';
-
-/** A worker has the policy of its own script. WebLLM's starts only after consent to its download. */
-export function widenForWebLlm(path: string, response: ServerResponse): void {
-  if (!/^\/_app\/immutable\/workers\/webllm\.worker-[\w-]+\.js$/.test(path)) return;
-  response.setHeader(
-    'content-security-policy',
-    `default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src data: ${WEBLLM_HOSTS}`,
-  );
-}
 
 type Handler = (path: string, request: IncomingMessage, response: ServerResponse) => boolean;
 

@@ -16,9 +16,18 @@ import { MAX_MESSAGE_BYTES, MODELS_PATH, SOCKET_PATH } from '../../src/lib/proto
 import type { Config } from '../config';
 import { codeOf } from '../files';
 import { APP_DIR } from '../installation';
-import { chatRoutes, widenForWebLlm } from './chat-routes';
+import { chatRoutes } from './chat-routes';
 import { hasFile, modelFilePath } from './downloads';
 import type { Gate } from './gate';
+
+/** The only workers that may reach other hosts. A worker has the policy of its own script. */
+const WORKER_HOSTS: Record<string, string> = {
+  // Weights, the hosts that they are redirected to, and the compiled model. It starts only after consent.
+  webllm:
+    'data: https://huggingface.co https://*.huggingface.co https://*.hf.co https://raw.githubusercontent.com',
+  // It is cached before any sync endpoint is known, and is only ever given ciphertext.
+  courier: 'https: http://localhost:* http://127.0.0.1:*',
+};
 
 /** Listens on both loopback addresses, since `localhost` may mean either. Throws if one is taken. */
 export async function listen(
@@ -99,7 +108,7 @@ function requestListener(config: Config, gate: Gate): RequestListener {
         .end();
     }
     response.setHeaders(headers);
-    widenForWebLlm(path, response);
+    widenForWorker(path, response);
     if (path.startsWith(MODELS_PATH)) {
       if (!gate.admitsRequest(request.headers.authorization))
         return say(response, 401, 'This route needs the token.');
@@ -163,6 +172,15 @@ function securityHeaders(page: string, { port }: Config): Map<string, string> {
     ['x-content-type-options', 'nosniff'],
     ['referrer-policy', 'no-referrer'],
   ]);
+}
+
+function widenForWorker(path: string, response: ServerResponse): void {
+  const name = /^\/_app\/immutable\/workers\/(\w+)\.worker-[\w-]+\.js$/.exec(path)?.[1] ?? '';
+  if (!Object.hasOwn(WORKER_HOSTS, name)) return;
+  response.setHeader(
+    'content-security-policy',
+    `default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src ${WORKER_HOSTS[name]}`,
+  );
 }
 
 function say(response: ServerResponse, status: number, text: string): void {

@@ -4,7 +4,7 @@ import { Mutex } from '../../src/lib/shared/mutex';
 import type { Moved, SyncChange, SyncStatus } from '../../src/lib/shared/sync';
 import type { Question, ToEngine } from '../../src/lib/protocol/messages';
 import { answerFor } from '../../src/lib/protocol/sync/relay';
-import { invitationTo, nameOf, syncIsOff, type Setup } from '../../src/lib/protocol/sync/setup';
+import { invitationTo, nameOf, offFile, syncIsOff, type Setup } from '../../src/lib/protocol/sync/setup';
 import type { Shelf } from '../../src/lib/protocol/sync/shelf';
 import type { Dispatcher } from '../hub/dispatcher';
 import { log } from '../hub/log';
@@ -12,7 +12,9 @@ import { readSetup, readSyncStatus, writeSetup, writeSyncStatus } from './files'
 import { fetchAsConfigured } from './network';
 import { type Outcome, resultOf } from '../../src/lib/shared/calls';
 
-type Hub = Pick<Dispatcher, 'submit'> & { dispatcher: Dispatcher };
+type Hub = Pick<Dispatcher, 'submit'> & { dispatcher: Dispatcher; ledger(): { store: string } };
+
+const NOTICE_MS = 5_000;
 
 /** The hub's part in sync: it keeps the set-up and the status, and carries ciphertext to one endpoint. */
 export class SyncDesk {
@@ -38,13 +40,14 @@ export class SyncDesk {
     const [setup, status] = [this.#setup, this.#status];
     return {
       type: 'sync',
-      setup: setup && status && { vault: nameOf(setup), secret: setup.secret, status },
+      setup: setup && status && { vault: nameOf(setup), secret: setup.secret, target: setup.target, status },
     };
   }
 
   change(change: SyncChange): Promise<SyncStatus | null> {
     return this.#changes.run(async () => {
       const { enrol } = await import('../../src/lib/protocol/sync/enrol');
+      const before = this.#setup;
       let kept: Setup | null | undefined;
       try {
         await enrol(change, this.#setup, { fetch: fetchAsConfigured }, (setup) => {
@@ -54,6 +57,8 @@ export class SyncDesk {
       } finally {
         if (kept !== undefined) this.#use(kept);
       }
+      if (before && before.target.url !== kept?.target.url) await this.#tellTabs(before, true);
+      if (kept) await this.#tellTabs(kept, false);
       return this.#status;
     });
   }
@@ -99,6 +104,19 @@ export class SyncDesk {
       });
     this.#shelves.set(signal, shelf);
     return answerFor(shelf, question.method, question.args);
+  }
+
+  /** A browser that is closed now may next be opened while the hub is down, and then asks the endpoint. */
+  async #tellTabs({ target }: Setup, isOff: boolean): Promise<void> {
+    try {
+      const { openShelf } = await import('../../src/lib/protocol/sync/enrol');
+      const signal = AbortSignal.timeout(NOTICE_MS);
+      const shelf = openShelf(target, { fetch: fetchAsConfigured, signal });
+      const name = offFile(this.hub.ledger().store);
+      await (isOff ? shelf.putFile(name, new Uint8Array()) : shelf.deleteFile(name));
+    } catch (error) {
+      log('closed browsers will hear of the change to sync only from the hub', error);
+    }
   }
 
   async #round(repair: boolean): Promise<Moved> {

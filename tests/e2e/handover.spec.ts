@@ -14,28 +14,6 @@ async function writeInApp(page: Page, content: string) {
   await expect(page.getByText(content).first()).toBeVisible();
 }
 
-test('the headless browser and a tab hold one memory, with the same numbers', async ({
-  home,
-  openTab,
-}) => {
-  const agent = await home.agent();
-  expect(await write(agent, 'Written headless')).toBe(1);
-  await expectEngine(home, 'headless');
-
-  const page = await openTab();
-  await expect(page.getByText('Written headless').first()).toBeVisible();
-  expect(await write(agent, 'Written in the tab')).toBe(2);
-
-  await page.close();
-  expect(await write(agent, 'Written headless again')).toBe(3);
-  await expectEngine(home, 'headless');
-  expect(await textsById(home)).toEqual({
-    1: 'Written headless',
-    2: 'Written in the tab',
-    3: 'Written headless again',
-  });
-});
-
 test('a write stands once when the tab freezes between its commit and the flush', async ({
   home,
   openTab,

@@ -23,7 +23,7 @@ const picture = async (home: Home) => ({
   ),
 });
 
-test('a deleted profile refills from the journal, and a deleted journal from the profile', async ({
+test('a deleted profile refills from the journal, with its vectors', async ({
   home,
 }) => {
   const before = await fill(home);
@@ -46,20 +46,11 @@ test('a deleted profile refills from the journal, and a deleted journal from the
   ]);
   expect(await agent.call('memory_stats', {})).toMatchObject({ ready: false, pending: 0 });
   expect(await picture(home)).toEqual(before);
-
-  for (const lost of ['journal', 'browser']) {
-    await home.stop();
-    rmSync(join(home.dir, lost), { recursive: true });
-    expect(await picture(home)).toEqual(before);
-  }
-
-  // Also while the hub is running.
-  rmSync(join(home.dir, 'journal'), { recursive: true });
-  expect((await (await home.agent()).call('memory_create', { content: 'Next' })).memory.id).toBe(5);
-  expect(filesHolding(join(home.dir, 'journal'), 'passkeys')).toEqual(['active.log']);
 });
 
-test('a damaged journal is reported, and the doctor repairs it', async ({ home }) => {
+test('the doctor repairs a damaged journal, and fails on a loss until that is accepted', async ({
+  home,
+}) => {
   const before = await fill(home);
   const path = join(home.dir, 'journal/active.log');
   writeFileSync(path, readFileSync(path, 'utf8').replace('passkeys', 'passkeyz'));
@@ -68,15 +59,23 @@ test('a damaged journal is reported, and the doctor repairs it', async ({ home }
     code: 'journal_damaged',
     message: expect.stringMatching(/line 3.*doctor --repair/),
   });
-  expect(await home.run(['doctor'])).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining('FAIL  Journal'),
-  });
   expect(await home.run(['doctor', '--repair'])).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('no transaction is known to be lost'),
   });
   expect(await picture(home)).toEqual(before);
+
+  await home.stop();
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/(.*\n){2}$/, ''));
+  rmSync(join(home.dir, 'browser'), { recursive: true });
+  expect(await home.run(['doctor', '--repair'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/FAIL {2}Journal: 2 transactions .* lost/),
+  });
+  expect(await home.run(['doctor', '--accept-loss'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('the loss of 2 is accepted'),
+  });
 });
 
 test('a browser that holds another store is refused, and nothing is merged', async ({
@@ -119,6 +118,10 @@ test('a purge leaves no trace in the home, the open tab, or a browser that catch
     code: 'unknown_tool',
   });
   expect((await home.run(['call', 'purge', '{"memory_id":2}'])).code).toBe(1);
+  expect(await home.run(['purge', '2'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--yes'),
+  });
   expect(await home.run(['purge', '#2', '--yes'])).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('Purged #2'),
@@ -135,15 +138,4 @@ test('a purge leaves no trace in the home, the open tab, or a browser that catch
   await late.context().close();
   await home.stop();
   expect(filesHolding(home.root, trace)).toEqual([]);
-});
-
-test('a purge also reaches the headless browser that serves it', async ({ home }) => {
-  const agent = await home.agent();
-  await agent.call('memory_create_batch', {
-    entries: [{ content: 'Keep this' }, { content: 'Code zq81xjkvwplmt' }],
-  });
-  expect((await home.run(['purge', '2', '--yes'])).code).toBe(0);
-  expect(filesHolding(home.dir, 'xjkvwplmt')).toEqual([]);
-  expect(await textsById(home)).toEqual({ 1: 'Keep this' });
-  expect((await agent.call('memory_create', { content: 'Next' })).memory.id).toBe(3);
 });

@@ -133,7 +133,7 @@ test('a tab and a phone that the Worker serves edit offline and converge', async
     await button(laptop, 'Connect').click();
     await expect(laptop.getByRole('img', { name: 'QR code' })).toBeVisible();
     await expectAccessible(laptop);
-    const [link, secret] = await laptop.getByRole('dialog').locator('pre').allInnerTexts();
+    const [link, firstSecret] = await laptop.getByRole('dialog').locator('pre').allInnerTexts();
     await button(laptop, 'Done').click();
 
     const phone = await (await launch('phone')).newPage();
@@ -160,6 +160,24 @@ test('a tab and a phone that the Worker serves edit offline and converge', async
       .poll(() => listed(home))
       .toEqual(['Mira drinks green tea', 'Sessions live in Valkey']);
 
+    // The tab goes on without its hub, and the numbers that it gives meanwhile yield to the hub's.
+    await home.stop();
+    await openView(laptop, 'Memories');
+    await write(laptop, 'Written without the hub');
+    await expect(rows(phone).first()).toContainText('without the hub');
+    await write(phone, 'Read without the hub');
+    await expect(rows(laptop).first()).toContainText('Read without the hub');
+    expect((await home.status()).hub).toBeNull();
+    await home.link();
+    await expect.poll(() => listed(home)).toHaveLength(4);
+
+    await openView(laptop, 'Settings');
+    await button(laptop, 'Replace').click();
+    await laptop.getByRole('dialog').getByRole('button', { name: 'Replace' }).click();
+    await expect(laptop.getByRole('img', { name: 'QR code' })).toBeVisible();
+    const [, secret] = await laptop.getByRole('dialog').locator('pre').allInnerTexts();
+    expect(secret).not.toBe(firstSecret);
+
     // With every device lost, the address and the typed secret are enough.
     await openView(phone, 'Settings');
     await button(phone, 'Turn off').click();
@@ -170,7 +188,7 @@ test('a tab and a phone that the Worker serves edit offline and converge', async
     await button(phone, 'Connect').click();
     await expect(phone.getByRole('dialog')).toBeHidden();
     await phone.goto(gateway.url);
-    await expect(rows(phone)).toHaveCount(3);
+    await expect(rows(phone)).toHaveCount(5);
 
     const { rows: stored, files } = await dumpOf(cloud);
     expectNoPlaintext([...stored, ...Object.values(files)], secret);

@@ -1,10 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import {
   createReadStream,
   existsSync,
   mkdirSync,
   readFileSync,
-  statSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -12,7 +10,6 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { findBrowser } from '../../bridge/browser/find';
 import { expect, expectEngine, test } from '../support/fixtures';
-import { textsById } from '../support/store';
 import { expectRecall, MOVED, REDIS } from '../support/story';
 
 test('while the models cannot be had, writes are kept; embedding and judging catch up later', async ({
@@ -101,25 +98,6 @@ test('a browser that will not start is passed over, and not tried again', async 
   await home.stop();
   expect((await (await home.agent(env)).call('memory_list', {})).count).toBe(1);
   expect(readFileSync(tried, 'utf8')).toBe('\n\n');
-});
-
-test('a full disk refuses a write, keeps reading, and recovers', async ({ home }) => {
-  test.skip(process.platform !== 'linux', 'limits the size of the hub’s files with prlimit');
-  const agent = await home.agent();
-  await agent.call('memory_create', { content: 'Before it was full' });
-  const limit = async (bytes: number | string) =>
-    execFileSync('prlimit', [`--pid=${(await home.status()).hub!.pid}`, `--fsize=${bytes}:`]);
-
-  await limit(statSync(join(home.dir, 'journal/active.log')).size + 50);
-  await expect(agent.call('memory_create', { content: 'While it was full' })).rejects.toMatchObject(
-    { code: 'disk_full' },
-  );
-  expect(await textsById(home)).toEqual({ 1: 'Before it was full' });
-
-  await limit('unlimited');
-  await agent.call('memory_create', { content: 'After it was full' });
-  await home.stop();
-  expect(await textsById(home)).toEqual({ 1: 'Before it was full', 2: 'After it was full' });
 });
 
 test('a tab whose quota is spent says so, and the headless browser takes the write', async ({

@@ -33,7 +33,7 @@ export class Play {
   }
 
   /** Faults in bursts of up to six steps, with nothing mended in between. */
-  async runRandom(faults: number) {
+  async runRandom(faults: number, until = Infinity) {
     const { random } = this.machine;
     const steps = Object.entries(STEPS) as [Step, [number, unknown]][];
     const total = steps.reduce((sum, [, [weight]]) => sum + weight, 0);
@@ -41,7 +41,7 @@ export class Play {
       let left = random() * total;
       return steps.find(([, [weight]]) => (left -= weight) < 0)![0];
     };
-    while (this.faults < faults) {
+    while (this.faults < faults && Date.now() < until) {
       await this.run(...Array.from({ length: 2 + Math.floor(random() * 5) }, draw));
       await this.check();
       if (random() < 0.7) await this.acceptLoss();

@@ -1,3 +1,4 @@
+import type { HasJournal } from '../../src/lib/features/sync/outward-log';
 import { Syncer } from '../../src/lib/features/sync/syncer';
 import type { Cipher } from '../../src/lib/protocol/sync/cipher';
 import type { Pack, Shelf } from '../../src/lib/protocol/sync/shelf';
@@ -51,7 +52,7 @@ export class MemoryShelf implements Shelf {
 export function createDevice(
   shelf: Shelf,
   cipher: Cipher,
-  { hasJournal = false, ...options } = {},
+  { hasJournal = false as HasJournal, ...options } = {},
 ) {
   const replica = createReplica(options);
   const start = () =>

@@ -14,6 +14,7 @@ import { DOCUMENT_ROOT } from '../model/documents';
 import { EDGE_TYPES } from '../model/edges';
 import { APP_KINDS } from '../model/kinds';
 import { MemoraError } from '../shared/errors';
+import { changeSync } from '../features/sync/change';
 import { SYNC_CHANGE, type Invitation, type Moved } from '../shared/sync';
 import {
   allOf,
@@ -192,7 +193,7 @@ const appSync = operation({
     if (!sync) throw new MemoraError('sync_off', 'This engine has no network to sync over.');
     if (args.invite) return { invitation: await sync.invitation() };
     if (!args.change) return { moved: await sync.now(args.repair) };
-    await sync.change(args.change);
+    await changeSync(sync, args.change);
     return {};
   },
 });

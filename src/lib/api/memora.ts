@@ -1,4 +1,5 @@
 import { judgeOneLate } from '../features/absorb/late';
+import { discardUnfinished } from '../features/documents/unfinished';
 import { enter, type Entered } from '../features/projects/enter';
 import { viewpointOf, type Viewpoint } from '../features/repository/branches';
 import { meetCheckout } from '../features/repository/results';
@@ -98,6 +99,12 @@ export class Memora {
     const { log } = this.store;
     if (origin?.lease !== undefined && log.numbers.openClaims().length > 0)
       log.write(origin, () => undefined);
+  }
+
+  /** Erases what cancelled calls have left, if this replica is on duty and has no call. */
+  clearUp(): void {
+    const origin = this.#running === 0 && this.#dutyOrigin('memory_store_document');
+    if (origin) discardUnfinished(this.store, origin);
   }
 
   /** Embeds, and on duty judges, what waits for that. Resolves when no more can be done for now. */

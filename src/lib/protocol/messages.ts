@@ -14,7 +14,7 @@
 import type { Failure } from '../shared/errors';
 import type { Span } from '../shared/spans';
 import type { Batch, Place, VectorRecord, VersionVector } from '../shared/batch';
-import type { SyncChange, SyncStatus } from '../shared/sync';
+import type { SyncChange, SyncStatus, Target } from '../shared/sync';
 import type { Outcome, Request } from '../shared/calls';
 import type { KeptCheck } from '../shared/check';
 import type { Inquiry } from '../shared/repository';
@@ -65,9 +65,18 @@ export interface HubStatus {
   suggestions?: number;
 }
 
+export interface SyncSetup {
+  /** Names the endpoint, credentials and secret together. */
+  vault: string;
+  secret: string;
+  /** For a tab to use while the hub is down. */
+  target: Target;
+  status: SyncStatus;
+}
+
 export type Receipt = Pick<Batch, 'replica' | 'seq' | 'voided'>;
 
-/** What an engine asks of the hub about sync. The hub alone talks to the endpoint. */
+/** What an engine asks of the hub about sync. While it runs, the hub alone talks to the endpoint. */
 export type Question =
   | { about: 'shelf'; vault: string; method: string; args: string }
   | { about: 'change'; change: SyncChange }
@@ -130,8 +139,8 @@ export type ToEngine =
   | { type: 'call'; epoch: string; request: Request }
   | { type: 'cancel'; id: string }
   | { type: 'status'; status: HubStatus }
-  /** `vault` names the endpoint, credentials and secret together. Null while sync is off. */
-  | { type: 'sync'; setup: { vault: string; secret: string; status: SyncStatus } | null }
+  /** Null while sync is off. */
+  | { type: 'sync'; setup: SyncSetup | null }
   | { type: 'answer'; id: number; outcome: Outcome }
   | { type: 'ping' };
 

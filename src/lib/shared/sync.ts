@@ -22,6 +22,8 @@ export const SYNC_CHANGE = z.discriminatedUnion('type', [
   z.object({ type: z.literal('join'), code: z.string() }),
   /** Joins with a typed recovery secret. A Worker's token may be left empty. */
   z.object({ type: z.literal('recover'), target: TARGET, secret: z.string() }),
+  /** Encrypts the vault with a new recovery secret. */
+  z.object({ type: z.literal('rotate') }),
   z.object({ type: z.literal('off') }),
 ]);
 export type SyncChange = z.infer<typeof SYNC_CHANGE>;

@@ -115,10 +115,12 @@ export type Meeting = [theirs: string, ours: string];
 /** What is local to this replica, and kept by name. */
 export interface LocalValues {
   /** How far it has got with a vault. */
-  sync: { vault: string; agreed: VersionVector; swept: string[] };
+  sync: { vault: string; agreed: VersionVector; swept: string[]; sweptAt?: number };
   /** The last batch that was looked through for conflicts, and for facts in other words. */
   'sync-compared': number;
   'sync-judged': number;
+  /** The roots of the long documents that this replica has begun to store. */
+  unfinished: string[];
 }
 
 export interface Audit {

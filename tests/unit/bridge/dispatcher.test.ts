@@ -8,7 +8,7 @@ function rebuilding(kind: EnginePeer['kind'] = 'headless') {
   const ports = { newEpoch: () => 'e', needEngine: vi.fn(), headlessHung() {}, changed() {} };
   const dispatcher = new Dispatcher(ports);
   const rebuild = { percent: 40, startedAt: performance.now() };
-  const engine: EnginePeer = { kind, send: vi.fn(), ready: false, silence: 0, rebuild };
+  const engine: EnginePeer = { kind, send: vi.fn(), ready: false, silence: 0, owed: 0, rebuild };
   dispatcher.engines.add(engine);
   const call = (id: string) => {
     const reply = vi.fn();

@@ -14,7 +14,8 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Ledger } from '../../../bridge/hub/ledger';
 import { Journal } from '../../../bridge/journal/journal';
 import { encode } from '../../../bridge/journal/records';
-import { setAside, unreadableFile } from '../../../bridge/journal/salvage';
+import { unreadableFile } from '../../../bridge/journal/remains';
+import { setAside } from '../../../bridge/journal/salvage';
 import { journalDir, verifyJournal } from '../../../bridge/journal/segments';
 
 let home: string, dir: string, active: string;
@@ -82,7 +83,7 @@ test('a missing record or segment is reported', () => {
   writeFileSync(segment, readFileSync(segment, 'utf8').replace(/^.*\n/, ''));
   expect(() => [...new Journal(dir).after({})]).toThrow('000002.log holds');
   rmSync(segment);
-  expect(() => new Journal(dir)).toThrow('000002.log is missing');
+  expect(() => new Journal(dir).verify()).toThrow('000002.log is missing');
 });
 
 test('history is sealed away from start-up, and none of it is dropped', () => {
@@ -159,7 +160,9 @@ test('a repair keeps the sound records that no browser has, and counts the lost'
   setAside(home);
   const ledger = new Ledger(home, () => {});
   ledger.admit([batch(1)], undefined);
-  expect(ledger.finishRefill().repair).toEqual({ lost: 1, unreadable: 1 });
+  ledger.finishRefill();
+  expect(ledger.missing).toBe(1);
+  expect(readFileSync(unreadableFile(home), 'utf8')).toContain('rot');
   expect([...ledger.after({})].map(({ changes }) => changes[0]?.payload)).toEqual([
     'text 1;',
     'text 2;',
@@ -175,7 +178,9 @@ const rot = (path: string, text: string) =>
 /** Twenty batches, most of them sealed, in a home whose ledger has seen them all. */
 function settledHome() {
   filled(20, 1_000).close();
-  new Ledger(home, () => {}).close();
+  const ledger = new Ledger(home, () => {});
+  ledger.finishRefill();
+  ledger.close();
 }
 
 test('a purge deletes the profile only once the journal is whole, even across a repair', () => {
@@ -197,7 +202,8 @@ test('a purge deletes the profile only once the journal is whole, even across a 
   restarted.tidy();
   expect(wipe).not.toHaveBeenCalled();
 
-  expect(restarted.finishRefill().repair).toEqual({ lost: 0, unreadable: 0 });
+  restarted.finishRefill();
+  expect(restarted.missing).toBe(0);
   restarted.admit([batch(24)], undefined);
   restarted.close();
   expect(wipe).toHaveBeenCalledOnce();
@@ -205,20 +211,121 @@ test('a purge deletes the profile only once the journal is whole, even across a 
   expect(existsSync(unreadableFile(home))).toBe(false);
 });
 
-test('a journal that lost its last lines is not whole until the profile has been heard', () => {
-  settledHome();
-  const grown = new Ledger(home, () => {});
-  grown.admit([batch(21)], undefined);
-  expect(grown.isWhole()).toBe(true);
+const open = (wipe = vi.fn()) => new Ledger(home, wipe);
+const batches = (from: number, to: number) =>
+  Array.from({ length: to - from + 1 }, (_, n) => batch(from + n));
+const cutLastLine = () =>
   writeFileSync(active, readFileSync(active, 'utf8').replace(/[^\n]*\n$/, ''));
-  expect(grown.isWhole()).toBe(false);
-  grown.close();
 
-  const cut = new Ledger(home, () => {});
-  expect([cut.refillDue, cut.isWhole()]).toEqual([true, false]);
+test('a running hub mends its active file from memory, unless that was replaced by a newer one', () => {
+  settledHome();
+  const ledger = open();
+  ledger.admit([batch(21)], undefined);
+  cutLastLine();
+  ledger.admit([batch(22)], undefined);
+  rot(active, 'text 22;');
+  ledger.patrol();
+  expect(verifyJournal(dir)).toBe(22);
+
+  appendFileSync(active, encode(batch(23)));
+  expect([ledger.isWhole(), ledger.isGone]).toEqual([false, true]);
+  ledger.close();
+  expect(verifyJournal(dir)).toBe(23);
+});
+
+test('lost last lines are missing, even right after a kill, until a copy comes or the loss is accepted', () => {
+  settledHome();
+  // Never closed, so store.json knows nothing of these.
+  open().admit(batches(21, 23), undefined);
+  for (let n = 0; n < 3; n++) cutLastLine();
+
+  const cut = open();
+  expect(cut).toMatchObject({ refillDue: true, missing: 3, retired: ['a'] });
+  expect(cut.isWhole()).toBe(false);
+  // It was acknowledged, though its engine never heard so.
+  cut.recover([batch(21, { local: { lease: cut.newEpoch() } })]);
   cut.finishRefill();
-  expect(cut.isWhole()).toBe(true);
   cut.close();
+  expect(allBytes()).toContain('text 21;');
+
+  const later = open();
+  expect(later.wanted).toEqual([{ replica: 'a', from: 22, to: 23 }]);
+  later.finishRefill();
+  later.acceptLoss();
+  later.close();
+  expect(open()).toMatchObject({ refillDue: false, missing: 0 });
+  cutLastLine();
+  expect(open().missing).toBe(1);
+});
+
+test.each([
+  ['flipped bytes', (path) => ['text 2;', 'text 3;'].forEach((text) => rot(path, text))],
+  ['a lost newline', (path) => writeFileSync(path, readFileSync(path, 'utf8').replace('\n', ' '))],
+  ['a cut', (path) => writeFileSync(path, readFileSync(path).subarray(0, 200))],
+  ['another segment in its place', (path) => writeFileSync(path, readFileSync(join(dir, '000002.log')))],
+  ['no file', (path) => rmSync(path)],
+])('a segment with %s is found, and mended from two browsers before a purge ends', (_, damage) => {
+  settledHome();
+  const wipe = vi.fn();
+  const ledger = open(wipe);
+  damage(join(dir, '000001.log'));
+  ledger.patrol();
+  const [{ from, to }] = ledger.wanted;
+  expect(ledger.problem).toMatchObject({ error: 'journal_damaged' });
+  expect(seqs(ledger.after({ a: to }))).toEqual(seqs(batches(to + 1, 20)));
+  ledger.admit([batch(21, { purges: ['u2'] })], undefined);
+
+  ledger.recover([batch(to)]);
+  expect(wipe).not.toHaveBeenCalled();
+  ledger.recover(batches(from, 20));
+  expect(ledger).toMatchObject({ problem: undefined, missing: 0, mended: to - from + 1 });
+  expect(wipe).toHaveBeenCalledOnce();
+  expect(seqs(ledger.after({}))).toEqual(seqs(batches(1, 21)));
+  expect(verifyJournal(dir)).toBe(21);
+  expect(allBytes()).not.toMatch(/text 2;/i);
+});
+
+test('what a repair lost stays missing with its remains, through a purge, until a browser has it', () => {
+  settledHome();
+  rot(join(dir, '000001.log'), 'text 3;');
+  setAside(home);
+  const repaired = open();
+  repaired.finishRefill();
+  repaired.admit([batch(21, { purges: ['u9'] })], undefined);
+  repaired.close();
+  for (const file of ['store.json', 'store.live']) rmSync(join(home, file));
+
+  const ledger = open();
+  ledger.finishRefill();
+  expect([ledger.missing, existsSync(unreadableFile(home))]).toEqual([1, true]);
+  expect(ledger.recover([...ledger.after({})])).toEqual([]);
+  expect(ledger.recover(batches(1, 5))).toMatchObject([{ request: 'r3', restores: { seq: 3 } }]);
+  expect([ledger.missing, existsSync(unreadableFile(home))]).toEqual([0, false]);
+  expect(ledger.restore([{ replica: 'a', seq: 4 }])).toMatchObject([{ request: 'r4' }]);
+});
+
+test('any damage to store.json is mended, and makes up no loss', () => {
+  const first = open();
+  first.admit([batch(1, { local: { numbers: [['u1', 7]] } })], undefined);
+  first.finishRefill();
+  first.close();
+  const path = join(home, 'store.json');
+  const sound = readFileSync(path, 'utf8');
+  const flips = Array.from({ length: sound.length >> 2 }, (_, n) => {
+    const bytes = Buffer.from(sound);
+    bytes[4 * n] ^= 0x02;
+    return bytes;
+  });
+  const { store } = first;
+  for (const text of [...flips, '', 'null', '[]', '{"store":5,"numberFloor":"x"}']) {
+    writeFileSync(path, text);
+    rmSync(join(home, 'store.live'));
+    const ledger = open();
+    expect(ledger, String(text)).toMatchObject({ store, numberFloor: 7, missing: 0 });
+    ledger.finishRefill();
+    ledger.close();
+    expect(JSON.parse(readFileSync(path, 'utf8'))).toMatchObject({ store, numberFloor: 7 });
+  }
 });
 
 test('an unlisted segment is deleted only if the journal has its records', () => {
@@ -235,7 +342,7 @@ test('an unlisted segment is deleted only if the journal has its records', () =>
   for (const open of [() => new Journal(dir), () => verifyJournal(dir)])
     expect(open).toThrow('does not list');
   setAside(home);
-  expect(seqs(new Ledger(home, () => {}).finishRefill().batches)).toEqual([1, 2, 3, 4]);
+  expect(seqs(new Ledger(home, () => {}).finishRefill())).toEqual([1, 2, 3, 4]);
 });
 
 test('a repair takes each record from whichever set-aside journal has it sound', async () => {
@@ -245,14 +352,17 @@ test('a repair takes each record from whichever set-aside journal has it sound',
     setAside(home);
     await new Promise((resolve) => setTimeout(resolve, 5));
   }
-  expect(new Ledger(home, () => {}).finishRefill().repair).toEqual({ lost: 0, unreadable: 2 });
+  const ledger = open();
+  ledger.finishRefill();
+  expect(ledger.missing).toBe(0);
   expect(allBytes().match(/text \d;/g)).toHaveLength(5);
 });
 
-test('a repair counts a lost last record', () => {
+test('a repair counts a lost last record, even if nothing else remembers it', () => {
   filled(5).close();
-  new Ledger(home, () => {}).close();
   rot(active, 'text 5;');
   setAside(home);
-  expect(new Ledger(home, () => {}).finishRefill().repair).toEqual({ lost: 1, unreadable: 1 });
+  const ledger = open();
+  ledger.finishRefill();
+  expect(ledger.missing).toBe(1);
 });

@@ -152,6 +152,31 @@ describe('storing', () => {
     expect(db.value('SELECT count(*) FROM texts')).toBe(0);
   });
 
+  test('what a cancelled store has left is erased, and nothing else', async () => {
+    const { memora, store, put, read, db } = setUp();
+    const kept = await put(long('walrus'));
+    const signal = { aborted: false };
+    const args = { content: long('otter'), document_key: 'design/auth' };
+    const onProgress = (done) => {
+      signal.aborted = done > 50;
+      memora.clearUp();
+    };
+    const request = { id: 'once', tool: 'memory_store_document', args, project: 'demo' };
+    await memora.call({ ...request, caller: 'agent' }, { signal, onProgress });
+    const log = () => JSON.stringify([...store.log.batchesAfter({})]);
+
+    // On another device the root may be on its way.
+    const other = setUp();
+    other.store.log.receive(JSON.parse(log()));
+    other.memora.clearUp();
+    expect(other.db.value('SELECT count(*) FROM memories')).toBe(151 + 80);
+
+    memora.clearUp();
+    expect(log()).not.toContain('otter');
+    expect(db.value('SELECT count(*) FROM memories')).toBe(151);
+    expect((await read({}, SCRIPT)).fragments).toHaveLength(kept.fragment_count);
+  });
+
   test('an agent pages through the whole text and every fragment', async () => {
     const { put, read } = setUp();
     const content = long('otter');

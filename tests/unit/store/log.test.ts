@@ -246,3 +246,14 @@ describe('purge', () => {
     expect(bytesOf(r)).not.toContain('qxjkvw');
   });
 });
+
+test('a database error says what to do, in place of SQLite’s words', async () => {
+  const r = createReplica();
+  await r.add('Kept');
+  r.db.exec(`UPDATE changes SET payload = '{"cut'`);
+  expect(() => [...r.store.log.batchesAfter({})]).toThrow('database is damaged');
+  r.db.exec('DROP TABLE memories');
+  const failure = await r.listed().catch((error) => error);
+  expect(failure).toMatchObject({ code: 'database_error' });
+  expect(failure.message).toMatch(/^(?!.*SQLITE).*doctor --repair/);
+});

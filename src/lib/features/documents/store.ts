@@ -19,6 +19,7 @@ import { Redactor } from '../../text/redact';
 import { cutDocument, type Fragment } from './fragments';
 import { DOCUMENT_FRAGMENT, DOCUMENT_ROOT } from '../../model/documents';
 import type { NodeKind } from './parts';
+import { noteUnfinished } from './unfinished';
 
 export interface DocumentOptions {
   key: string;
@@ -154,6 +155,7 @@ async function writeEarly(
   if (!identity) {
     throw new MemoraError('interrupted', 'Storing the document was interrupted. Store it again.');
   }
+  noteUnfinished(call.store, identity.root);
   const total = writer.fragments.length;
   for (let from = 0, step = 1; from < total; from += FRAGMENTS_PER_STEP, step += 1) {
     if (!call.written(step)) call.write((tx) => writer.writeFragments(tx, identity, from), step);

@@ -1,19 +1,26 @@
 import type { Batch, VersionVector, Place } from '../../shared/batch';
+import { MemoraError } from '../../shared/errors';
 import { asFound, isStandIn } from '../../shared/lost';
 import { spansOf, type Span } from '../../shared/spans';
 import type { Fork } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { FORK_PREFIX, readForks, toCloud, toLocal, vectorToCloud } from './forks';
 
+/** `away` while the hub that keeps it is down. */
+export type HasJournal = boolean | 'away';
+
 /** This replica's log as other devices see it: under the cloud's names, and without local parts. */
 export class OutwardLog {
   readonly #table: Store['replication']['batches'];
   #forks: Fork[];
 
-  /** With a journal, only what it has taken may leave, since it can still void anything else. */
+  /**
+   * With a journal, only what it has taken may leave, since it can still void anything else. While it is
+   * away, what was written without a lease may go too.
+   */
   constructor(
     private readonly store: Store,
-    private readonly hasJournal: boolean,
+    private readonly hasJournal: HasJournal,
   ) {
     this.#table = store.replication.batches;
     this.#forks = readForks(store);
@@ -25,7 +32,9 @@ export class OutwardLog {
 
   /** How far each replica's batches should be in the cloud. */
   due(): VersionVector {
-    const vector = this.hasJournal ? this.#table.journalledVector() : this.#table.vector();
+    const vector = this.hasJournal
+      ? this.#table.journalledVector(this.hasJournal === 'away')
+      : this.#table.vector();
     for (const [replica, seq] of Object.entries(vector))
       vector[replica] = this.store.replication.lastNews({ replica, seq });
     return vectorToCloud(this.#forks, vector);
@@ -56,6 +65,13 @@ export class OutwardLog {
       const local: Batch['local'] = { received: true };
       if (same === false) {
         const { store } = this;
+        // Another browser of this machine may have recorded the fork already.
+        if (this.hasJournal === 'away') {
+          throw new MemoraError(
+            'hub_unavailable',
+            'A copy of this machine has synced too, and telling the two apart takes the hub. Run `memora open`.',
+          );
+        }
         local.fork = { replica: batch.replica, seq: batch.seq, ours: store.randomId() };
         this.#forks = [...this.#forks, { ...local.fork, theirs: FORK_PREFIX + store.randomId() }];
       }

@@ -7,15 +7,18 @@ export class Progress {
   readonly agreed: VersionVector;
   /** The purged memories that this replica has seen to be erased from the cloud. */
   readonly swept: Set<string>;
+  /** When the last of them was, for as long as a late snapshot may bring its text back. */
+  sweptAt: number | undefined;
 
   constructor(
     private readonly store: Store,
     private readonly vault: string,
   ) {
     const saved = store.local('sync');
-    const { agreed = {}, swept = [] } = saved?.vault === vault ? saved : {};
+    const { agreed = {}, swept = [], sweptAt } = saved?.vault === vault ? saved : {};
     this.agreed = agreed;
     this.swept = new Set(swept);
+    this.sweptAt = sweptAt;
   }
 
   /** The cloud may hold the payloads of these changes, whatever was erased there before. */
@@ -25,8 +28,8 @@ export class Progress {
   }
 
   save(): void {
-    const { vault, agreed, swept } = this;
-    this.store.setLocal('sync', { vault, agreed, swept: [...swept] });
+    const { vault, agreed, swept, sweptAt } = this;
+    this.store.setLocal('sync', { vault, agreed, swept: [...swept], sweptAt });
   }
 }
 

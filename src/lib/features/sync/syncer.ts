@@ -9,7 +9,7 @@ import type { Store } from '../../store/store';
 import { DAMAGED, type Backend, type Snapshot } from '../../shared/backend';
 import { raiseConflicts } from './conflicts';
 import type { Moved } from '../../shared/sync';
-import { OutwardLog } from './outward-log';
+import { OutwardLog, type HasJournal } from './outward-log';
 import { ahead, lastAgreed, Progress, total } from './progress';
 import { raiseReworded } from './reworded';
 import { isSnapshotDue, snapshotParts } from './snapshots';
@@ -24,21 +24,25 @@ interface Synced {
 export interface SyncerOptions {
   /** Names the vault, so that progress with another one is not taken for its own. */
   vault: string;
-  hasJournal: boolean;
-  /** Throws unless the storage still holds that vault. */
+  hasJournal: HasJournal;
+  /** Throws unless the storage still holds that vault, under the same secret. */
   confirm(): Promise<void>;
   /** Set once this replica may no longer write. */
   signal: { readonly aborted: boolean };
 }
 
 /** A pass is repeated when an upload finds its place taken, which only another upload can cause. */
-const MAX_PASSES = 5;
+const MAX_PASSES = 6;
+
+const MINUTE_MS = 60_000;
+/** How long after a purge a device that had not heard of it may still be uploading a snapshot. */
+const LATE_UPLOAD_MS = 60 * MINUTE_MS;
 
 const isDamage = (error: unknown): error is MemoraError =>
   error instanceof MemoraError && error.code === DAMAGED;
 
 /** How many transactions the cloud lacks. It takes no network to tell. */
-export function countUnsent(store: Store, hasJournal: boolean): number {
+export function countUnsent(store: Store, hasJournal: HasJournal): number {
   return ahead(new OutwardLog(store, hasJournal).due(), lastAgreed(store));
 }
 
@@ -48,6 +52,9 @@ export class Syncer {
   /** The size of the cloud's snapshot, when last seen. */
   #snapshotSize = 0;
   #holesSought = false;
+  #confirmedAt: number;
+  /** When it last made sure that the snapshot holds nothing purged. */
+  #lookedAt: number | undefined;
   #moved: Moved = { sent: 0, received: 0 };
 
   constructor(
@@ -57,6 +64,7 @@ export class Syncer {
   ) {
     this.#log = new OutwardLog(memora.store, options.hasJournal);
     this.#progress = new Progress(memora.store, options.vault);
+    this.#confirmedAt = memora.store.now();
   }
 
   /** `known` is the cloud's vector, if it was just seen. That saves asking, unless there is news to send. */
@@ -64,7 +72,9 @@ export class Syncer {
     await this.memora.store.log.rebuild.finish();
     const { agreed } = this.#progress;
     const moved = (this.#moved = { sent: 0, received: 0 });
-    let judged = false;
+    // Without the journal, it cannot tell this machine's news from another's.
+    const compares = this.options.hasJournal !== 'away';
+    let [judged, renewed] = [!compares, false];
     this.#log = new OutwardLog(this.memora.store, this.options.hasJournal);
     if (known && (ahead(this.#log.due(), agreed) > 0 || ahead(agreed, known) > 0))
       known = undefined;
@@ -72,14 +82,16 @@ export class Syncer {
     for (let pass = 0; pass < MAX_PASSES; pass++, known = undefined) {
       const remote = known ?? (await this.cloud.vector());
       // What the cloud has lost is uploaded again, unless its owner has emptied it.
-      if (ahead(agreed, remote) > 0) await this.options.confirm();
+      if (ahead(agreed, remote) > 0) await this.#confirm();
       const held = this.#log.held();
       for (const [replica, seq] of Object.entries(agreed))
         agreed[replica] = Math.min(seq, remote[replica] ?? 0, held[replica] ?? 0);
       const damage = await this.#pull(remote);
+      // What a new secret has sealed looks damaged too.
+      if (damage) await this.#confirm();
       await this.#fillHoles();
       // The next pass sends the doubts, once the journal has taken them.
-      if (raiseConflicts(this.memora.store, this.#origin())) continue;
+      if (compares && raiseConflicts(this.memora.store, this.#origin())) continue;
       // Erasing frees space, so a full quota must not keep it from running.
       const pushed = await this.#push(remote).finally(() => this.#sweep());
       if (!pushed) continue;
@@ -89,8 +101,9 @@ export class Syncer {
         if (await raiseReworded(this.memora.store, () => this.#origin())) continue;
       }
       // News wakes all devices at once. Its author goes first, and the others look in a later round.
-      if (moved.received === 0) await this.#renewSnapshot();
-      return moved;
+      if (renewed || moved.received > 0 || !(await this.#renewSnapshot())) return moved;
+      // The next pass brings any purge that came while the snapshot went up.
+      renewed = true;
     }
     throw new MemoraError(
       'sync_busy',
@@ -101,6 +114,7 @@ export class Syncer {
   /** A device that meets a damaged batch reads the snapshot instead. */
   async putSnapshot(): Promise<void> {
     const { store } = this.memora;
+    await this.#confirm();
     const vector = { ...this.#progress.agreed };
     const info = { vector, size: store.replication.size(), purged: [...this.#log.purged()] };
     await this.cloud.putSnapshot(info, snapshotParts(store, this.#log, vector));
@@ -211,6 +225,7 @@ export class Syncer {
       const from = (agreed[replica] ?? 0) + 1;
       if (from <= (remote[replica] ?? 0)) continue;
       for (const batches of inChunks(this.#log.batches(replica, from, last), batchSize)) {
+        if (Math.abs(this.memora.store.now() - this.#confirmedAt) > MINUTE_MS) await this.#confirm();
         if (!(await this.cloud.append(batches))) return false;
         agreed[replica] = batches.at(-1)!.seq;
         this.#moved.sent += batches.length;
@@ -225,7 +240,8 @@ export class Syncer {
     const { agreed, swept } = this.#progress;
     const purged = this.#log.purged();
     const due = [...purged].filter((uid) => !swept.has(uid));
-    if (due.length === 0) return;
+    if (due.length === 0) return this.#lookAgain(purged);
+    await this.#confirm();
     const places = this.#log
       .placesOf(due)
       .filter(({ replica, seq }) => seq <= (agreed[replica] ?? 0));
@@ -233,16 +249,37 @@ export class Syncer {
       to <= (agreed[replica] ?? 0) ? [...this.#log.batches(replica, from, to)] : undefined,
     );
     for (const uid of due) swept.add(uid);
+    this.#progress.sweptAt = this.#lookedAt = this.memora.store.now();
     this.#progress.save();
     this.#snapshotSize = 0;
   }
 
-  async #renewSnapshot(): Promise<void> {
+  /** The maker of a late snapshot may be gone before it hears of the purge. The looks grow rarer. */
+  async #lookAgain(purged: Set<string>): Promise<void> {
+    const [now, last, { sweptAt }] = [this.memora.store.now(), this.#lookedAt, this.#progress];
+    if (sweptAt === undefined) return;
+    if (last !== undefined && now - last < Math.max(MINUTE_MS, last - sweptAt)) return;
+    await this.#confirm();
+    await this.cloud.erase([], purged);
+    this.#lookedAt = now;
+    if (Math.abs(now - sweptAt) > LATE_UPLOAD_MS) this.#progress.sweptAt = undefined;
+    this.#progress.save();
+  }
+
+  /** Whether it uploaded one. */
+  async #renewSnapshot(): Promise<boolean> {
     const isDue = (): boolean => isSnapshotDue(this.memora.store, this.#snapshotSize);
-    if (!isDue()) return;
+    if (!isDue()) return false;
     // Another device may have been quicker.
     this.#snapshotSize = (await this.cloud.getSnapshot())?.size ?? 0;
-    if (isDue()) await this.putSnapshot();
+    if (!isDue()) return false;
+    await this.putSnapshot();
+    return true;
+  }
+
+  async #confirm(): Promise<void> {
+    await this.options.confirm();
+    this.#confirmedAt = this.memora.store.now();
   }
 
   #checkDuty(): void {

@@ -4,15 +4,13 @@ import type { SyncChange, Target } from '../../shared/sync';
 import { Cipher } from './cipher';
 import type { Network } from './http';
 import { parseCode } from './join-code';
+import { rotate } from './rotate';
 import { S3Shelf } from './s3-shelf';
 import { newSecret, parseSecret } from './secret';
-import { checkTarget, type Setup } from './setup';
+import { checkTarget, syncIsOff, tokenFile, type Setup } from './setup';
 import type { Shelf } from './shelf';
 import { noVault, Vault } from './vault';
 import { WorkerShelf } from './worker-shelf';
-
-/** The Worker's token, sealed, under a name that only the secret gives. Anyone may ask for it. */
-const tokenFile = (cipher: Cipher): string => `keys/${cipher.locator}`;
 
 export function openShelf(target: Target, network: Network): Shelf {
   return target.kind === 'worker' ? new WorkerShelf(target, network) : new S3Shelf(target, network);
@@ -26,6 +24,10 @@ export async function enrol(
   keep: (setup: Setup | null) => unknown,
 ): Promise<void> {
   if (change.type === 'off') return void (await keep(null));
+  if (change.type === 'rotate') {
+    if (!present) throw syncIsOff();
+    return rotate(present, openShelf(present.target, network), keep);
+  }
   const setup: Setup =
     change.type === 'join'
       ? parseCode(change.code)

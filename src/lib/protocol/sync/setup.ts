@@ -8,7 +8,15 @@ export interface Setup {
   v: 1;
   target: Target;
   secret: string;
+  /** The secret before, until its rotation has finished. */
+  former?: string;
 }
+
+/** The Worker's token, sealed, under a name that only the secret gives. Anyone may ask for it. */
+export const tokenFile = ({ locator }: { locator: string }): string => `keys/${locator}`;
+
+/** An empty file which says that a machine has turned sync off. */
+export const offFile = (machine: string): string => `off/${digest(machine)}`;
 
 const JOIN_PATH = '/join';
 export const DEFAULT_REGION = 'us-east-1';

@@ -10,12 +10,22 @@ import {
   DAMAGED,
 } from '../../shared/backend';
 import { randomSecret } from '../handshake';
-import { newerVault, type Cipher } from './cipher';
+import { Cipher, newerVault, type Bytes } from './cipher';
+import { inParallel } from './http';
 import type { Pack, Shelf } from './shelf';
 
 interface Manifest extends SnapshotInfo {
   names: string[];
 }
+
+interface Mark {
+  format: number;
+  id: string;
+  /** The secrets that it had before. A device may use one until it notices the change. */
+  former?: string[];
+}
+
+type Opened<T> = { value: T; isOutdated: boolean } | undefined;
 
 const FORMAT = 1;
 const MARK = 'vault';
@@ -37,6 +47,8 @@ function damaged(what: string): MemoraError {
 const busy = (why: string): MemoraError => new MemoraError('sync_busy', `${why} It tries again.`);
 
 export class Vault implements Backend {
+  #former: Cipher[] = [];
+
   constructor(
     private readonly shelf: Shelf,
     private readonly cipher: Cipher,
@@ -46,19 +58,47 @@ export class Vault implements Backend {
   async identify(): Promise<string | null> {
     const sealed = await this.shelf.getFile(MARK);
     if (!sealed) return null;
-    const mark = await this.cipher.open<{ format: number; id: string }>(MARK, sealed);
+    const mark = await this.cipher.open<Mark>(MARK, sealed);
     if (!mark) {
       throw new MemoraError(
         'sync_wrong_secret',
-        'The memories stored there were encrypted with another recovery secret. Nothing was changed. Run `memora sync invite` on a device that syncs with them, and `memora sync join CODE` here.',
+        'The memories stored there are encrypted with another recovery secret, or it was changed. Nothing was changed. Run `memora sync invite` on a device that syncs with them, and `memora sync join CODE` here.',
       );
     }
     if (mark.format > FORMAT) throw newerVault();
+    this.#former = await Promise.all((mark.former ?? []).map((secret) => Cipher.from(secret)));
     return mark.id;
   }
 
   create(): Promise<void> {
     return this.#put(MARK, { format: FORMAT, id: randomSecret() });
+  }
+
+  /** Makes the vault of another secret this one's. Its new id has every device look it over afresh. */
+  async takeOver(former: string): Promise<void> {
+    const sealed = await this.shelf.getFile(MARK);
+    const mark = sealed && (await (await Cipher.from(former)).open<Mark>(MARK, sealed));
+    if (mark)
+      await this.#put(MARK, { ...mark, id: randomSecret(), former: [former, ...(mark.former ?? [])] });
+    if (!(await this.identify())) throw noVault();
+  }
+
+  /** Leaves nothing that a former secret opens. */
+  async reseal(): Promise<void> {
+    for (const [replica, last] of Object.entries(await this.vector())) {
+      for (let from = 1; from <= last; ) {
+        const packs = await this.shelf.packs(replica, from, last);
+        if (packs.length === 0) break;
+        const read = await inParallel(packs, (pack) => this.#unpackAndReseal(replica, pack));
+        // Nothing vouches for the bounds of a damaged pack.
+        from = Math.max(from, packs.at(-1)![read.at(-1) ? 'last' : 'first']) + 1;
+      }
+    }
+    for (const name of await this.shelf.listFiles(SNAPSHOTS)) {
+      const sealed = await this.shelf.getFile(name);
+      const opened = sealed && (await this.#open(name, sealed));
+      if (opened?.isOutdated) await this.#put(name, opened.value);
+    }
   }
 
   vector(): Promise<VersionVector> {
@@ -73,7 +113,7 @@ export class Vault implements Backend {
     while (from <= to) {
       const run: Batch[] = [];
       for (const pack of await this.shelf.packs(replica, from, to)) {
-        const batches = await this.#unpack(replica, pack);
+        const batches = await this.#unpackAndReseal(replica, pack);
         if (!batches || pack.first > from) break;
         for (const batch of batches) if (batch.seq >= from && batch.seq <= to) run.push(batch);
         from = Math.max(from, pack.last + 1);
@@ -147,7 +187,7 @@ export class Vault implements Backend {
     for (let attempt = 0; attempt < ERASE_ATTEMPTS; attempt++) {
       const [pack] = await this.shelf.packs(replica, seq, seq);
       if (!pack || pack.first > seq || pack.last < seq) return seq;
-      const stored = await this.#unpack(replica, pack);
+      const stored = (await this.#unpack(replica, pack))?.value;
       const batches =
         stored ??
         ((await this.#endsAsSaid(replica, pack)) && held?.(replica, pack.first, pack.last));
@@ -190,7 +230,7 @@ export class Vault implements Backend {
   async #eraseFromPart(name: string, purged: ReadonlySet<string>): Promise<boolean> {
     const sealed = await this.shelf.getFile(name);
     if (!sealed) return false;
-    const part = await this.cipher.open<SnapshotPart>(name, sealed);
+    const part = (await this.#open<SnapshotPart>(name, sealed))?.value;
     if (!part) {
       await this.#put(name, null);
       return false;
@@ -220,8 +260,22 @@ export class Vault implements Backend {
     return { first, last, body, bulky: attached || body.length > BULKY_BYTES };
   }
 
-  #unpack(replica: string, { first, last, body }: Pack): Promise<Batch[] | undefined> {
-    return this.cipher.open<Batch[]>(labelOf(replica, first, last), body);
+  #unpack(replica: string, { first, last, body }: Pack): Promise<Opened<Batch[]>> {
+    return this.#open<Batch[]>(labelOf(replica, first, last), body);
+  }
+
+  async #unpackAndReseal(replica: string, pack: Pack): Promise<Batch[] | undefined> {
+    const opened = await this.#unpack(replica, pack);
+    if (opened?.isOutdated) await this.shelf.replace(replica, await this.#pack(opened.value));
+    return opened?.value;
+  }
+
+  async #open<T>(label: string, sealed: Bytes): Promise<Opened<T>> {
+    for (const cipher of [this.cipher, ...this.#former]) {
+      const value = await cipher.open<T>(label, sealed);
+      if (value !== undefined) return { value, isOutdated: cipher !== this.cipher };
+    }
+    return undefined;
   }
 
   async #put(name: string, value: unknown): Promise<void> {
@@ -230,7 +284,7 @@ export class Vault implements Backend {
 
   async #get<T>(name: string): Promise<T | undefined> {
     const sealed = await this.shelf.getFile(name);
-    return sealed ? this.cipher.open<T>(name, sealed) : undefined;
+    return sealed ? (await this.#open<T>(name, sealed))?.value : undefined;
   }
 }
 

@@ -56,7 +56,7 @@ export class Engine {
     this.#replica = new Replica(memora, { kind: options.kind, build: options.build }, (failure) =>
       this.#left(failure),
     );
-    this.#idleWork = new IdleWork(memora);
+    this.#idleWork = new IdleWork(memora, () => !this.#hub?.problem);
     if (options.standalone) {
       // No hub hands out the duty, and no other engine could have it.
       memora.duty = {};
@@ -65,7 +65,7 @@ export class Engine {
     }
     memora.store.sync = options.standalone
       ? new DeviceSync(memora, () => this.#changed())
-      : (this.#replica.sync = new HubSync(memora));
+      : (this.#replica.sync = new HubSync(memora, options.kind, () => this.#changed()));
     memora.store.log.onCommit(() => this.#changed());
     void this.#rebuild();
     this.#changed();
@@ -112,11 +112,13 @@ export class Engine {
     this.#join();
   }
 
-  disconnect(): void {
+  /** `isDown` is false if a hub is there, but does not know this browser. */
+  disconnect(isDown: boolean): void {
     clearTimeout(this.#rejoinTimer);
     this.#hub = null;
     this.models.disconnect();
     this.#replica.disconnect();
+    this.#replica.sync?.goAlone(isDown && !this.#replica.rejection);
     this.#changed();
   }
 

@@ -24,7 +24,7 @@ const api = {
   },
   call: (request: Request) => engine.call(request),
   connect: (bearer: string) => engine.connect(bearer),
-  disconnect: () => engine.disconnect(),
+  disconnect: (isDown: boolean) => engine.disconnect(isDown),
   receive: (json: string) => engine.receive(json),
   configure: (settings: Settings) => engine.configure(settings),
   model: (action: ModelAction, id: string) => engine.model(action, id),

@@ -3,11 +3,15 @@ import type { Memora } from '../../api/memora';
 /** Work starts only after this long without a call, so that it never competes with a run of them. */
 const QUIET_MS = 2_000;
 
-/** Pairs memories in the gaps between calls, a few milliseconds at a time. */
+/** Clears up and pairs memories in the gaps between calls, a few milliseconds at a time. */
 export class IdleWork {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly memora: Memora) {}
+  /** While `isWhole` is false, a document's root may only be missing. */
+  constructor(
+    private readonly memora: Memora,
+    private readonly isWhole: () => boolean,
+  ) {}
 
   /** To be called after a change. It runs until nothing is left. */
   start(): void {
@@ -26,6 +30,7 @@ export class IdleWork {
   /** A failure, such as a full disk, only postpones the work to the next change. */
   #step(): boolean {
     try {
+      if (this.isWhole()) this.memora.clearUp();
       return this.memora.store.pairs.step();
     } catch (error) {
       console.warn(error);

@@ -118,7 +118,7 @@ export class Owner {
         void (json === REFILL ? this.#refill() : (failure ?? this.#api.receive(json))),
       lost: (link) => {
         this.report({ link });
-        if (!failure) void this.#api.disconnect();
+        if (!failure) void this.#api.disconnect(link === 'down');
       },
       healthy: () => this.#isHealthy(),
     });

@@ -3,6 +3,7 @@ import type { VersionVector } from '../../shared/batch';
 import type { Memora } from '../../api/memora';
 import { Mutex } from '../../shared/mutex';
 import type { Moved, SyncStatus } from '../../shared/sync';
+import type { HasJournal } from '../../features/sync/outward-log';
 import { countUnsent, Syncer } from '../../features/sync/syncer';
 import { Cipher } from '../../protocol/sync/cipher';
 import type { Shelf } from '../../protocol/sync/shelf';
@@ -11,7 +12,7 @@ import { noVault, Vault } from '../../protocol/sync/vault';
 export interface BackgroundOptions {
   shelf: Shelf;
   secret: string;
-  hasJournal: boolean;
+  hasJournal: HasJournal;
   /** The status so far. */
   status: SyncStatus;
   onStatus(status: SyncStatus): void;
@@ -96,7 +97,8 @@ export class Background {
       if (!this.#syncer && this.#failures === 0) this.#publish({ state: 'syncing' });
       const syncer = (this.#syncer ??= await this.#open());
       const moved = await syncer.round(known);
-      if (repair) await syncer.putSnapshot();
+      // A purge may have come while the snapshot went up.
+      if (repair) await syncer.putSnapshot().then(() => syncer.round());
       clearTimeout(this.#timer);
       this.#timer = undefined;
       this.#failures = 0;

@@ -1,29 +1,49 @@
+import { del, get, set } from 'idb-keyval';
 import { MemoraError } from '../../shared/errors';
 import type { Memora } from '../../api/memora';
 import type { Invitation, Moved, SyncChange, SyncControl, SyncStatus } from '../../shared/sync';
-import type { FromEngine, Question, ToEngine } from '../../protocol/messages';
+import type { EngineKind, FromEngine, Question, SyncSetup, ToEngine } from '../../protocol/messages';
 import { Background } from './background';
+import { openCourier } from './courier';
 import { relayedShelf } from '../../protocol/sync/relay';
 import { syncIsOff } from '../../protocol/sync/setup';
 import { type Outcome, resultOf } from '../../shared/calls';
 
+const SETUP_KEY = 'hub-sync';
 const NO_HUB = {
   error: 'hub_unavailable',
-  message: 'This machine syncs through its hub, which is not running. Run `memora open`.',
+  message: 'That takes this machine’s hub, which is not running. Run `memora open`.',
 };
 
 /**
  * Sync on a machine with a bridge. The engine that serves encrypts and merges, and the hub carries the
- * ciphertext, so neither a tab nor the headless browser is opened to any other host.
+ * ciphertext, so the engine is opened to no other host. While the hub is down, a tab has a courier do that.
  */
 export class HubSync implements SyncControl {
-  #setup: Extract<ToEngine, { type: 'sync' }>['setup'] = null;
+  #setup: SyncSetup | null = null;
   #send: ((message: FromEngine) => void) | undefined;
-  #running: { background: Background; name: string } | undefined;
+  #running: { background: Background; name: string; close?: () => void } | undefined;
   readonly #asked = new Map<number, (outcome: Outcome) => void>();
   #questions = 0;
+  #isAlone = false;
+  #isAnnounced = false;
 
-  constructor(private readonly memora: Memora) {}
+  constructor(
+    private readonly memora: Memora,
+    private readonly kind: EngineKind,
+    private readonly onChange: () => void,
+  ) {
+    if (kind !== 'tab') return;
+    memora.store.log.onCommit(
+      ({ written }) => written && this.#isAlone && this.#running?.background.poke(),
+    );
+    const take = (setup?: SyncSetup): void => {
+      if (this.#isAnnounced || !setup) return;
+      this.#setup = setup;
+      this.#arrange();
+    };
+    get<SyncSetup>(SETUP_KEY).then(take, () => undefined);
+  }
 
   get status(): SyncStatus | null {
     return this.#setup?.status ?? null;
@@ -31,6 +51,12 @@ export class HubSync implements SyncControl {
 
   connect(send: (message: FromEngine) => void): void {
     this.#send = send;
+    this.goAlone(false);
+  }
+
+  goAlone(isAlone: boolean): void {
+    this.#isAlone = isAlone && this.kind === 'tab';
+    this.#arrange();
   }
 
   disconnect(): void {
@@ -42,7 +68,7 @@ export class HubSync implements SyncControl {
 
   /** To be called after the replica has dealt with the message. */
   receive(message: ToEngine): void {
-    if (message.type === 'sync') this.#setup = message.setup;
+    if (message.type === 'sync') this.#keep(message.setup);
     if (message.type === 'answer') {
       this.#asked.get(message.id)?.(message.outcome);
       this.#asked.delete(message.id);
@@ -52,7 +78,7 @@ export class HubSync implements SyncControl {
   }
 
   async now(repair: boolean): Promise<Moved> {
-    if (!this.#send) throw MemoraError.from(NO_HUB);
+    if (!this.#send && !this.#running) throw MemoraError.from(NO_HUB);
     if (!this.#setup) throw syncIsOff();
     // Only the engine that serves may merge, so any other has the hub pass the wish on.
     return this.#running?.background.now(repair) ?? this.#ask({ about: 'round', repair });
@@ -66,15 +92,48 @@ export class HubSync implements SyncControl {
     return this.#ask({ about: 'invitation' });
   }
 
-  /** Runs sync for as long as this engine serves under one lease with one set-up. */
+  #keep(setup: SyncSetup | null): void {
+    const isNews = !this.#isAnnounced || setup?.vault !== this.#setup?.vault;
+    [this.#setup, this.#isAnnounced] = [setup, true];
+    if (isNews && this.kind === 'tab')
+      (setup ? set(SETUP_KEY, setup) : del(SETUP_KEY)).catch(() => undefined);
+  }
+
+  /** Runs sync for as long as this engine has one set-up, and serves under one lease or is alone. */
   #arrange(): void {
     const setup = this.#setup;
-    const lease = this.memora.duty?.lease;
-    const name = setup && this.#send && lease !== undefined ? `${setup.vault} ${lease}` : undefined;
+    const isAlone = this.#isAlone && this.memora.store.log.hasJoined;
+    const role = isAlone ? 'alone' : this.#send && this.memora.duty?.lease;
+    const name = setup && role !== undefined ? `${setup.vault} ${role}` : undefined;
     if (name === this.#running?.name) return;
     this.#running?.background.stop();
+    this.#running?.close?.();
     this.#running = undefined;
     if (!setup || !name) return;
+    if (isAlone) this.#runAlone(setup, name);
+    else this.#runThroughHub(setup, name);
+  }
+
+  #runAlone(setup: SyncSetup, name: string): void {
+    const { shelf, close } = openCourier(setup.target, this.memora.store.log.machine, () => {
+      this.#keep(null);
+      this.#arrange();
+      this.onChange();
+    });
+    const background = new Background(this.memora, {
+      shelf,
+      secret: setup.secret,
+      status: setup.status,
+      hasJournal: 'away',
+      onStatus: (status) => {
+        setup.status = status;
+        this.onChange();
+      },
+    });
+    this.#running = { background, name, close };
+  }
+
+  #runThroughHub(setup: SyncSetup, name: string): void {
     const { vault, secret, status } = setup;
     const background = new Background(this.memora, {
       shelf: relayedShelf(async (method, args) => {

@@ -130,11 +130,13 @@ export class BatchTable {
     );
   }
 
-  /** What this replica knows the journal to hold. */
-  journalledVector(): VersionVector {
+  /** What this replica knows the journal to hold, and with `orWillTake` also what it cannot void. */
+  journalledVector(orWillTake = false): VersionVector {
     const vector = this.vector();
     const waiting = this.db.all<{ replica: string; seq: number }>(
-      'SELECT replica, min(seq) AS seq FROM batches WHERE NOT journalled GROUP BY +replica',
+      `SELECT replica, min(seq) AS seq FROM batches
+       WHERE NOT journalled AND (NOT ? OR head -> '$.local.lease' NOT NULL) GROUP BY +replica`,
+      Number(orWillTake),
     );
     for (const { replica, seq } of waiting) vector[replica] = Math.min(vector[replica]!, seq - 1);
     return vector;

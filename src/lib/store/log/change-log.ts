@@ -199,6 +199,11 @@ export class ChangeLog {
       for (const batch of batches) {
         const held = this.#table.find(batch.replica, batch.seq);
         if (held && (held.journalled || held.request === batch.request)) {
+          // This browser may have got it from the cloud, where it lacks this machine's part.
+          if (!held.journalled && batch.replica !== this.replica) {
+            this.#table.setHead(held.id, batch);
+            this.#takeClaims(batch, held.id);
+          }
           this.#confirm(held.id, batch.voided === true && held.request === batch.request);
           continue;
         }
@@ -283,12 +288,16 @@ export class ChangeLog {
     const batch = erase(given, (uid) => this.isPurged(uid));
     const id = this.#table.open(batch, journalled);
     for (const change of batch.changes) this.#table.addChange(id, change);
-    if (batch.local?.numbers?.length) this.#releaseUnjournalledClaims();
-    for (const [uid, number] of batch.local?.numbers ?? []) this.numbers.claim(uid, number, id);
+    this.#takeClaims(batch, id);
     this.#finish(batch);
     for (const { uids } of batch.changes) if (uids[0] !== undefined) stale.add(uids[0]);
     for (const uid of batch.purges ?? []) if (this.#purge(uid)) this.#forgetErased();
     return batch;
+  }
+
+  #takeClaims(batch: Batch, id: number): void {
+    if (batch.local?.numbers?.length) this.#releaseUnjournalledClaims();
+    for (const [uid, number] of batch.local?.numbers ?? []) this.numbers.claim(uid, number, id);
   }
 
   #finish(batch: Batch): void {

@@ -53,6 +53,14 @@ export class Documents {
     );
   }
 
+  /** The fragments of a root that does not exist. */
+  waitingFor(root: string): string[] {
+    return this.db.column(
+      'SELECT uid FROM memories WHERE part_of = ?1 AND NOT EXISTS (SELECT 1 FROM memories WHERE uid = ?1)',
+      root,
+    );
+  }
+
   /** The fragments that never got a root, and hold `part` or a text of one of these memories. */
   abandonedLike(part: string, uids: string[]): string[] {
     return this.db.column(

@@ -16,7 +16,7 @@
   const status = $derived(syncStatus(app.state));
   const usable = $derived(standalone || Boolean(hub));
 
-  let dialog = $state<'setup' | 'join' | 'invite' | 'off'>();
+  let dialog = $state<'setup' | 'join' | 'invite' | 'rotate' | 'off'>();
   let busy = $state(false);
   const close = (): void => (dialog = undefined);
 
@@ -24,6 +24,13 @@
     busy = true;
     if (await app.attempt('app_sync', {})) toasts.say('In sync.');
     busy = false;
+  }
+
+  async function rotate(): Promise<void> {
+    busy = true;
+    const isDone = await app.attempt('app_sync', { change: { type: 'rotate' } });
+    busy = false;
+    dialog = isDone ? 'invite' : undefined;
   }
 
   async function turnOff(): Promise<void> {
@@ -43,10 +50,13 @@
       about={sync.unsent > 0 ? `${count(sync.unsent, 'change')} still to send.` : undefined}
     >
       {#if sync.lastSync}<Time at={sync.lastSync} />{:else}Not yet{/if}
-      <button class="button" disabled={busy || !usable} onclick={syncNow}> Sync now </button>
+      <button class="button" disabled={busy} onclick={syncNow}> Sync now </button>
     </Setting>
     <Setting name="Add a device" about="By QR code, link or recovery secret.">
       <button class="button" disabled={!usable} onclick={() => (dialog = 'invite')}>Invite</button>
+    </Setting>
+    <Setting name="Recovery secret" about="Replace it if somebody else may have it.">
+      <button class="button" disabled={!usable} onclick={() => (dialog = 'rotate')}>Replace</button>
     </Setting>
     <Setting name="Connection" about="Give new credentials, or stop syncing this device.">
       <button class="button" disabled={!usable} onclick={() => (dialog = 'setup')}>Change</button>
@@ -71,6 +81,21 @@
   />
 {:else if dialog === 'invite'}
   <Invite onclose={close} />
+{:else if dialog === 'rotate'}
+  <Dialog title="Replace the recovery secret?" onclose={close}>
+    <p class="muted">
+      The cloud’s copy is encrypted anew, and the old secret no longer opens it. Your other devices
+      keep their memories, and stop syncing until they join again. Replace the storage’s credentials
+      as well.
+    </p>
+    <div class="row">
+      <span class="grow"></span>
+      <button class="button" disabled={busy} onclick={close}>Cancel</button>
+      <button class="button danger" disabled={busy} onclick={rotate}>
+        {busy ? 'Encrypting…' : 'Replace'}
+      </button>
+    </div>
+  </Dialog>
 {:else if dialog === 'off'}
   <Dialog title="Turn sync off on this device?" onclose={close}>
     <p class="muted">

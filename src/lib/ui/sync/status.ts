@@ -18,7 +18,6 @@ const PASSING: Record<string, Status> = {
 };
 
 export function syncStatus({ sync, standalone, hub }: EngineState): Status {
-  if (!standalone && !hub) return { tone: 'quiet', text: 'Waits for the hub' };
-  if (!sync) return { tone: 'quiet', text: 'Off' };
+  if (!sync) return { tone: 'quiet', text: standalone || hub ? 'Off' : 'Waits for the hub' };
   return PASSING[sync.problem?.error ?? ''] ?? STATES[sync.state];
 }
