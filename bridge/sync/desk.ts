@@ -4,7 +4,13 @@ import { Mutex } from '../../src/lib/shared/mutex';
 import type { Moved, SyncChange, SyncStatus } from '../../src/lib/shared/sync';
 import type { Question, ToEngine } from '../../src/lib/protocol/messages';
 import { answerFor } from '../../src/lib/protocol/sync/relay';
-import { invitationTo, nameOf, offFile, syncIsOff, type Setup } from '../../src/lib/protocol/sync/setup';
+import {
+  invitationTo,
+  nameOf,
+  offFile,
+  syncIsOff,
+  type Setup,
+} from '../../src/lib/protocol/sync/setup';
 import type { Shelf } from '../../src/lib/protocol/sync/shelf';
 import type { Dispatcher } from '../hub/dispatcher';
 import { log } from '../hub/log';
@@ -40,7 +46,8 @@ export class SyncDesk {
     const [setup, status] = [this.#setup, this.#status];
     return {
       type: 'sync',
-      setup: setup && status && { vault: nameOf(setup), secret: setup.secret, target: setup.target, status },
+      setup: setup &&
+        status && { vault: nameOf(setup), secret: setup.secret, target: setup.target, status },
     };
   }
 

@@ -23,9 +23,7 @@ const picture = async (home: Home) => ({
   ),
 });
 
-test('a deleted profile refills from the journal, with its vectors', async ({
-  home,
-}) => {
+test('a deleted profile refills from the journal, with its vectors', async ({ home }) => {
   const before = await fill(home);
   expect(before.detail.memory.related).toContainEqual({
     id: 2,

@@ -262,7 +262,10 @@ test.each([
   ['flipped bytes', (path) => ['text 2;', 'text 3;'].forEach((text) => rot(path, text))],
   ['a lost newline', (path) => writeFileSync(path, readFileSync(path, 'utf8').replace('\n', ' '))],
   ['a cut', (path) => writeFileSync(path, readFileSync(path).subarray(0, 200))],
-  ['another segment in its place', (path) => writeFileSync(path, readFileSync(join(dir, '000002.log')))],
+  [
+    'another segment in its place',
+    (path) => writeFileSync(path, readFileSync(join(dir, '000002.log'))),
+  ],
   ['no file', (path) => rmSync(path)],
 ])('a segment with %s is found, and mended from two browsers before a purge ends', (_, damage) => {
   settledHome();

@@ -225,7 +225,8 @@ export class Syncer {
       const from = (agreed[replica] ?? 0) + 1;
       if (from <= (remote[replica] ?? 0)) continue;
       for (const batches of inChunks(this.#log.batches(replica, from, last), batchSize)) {
-        if (Math.abs(this.memora.store.now() - this.#confirmedAt) > MINUTE_MS) await this.#confirm();
+        if (Math.abs(this.memora.store.now() - this.#confirmedAt) > MINUTE_MS)
+          await this.#confirm();
         if (!(await this.cloud.append(batches))) return false;
         agreed[replica] = batches.at(-1)!.seq;
         this.#moved.sent += batches.length;

@@ -79,14 +79,18 @@ export class Vault implements Backend {
     const sealed = await this.shelf.getFile(MARK);
     const mark = sealed && (await (await Cipher.from(former)).open<Mark>(MARK, sealed));
     if (mark)
-      await this.#put(MARK, { ...mark, id: randomSecret(), former: [former, ...(mark.former ?? [])] });
+      await this.#put(MARK, {
+        ...mark,
+        id: randomSecret(),
+        former: [former, ...(mark.former ?? [])],
+      });
     if (!(await this.identify())) throw noVault();
   }
 
   /** Leaves nothing that a former secret opens. */
   async reseal(): Promise<void> {
     for (const [replica, last] of Object.entries(await this.vector())) {
-      for (let from = 1; from <= last; ) {
+      for (let from = 1; from <= last;) {
         const packs = await this.shelf.packs(replica, from, last);
         if (packs.length === 0) break;
         const read = await inParallel(packs, (pack) => this.#unpackAndReseal(replica, pack));

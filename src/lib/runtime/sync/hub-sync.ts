@@ -2,7 +2,13 @@ import { del, get, set } from 'idb-keyval';
 import { MemoraError } from '../../shared/errors';
 import type { Memora } from '../../api/memora';
 import type { Invitation, Moved, SyncChange, SyncControl, SyncStatus } from '../../shared/sync';
-import type { EngineKind, FromEngine, Question, SyncSetup, ToEngine } from '../../protocol/messages';
+import type {
+  EngineKind,
+  FromEngine,
+  Question,
+  SyncSetup,
+  ToEngine,
+} from '../../protocol/messages';
 import { Background } from './background';
 import { openCourier } from './courier';
 import { relayedShelf } from '../../protocol/sync/relay';

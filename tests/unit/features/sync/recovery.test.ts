@@ -76,10 +76,11 @@ test('a tab without its hub sends what no journal can void, and later takes the 
   await tab.call('create', { content: 'Never answered' }, {}, { lease: 'second' });
   await tab.sync();
   await phone.sync();
-  expect(contents(phone).memories.map(({ content }) => content).sort()).toEqual([
-    'By an agent',
-    'In the tab',
-  ]);
+  expect(
+    contents(phone)
+      .memories.map(({ content }) => content)
+      .sort(),
+  ).toEqual(['By an agent', 'In the tab']);
 
   tab.store.log.receive(logOf(headless));
   expect((await tab.call('get', { memory_id: 1 })).memory.content).toBe('By an agent');
@@ -116,7 +117,10 @@ test('a rotation that is cut off at any step can be finished, and leaves nothing
     const vault = new Vault(shelf, await Cipher.from(setup.secret));
     const joiner = createReplica();
     const options = { hasJournal: false, confirm: async () => {}, signal: { aborted: false } };
-    await new Syncer(joiner.memora, vault, { ...options, vault: (await vault.identify())! }).round();
+    await new Syncer(joiner.memora, vault, {
+      ...options,
+      vault: (await vault.identify())!,
+    }).round();
     expect(contents(joiner)).toEqual(contents(straggler));
     expect(await vault.getSnapshot()).not.toBeNull();
 
