@@ -1,10 +1,11 @@
-import { mkdirSync, renameSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MemoraError, type Failure } from '../../src/lib/shared/errors';
 import { counted } from '../../src/lib/shared/transfer';
 import type { Audit, Settled } from '../../src/lib/protocol/messages';
 import { deleteProfile, hasProfile, profileDir } from '../browser/headless';
+import { rename } from '../files';
 import { damagedProfilesDir, remainsIn } from '../journal/remains';
 import type { EnginePeer } from './dispatcher';
 import type { Hub } from './hub';
@@ -172,7 +173,7 @@ export class Mender {
     this.hub.host.wipe(() => {
       mkdirSync(damagedProfilesDir(home), { recursive: true, mode: 0o700 });
       if (hasProfile(home))
-        renameSync(profileDir(home), join(damagedProfilesDir(home), String(Date.now())));
+        rename(profileDir(home), join(damagedProfilesDir(home), String(Date.now())));
       deleteProfile(home);
       ledger.keepRemains();
     });

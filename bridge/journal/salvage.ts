@@ -2,11 +2,11 @@
  * Repairing a journal: it is set aside, the browsers refill a new one, and then the sound records
  * that no browser had are added from the old.
  */
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Batch, VersionVector } from '../../src/lib/shared/batch';
 import { isStandIn, standIn } from '../../src/lib/shared/lost';
-import { readIfThere, replaceFile } from '../files';
+import { readIfThere, rename, replaceFile } from '../files';
 import { decode } from './records';
 import { unreadableFile } from './remains';
 import { journalDir, keyOf, vectorOf, type Header } from './segments';
@@ -16,7 +16,7 @@ const asideDir = (home: string): string => join(home, 'journal-damaged');
 /** The hub must not be running. */
 export function setAside(home: string): void {
   mkdirSync(asideDir(home), { recursive: true, mode: 0o700 });
-  renameSync(journalDir(home), join(asideDir(home), String(Date.now())));
+  rename(journalDir(home), join(asideDir(home), String(Date.now())));
 }
 
 export function salvageDue(home: string): boolean {
