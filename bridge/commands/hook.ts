@@ -6,6 +6,7 @@ import { DEADLINE_MS, deadlineOf } from '../hook/deadlines';
 import { CLIENTS, readEvent, type ClientName } from '../hook/event';
 import { parseFeatures } from '../hook/features';
 import { outputOf } from '../hook/output';
+import { respondQuickly } from '../hook/quick';
 import type { Flags } from '../terminal';
 
 /** Left for the process to end, so that all of it stays within the deadline. */
@@ -35,8 +36,11 @@ export async function hook(variables: string[], flags: Flags): Promise<void> {
     if (!event) process.exit(0);
     clearTimeout(deadline);
     deadline = giveUpAt(deadlineOf(event.moment));
-    const { respond } = await import('../hook/respond');
-    const output = outputOf(event, await respond(event, features, readConfig()));
+    const config = readConfig();
+    const reply =
+      (await respondQuickly(event, features, config)) ??
+      (await (await import('../hook/respond')).respond(event, features, config));
+    const output = outputOf(event, reply);
     clearTimeout(deadline);
     if (!output) process.exit(0);
     endWith(process.stdout, output);

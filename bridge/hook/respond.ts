@@ -1,5 +1,6 @@
 /** What each moment brings. Nothing counts as shown before it is about to be printed. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { HubClient } from '../client';
 import { NOT_WORTH_KEEPING, WORTH_KEEPING } from '../advice';
 import type { Config } from '../config';
 import { capturePrompt, captureReverts, dueSuggestions } from '../learn/capture';
@@ -30,7 +31,7 @@ export async function respond(
   features: Feature[],
   config: Config,
 ): Promise<Reply> {
-  const turn = new Turn(event, features, config);
+  const turn = new Turn(event, features, config, new HubClient(config));
   const { moment } = event;
   switch (moment.type) {
     case 'start':

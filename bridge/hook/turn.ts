@@ -2,9 +2,8 @@
 import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/protocol/operations';
 import { resultOf, type Request } from '../../src/lib/shared/calls';
 import { remoteRepository, type Repository } from '../../src/lib/shared/repository';
-import { HubClient } from '../client';
+import type { HubClient } from '../client';
 import type { Config } from '../config';
-import { findHub } from '../connect';
 import type { Answerer } from '../repository/caller';
 import { Conversation } from './conversation';
 import { deadlineOf } from './deadlines';
@@ -15,17 +14,19 @@ import { Place } from './place';
 /** Of the deadline. Later, the notes come without what the checkout would have said of them. */
 const CHECKOUT_SHARE = 0.7;
 
-export class Turn {
+export type Caller = Pick<HubClient, 'call'>;
+
+export class Turn<Hub extends Caller = HubClient> {
   readonly conversation: Conversation;
   readonly place: Place;
   #project: Request['project'] | undefined;
-  #hub: HubClient | undefined;
   #checkout: Promise<Answerer> | undefined;
 
   constructor(
     readonly event: HookEvent,
     readonly features: Feature[],
     readonly config: Config,
+    readonly hub: Hub,
   ) {
     this.conversation = new Conversation(config.home, event.session, event.agent);
     this.place = new Place(event.cwd);
@@ -34,18 +35,6 @@ export class Turn {
   get project(): Request['project'] {
     const starts = this.event.moment.type === 'start';
     return (this.#project ??= this.place.project(this.config.home, starts));
-  }
-
-  /** Its first call starts a hub if there is none. */
-  get hub(): HubClient {
-    return (this.#hub ??= new HubClient(this.config));
-  }
-
-  /** For a moment that is not worth starting one. */
-  async hubIsRunning(): Promise<boolean> {
-    const connection = this.#hub ? null : await findHub(this.config);
-    if (connection) this.#hub = new HubClient(this.config, connection);
-    return this.#hub !== undefined;
   }
 
   async ask<Name extends OperationName>(

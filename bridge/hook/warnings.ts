@@ -3,7 +3,7 @@ import { digest } from '../../src/lib/shared/digest';
 import type { Touch } from './edits';
 import type { Reply } from './output';
 import { edgesOf, SILENCE, type Said } from './said';
-import type { Turn } from './turn';
+import type { Caller, Turn } from './turn';
 
 const EDGE_CHARS = { work: 50_000, command: 1_000, error: 8_000 };
 
@@ -12,17 +12,16 @@ const SENT_BACK = {
   edit: 'Memora held this edit back, once, and no file was changed. Change course, or if the edit is right all the same, make it again: the second try passes.',
 };
 
-export async function onPlan(turn: Turn, plan: string): Promise<Reply> {
+export async function onPlan(turn: Turn<Caller>, plan: string): Promise<Reply> {
   const { shown } = turn.conversation.state;
   const said = await turn.ask('hook_plan', { plan: edgesOf(plan, EDGE_CHARS.work), shown });
   return sendBack(turn, said, 'plan', SENT_BACK.plan);
 }
 
-export async function onFile(turn: Turn, touch: Touch): Promise<Reply> {
+export async function onFile(turn: Turn<Caller>, touch: Touch): Promise<Reply> {
   const placed = touch.paths.map((path) => turn.place.pathOf(path));
   const paths = placed.filter((path) => path !== undefined);
-  // A reading's notes can wait for the next touch of the file.
-  if (paths.length === 0 || (!touch.added && !(await turn.hubIsRunning()))) return SILENCE;
+  if (paths.length === 0) return SILENCE;
   const added = touch.added?.filter((_, at) => placed[at]).join('\n');
   const { stop, ...said } = await turn.ask('hook_file', {
     paths,
@@ -37,7 +36,7 @@ export async function onFile(turn: Turn, touch: Touch): Promise<Reply> {
 }
 
 export async function onFailure(
-  turn: Turn,
+  turn: Turn<Caller>,
   { command, error }: { command: string; error: string },
 ): Promise<Reply> {
   const said = await turn.ask('hook_failure', {
@@ -49,7 +48,7 @@ export async function onFailure(
 }
 
 /** A second try passes whatever it walks into. A refusal that cannot be recorded would never end, so it only informs. */
-function sendBack(turn: Turn, said: Said, subject: string, advice: string): Reply {
+function sendBack(turn: Turn<Caller>, said: Said, subject: string, advice: string): Reply {
   const { conversation, event } = turn;
   if (pass(turn, subject) || !said.text)
     return event.name === 'Stop' ? SILENCE : inform(turn, said);
@@ -59,13 +58,13 @@ function sendBack(turn: Turn, said: Said, subject: string, advice: string): Repl
 }
 
 /** Whether this is the second try, which uses the refusal up. */
-function pass({ conversation }: Turn, subject: string): boolean {
+function pass({ conversation }: Turn<Caller>, subject: string): boolean {
   const wasRefused = conversation.state.refused[subject] === true;
   if (wasRefused) conversation.update({ refused: { [subject]: false } });
   return wasRefused;
 }
 
-function inform({ conversation }: Turn, { text, keys }: Said): Reply {
+function inform({ conversation }: Turn<Caller>, { text, keys }: Said): Reply {
   if (!text) return SILENCE;
   return conversation.update({ shown: keys }) && conversation.wasBeaten(keys) ? SILENCE : { text };
 }

@@ -7,6 +7,11 @@ const TYPST = 'Invoices are rendered with Typst, because LaTeX took nine seconds
 const POLLING = 'We rejected polling for order updates: it tripled the load on the database.';
 const START = { hook_event_name: 'SessionStart', source: 'startup' };
 const asking = (prompt: string) => ({ hook_event_name: 'UserPromptSubmit', prompt });
+const before = (tool_name: string, tool_input: object) => ({
+  hook_event_name: 'PreToolUse',
+  tool_name,
+  tool_input,
+});
 
 test('a conversation is briefed, and told once what bears on a prompt', async ({ home }) => {
   const agent = await home.agent();
@@ -53,6 +58,22 @@ test('a conversation is briefed, and told once what bears on a prompt', async ({
     'Word',
   );
 
+  const edit = before('Write', {
+    file_path: 'orders.ts',
+    content: '// Use polling for order updates.\nsetInterval(pollOrderUpdates, 1000);',
+  });
+  for (const step of [
+    before('ExitPlanMode', { plan: '1. Use polling for order updates.' }),
+    edit,
+  ]) {
+    const event = { ...step, session_id: step.tool_name };
+    expect(JSON.parse((await runHook(home, event)).stdout).hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringContaining('tripled the load'),
+    });
+    expect(await runHook(home, event)).toEqual({ code: 0, stdout: '', stderr: '' });
+  }
+
   // A hub that hangs costs the deadline, and the briefing is still owed.
   const { pid } = (await home.status()).hub!;
   const frozen = { ...asking('hello'), session_id: 'frozen' };
@@ -69,6 +90,7 @@ test('bad input and bad settings print nothing and exit with 0', async ({ home }
         runWith([process.execPath, home.entry, 'hook'], { env: home.env, cwd: home.root, input }),
     ),
     () => runHook(home, { hook_event_name: 'Stop', transcript_path: join(home.root, 'gone') }),
+    () => runHook(home, before('Read', { file_path: 'a.ts' })),
     () => runHook(home, START, { MEMORA_PORT: 'eighty' }),
     () => runHook(home, START, { MEMORA_PROJECT: 'not a name' }),
     () => runHook(home, START, { MEMORA_HOOKS: 'none' }),

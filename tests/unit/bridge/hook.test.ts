@@ -23,7 +23,6 @@ beforeEach(() => {
   asked = [];
   vi.stubEnv('MEMORA_PROJECT', 'shop');
   vi.stubEnv('CLAUDE_PROJECT_DIR', '');
-  vi.spyOn(Turn.prototype, 'hubIsRunning').mockResolvedValue(true);
   vi.spyOn(Turn.prototype, 'ask').mockImplementation(async (tool, args: any): Promise<any> => {
     asked.push([tool, args]);
     if (tool === 'hook_briefing') return { text: 'BRIEFING', keys: ['BRIEFING'] };
