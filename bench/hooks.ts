@@ -45,7 +45,10 @@ const EVENTS: Record<string, (run: number) => object> = {
     error: `Exit code 2\n${pathOf(100 + run)}(3,7): error TS2304: Cannot find name 'ready${run}'.`,
   }),
   'Codex is about to run a command (target 80)': (run) => tool('Bash', { command: `ls ${run}` }),
-  'a file with a note is read': (run) => tool('Read', { file_path: pathOf(run) }),
+  'a file with a note is read': (run) => ({
+    ...tool('Read', { file_path: pathOf(run) }),
+    session_id: randomUUID(),
+  }),
   'a prompt (target 250)': (run) => ({
     hook_event_name: 'UserPromptSubmit',
     prompt: question(run),

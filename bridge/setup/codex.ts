@@ -20,6 +20,10 @@ const FORWARDED = [
 const TRUST =
   'Codex skips a new or changed hook until you trust it. Start codex, type /hooks, and trust those that run `memora.js hook`.';
 
+/** Codex knows a hook by its place in the file. */
+const TRUST_AGAIN =
+  'Your other hooks may have moved up in the file. Check in Codex’s /hooks that they are still trusted.';
+
 export const codexFolder = (): string =>
   resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
 
@@ -36,7 +40,10 @@ export const codex: Client = {
   plan(request) {
     const folder = codexFolder();
     const record = planRecord(folder, request);
-    const hooks = planHooks(readHooks(), codexDialect(), request.launch, record.features);
+    const file = readHooks();
+    const hooks = planHooks(file, codexDialect(), request.launch, record.features);
+    const trust =
+      record.features.length > 0 ? TRUST : file.get(['hooks']) ? TRUST_AGAIN : undefined;
     const steps = [
       ...planServer(registry(), request, {
         defaults: { MEMORA_TOOLS: 'core' },
@@ -55,7 +62,7 @@ export const codex: Client = {
     return {
       steps,
       notes: notes.filter((note) => note !== false),
-      next: hooks.length > 0 && record.features.length > 0 ? TRUST : undefined,
+      next: hooks.length > 0 ? trust : undefined,
     };
   },
 };
