@@ -1,4 +1,4 @@
-/** `memora search`, `add` and `show`. With `--json` they print the tool's result or its error. */
+/** `memora search`, `add`, `show` and `pin`. With `--json` they print the tool's result or its error. */
 import { text } from 'node:stream/consumers';
 import { MemoraError, toFailure } from '../../src/lib/shared/errors';
 import { withHub } from '../client';
@@ -6,6 +6,7 @@ import { openHome, readConfig } from '../config';
 import { nameOf, projectOf } from '../project';
 import { repositoryOf } from '../repository/caller';
 import { plain, plainLine, type Flags } from '../terminal';
+import { preview } from '../../src/lib/shared/preview';
 import { describeDrift } from '../../src/lib/shared/repository';
 import { resultOf } from '../../src/lib/shared/calls';
 import type { ArgumentsOf, OperationName, ResultOf } from '../../src/lib/protocol/operations';
@@ -19,11 +20,14 @@ const AS_TYPED = new Map([
   ['query', 'QUERY'],
   ['memory_id', 'ID'],
   ['limit', '--limit'],
+  ['kind', '--kind'],
+  ['problem', '--problem'],
   ['project', '--project'],
 ]);
 
 export function search(words: string[], flags: Flags): Promise<void> {
-  const args = { query: words.join(' '), limit: flags.limit, project: flags.project };
+  const { limit, kind, project } = flags;
+  const args = { query: words.join(' '), limit, kind, project };
   return run('memory_hybrid_search', args, flags, ({ results }, project) => {
     if (results.length === 0)
       return [
@@ -40,7 +44,8 @@ export function search(words: string[], flags: Flags): Promise<void> {
 
 export async function add(words: string[], flags: Flags): Promise<void> {
   const fact = words.join(' ') === '-' ? await text(process.stdin) : words.join(' ');
-  const args = { facts: [fact], tags: flags.tags || undefined, project: flags.project };
+  const { kind, problem, project } = flags;
+  const args = { facts: [fact], kind, problem, tags: flags.tags || undefined, project };
   return run('memory_absorb', args, flags, ({ decisions: [decision], warnings }, project) => [
     describeDecision(decision!, project),
     ...(decision!.retired ?? []).map(({ id, text }) =>
@@ -61,6 +66,7 @@ export function show(id: string, flags: Flags): Promise<void> {
   return run('memory_get', { memory_id: id, follow: 'all' }, flags, ({ memory }) => {
     const links = memory.related?.filter(({ score }) => score === 1) ?? [];
     const fields = {
+      Kind: memory.kind,
       Tags: memory.tags?.join(', '),
       Note: marksOf(memory).join('; '),
       Links: links.map((link) => `${link.edge_type} #${link.id}`).join(', '),
@@ -81,12 +87,23 @@ export function show(id: string, flags: Flags): Promise<void> {
   });
 }
 
+export function pin(id: string, flags: Flags): Promise<void> {
+  const args = { memory_id: id, pinned: !flags.remove };
+  const describe = ({ memory }: ResultOf<'memory_pin'>): string[] => [
+    plainLine(
+      `${memory.pinned ? 'Pinned' : 'Unpinned'} #${memory.id}: ${preview(memory.content ?? '', 200)}`,
+    ),
+  ];
+  return run('memory_pin', args, flags, describe, 'person');
+}
+
 /** The arguments are as typed. The engine reads and checks them. */
 async function run<Name extends OperationName>(
   tool: Name,
   args: { [Key in keyof ArgumentsOf<Name>]?: unknown },
   flags: Flags,
   describe: (result: ResultOf<Name>, project: string) => string[],
+  caller: 'script' | 'person' = 'script',
 ): Promise<void> {
   try {
     const config = readConfig();
@@ -94,7 +111,7 @@ async function run<Name extends OperationName>(
     const project = projectOf(config.home);
     const outcome = await withHub(config, (client) =>
       client.call(
-        { tool, args, project, caller: 'script', agent: 'cli' },
+        { tool, args, project, caller, agent: 'cli' },
         { repository: repositoryOf(config.home, project) },
       ),
     );
@@ -139,6 +156,7 @@ function marksOf(memory: Shown): string[] {
   const named = (label: string, ids: number[] | undefined): string[] =>
     ids ? [`${label} ${ids.map((id) => `#${id}`).join(', ')}`] : [];
   return [
+    ...(memory.pinned ? ['pinned'] : []),
     ...named('replaced by', memory.superseded_by),
     ...named(
       'contradicted by',

@@ -7,6 +7,7 @@ import { capturePrompt, captureReverts, dueSuggestions } from '../learn/capture'
 import { DEADLINE_MS } from './deadlines';
 import type { HookEvent, Moment } from './event';
 import type { Feature } from './features';
+import { loadedBy } from './loaded';
 import type { Reply } from './output';
 import { edgesOf, joined, SILENCE, type Said } from './said';
 import { Turn } from './turn';
@@ -121,8 +122,11 @@ function remind({ event, features, conversation }: Turn): Reply {
 const owesBriefing = ({ features, conversation }: Turn): boolean =>
   features.includes('briefing') && !conversation.state.briefed;
 
-const briefing = (turn: Turn): Promise<Said> =>
-  turn.ask('hook_briefing', { client: turn.event.client });
+async function briefing(turn: Turn): Promise<Said> {
+  const { client, moment } = turn.event;
+  const loaded = await loadedBy(client, turn.place);
+  return turn.ask('hook_briefing', { client, loaded, subagent: moment.type === 'subagent' });
+}
 
 function tell({ conversation }: Turn, { text, keys }: Said, briefs: boolean): Reply {
   if (briefs || text) conversation.update({ shown: keys, ...(briefs && { briefed: true }) });

@@ -45,6 +45,13 @@ test('a memory is written, found, edited, restored, deleted and purged', async (
   await page.getByRole('button', { name: 'Undo' }).click();
   await expect(page.getByRole('region', { name: 'Links' })).toContainText(/Extends\s*#1/);
 
+  await page.getByLabel('Kind').selectOption('Decision');
+  await expect.poll(async () => (await home.run(['show', '2'])).stdout).toMatch(/Kind +decision/);
+  await button(page, 'Pin').click();
+  await expect(page.getByText('Rule, pinned')).toBeVisible();
+  expect((await home.run(['pin', '2', '--remove'])).stdout).toContain('Unpinned #2');
+  await expect(page.getByLabel('Kind')).toHaveValue('decision');
+
   await page.goto(`${home.url}/?tag=team`);
   await expect(rows(page)).toHaveText([/green tea/]);
   await rows(page).getByRole('link', { name: '#1' }).click();

@@ -25,8 +25,13 @@ test('rule files are imported, followed by a hook and a server, and known to the
   write(shop, { 'AGENTS.md': '- Always use pnpm.' });
   const start = { hook_event_name: 'SessionStart', source: 'startup', cwd: shop };
   const briefing = async () => contextOf(await runHook(home, start, env));
-  await expect.poll(briefing).toContain('Always use pnpm.');
-  expect(await briefing()).not.toContain('sign commits');
+  const afterStart = async () => {
+    // Claude Code reads the file itself.
+    expect(await briefing()).not.toContain('Always');
+    return (await home.run(['call', 'list', '{"project":"shop"}'], env)).stdout;
+  };
+  await expect.poll(afterStart).toContain('Always use pnpm.');
+  expect(await afterStart()).not.toContain('sign commits');
 
   write(shop, { 'web/CLAUDE.md': 'Run the tests with jest.' });
   const agent = await home.agent(env, shop);
@@ -43,5 +48,5 @@ test('rule files are imported, followed by a hook and a server, and known to the
 
   await home.run(['import', 'shop', '--no-follow'], env);
   write(shop, { 'AGENTS.md': '' });
-  expect(await briefing()).toContain('Always use pnpm.');
+  expect(await afterStart()).toContain('Always use pnpm.');
 });

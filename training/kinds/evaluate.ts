@@ -1,10 +1,11 @@
 /** npx tsx training/kinds/evaluate.ts: what the product makes of the held-out notes and lines. */
-import { kindOf, statementsOf } from '../../src/lib/model/kind-of';
+import { join } from 'node:path';
+import { kindAt, kindOf, statementsOf } from '../../src/lib/model/kind-of';
 import { NOTES } from '../../src/lib/model/kinds';
-import type { Example } from '../classifier/lines';
+import { readLines, type Example } from '../classifier/lines';
 import { scoreOf } from '../classifier/measure';
-import { statementExamples, WRITTEN } from './examples';
-import { readNotes } from './notes';
+import { statementExamples } from './examples';
+import { DATA, readNotes } from './notes';
 
 const plain = (content: string): Parameters<typeof kindOf>[0] => ({
   content,
@@ -29,15 +30,15 @@ function scores(examples: Example[]): Record<string, string | number> {
 console.log('Precision / recall:');
 console.table({
   'statements of notes': scores(statementExamples(held).validation),
-  'hard lines': scores(WRITTEN.validation),
+  'test lines': scores(readLines(join(DATA, 'kinds/test.lines'))),
   'whole notes': scores(held.map(({ content, kind }) => ({ text: content, label: kind }))),
 });
 
 const changes = held.flatMap(({ content, changes }) =>
   changes.map(({ older, old, cause }) => {
-    const kindAt = (text: string, words: string): string =>
-      kindOf(plain(text), { text: words, start: text.indexOf(words) });
-    return { older: kindAt(older.content, old), newer: kindAt(content, cause), old, cause };
+    const at = (text: string, words: string): string =>
+      kindAt(plain(text), { text: words, start: text.indexOf(words) });
+    return { older: at(older.content, old), newer: at(content, cause), old, cause };
   }),
 );
 const stopped = changes.filter(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { absorbAll } from '../features/absorb/absorb';
+import { withProblem } from '../model/rejection';
 import { LIMITS } from '../shared/limits';
 import * as inputs from './inputs';
 import { operation } from './operation';
@@ -13,6 +14,8 @@ export const absorb = operation({
   audience: 'core',
   input: {
     facts: z.array(inputs.content).min(1).max(LIMITS.factsPerCall),
+    kind: inputs.kind.describe('Default: by the wording.'),
+    problem: inputs.note.optional().describe('What a rejected approach was meant to solve.'),
     supersedes: statements({})
       .optional()
       .describe('What one fact replaces. With text: only that statement.'),
@@ -31,9 +34,10 @@ export const absorb = operation({
         key in metadata && `metadata.${key} takes its place`,
       ]),
     ),
-  run({ facts, supersedes = [], source, confidence, context, dry_run, ...args }, call) {
+  run({ facts, supersedes = [], source, confidence, context, dry_run, problem, ...args }, call) {
     const metadata = { source, confidence, ...(context && { context }), ...args.metadata };
-    const draft = inputs.draftOf({ ...args, metadata, content: '' }, call);
-    return absorbAll(call, { texts: facts, draft, supersedes, dryRun: dry_run });
+    const { texts, kind } = withProblem(facts, problem, args.kind);
+    const draft = inputs.draftOf({ ...args, kind, metadata, content: '' }, call);
+    return absorbAll(call, { texts, draft, supersedes, dryRun: dry_run });
   },
 });

@@ -38,6 +38,8 @@ const NOISE = new Set([
   'propertyNames',
   'pattern',
   'minLength',
+  'maxLength',
+  'maxItems',
   'additionalProperties',
   'separator',
 ]);

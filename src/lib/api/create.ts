@@ -24,6 +24,7 @@ export const create = operation({
   audience: 'core',
   input: {
     content: inputs.memoryText,
+    kind: inputs.kind,
     metadata: inputs.metadata.optional(),
     tags: inputs.tags.optional(),
     suggest_similar: z.boolean().default(true),
@@ -48,6 +49,7 @@ export const createBatch = operation({
       .array(
         z.strictObject({
           content: inputs.content,
+          kind: inputs.kind,
           metadata: inputs.metadata.optional(),
           tags: inputs.tags.optional(),
           project: inputs.anyProject,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import * as inputs from './inputs';
-import { boostMemory, updateMemory } from '../features/memories/edit';
+import { boostMemory, pinMemory, updateMemory } from '../features/memories/edit';
 import { purgeMemory, restoreMemory, trashAll, trashMemory } from '../features/memories/trash';
 import { LIMITS } from '../shared/limits';
 import { byId, unmoved } from './idle';
@@ -15,6 +15,7 @@ export const update = operation({
   input: {
     memory_id: inputs.id,
     content: inputs.memoryText.optional(),
+    kind: inputs.kind,
     metadata: inputs.metadata.optional(),
     tags: inputs.tags.optional(),
     replace_metadata: z.boolean().default(false),
@@ -72,6 +73,16 @@ export const boost = operation({
   },
   idle: byId,
   run: ({ memory_id, boost_amount }, call) => boostMemory(call, memory_id, boost_amount),
+});
+
+export const pin = operation({
+  name: 'memory_pin',
+  description:
+    'Make a note a standing rule, or with pinned: false an ordinary note again. It comes first in every briefing, and the judge cannot retire it. Only `memora pin` and the app can do this.',
+  effect: 'writes',
+  audience: 'people',
+  input: { memory_id: inputs.id, pinned: z.boolean().default(true) },
+  run: ({ memory_id, pinned }, call) => pinMemory(call, memory_id, pinned),
 });
 
 export const restore = operation({

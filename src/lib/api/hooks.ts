@@ -23,8 +23,12 @@ const briefing = operation({
     'The project’s briefing as text, in at most 1,500 tokens. Agents call memory_context instead.',
   effect: 'reads',
   audience: 'people',
-  input: { client, loaded },
-  run: (_, call) => briefingOf(call),
+  input: {
+    client,
+    loaded,
+    subagent: z.boolean().default(false).describe('Only rules and rejections, in 600 tokens.'),
+  },
+  run: (reader, call) => briefingOf(call, reader),
 });
 
 const promptRecall = operation({

@@ -5,7 +5,7 @@ import { create, createBatch, createIssue, createSection, createTodo } from './c
 import { context, digest } from './digest';
 import { deleteDocument, getDocument, storeDocument } from './documents';
 import { findDuplicates, mergeMemories } from './duplicates';
-import { boost, purge, remove, removeBatch, restore, update } from './edit';
+import { boost, pin, purge, remove, removeBatch, restore, update } from './edit';
 import { eventsClear, eventsPoll } from './events';
 import { HOOK_OPERATIONS } from './hooks';
 import { getAttachment, migrateImages, uploadImage } from './images';
@@ -41,6 +41,7 @@ const DECLARED = [
   createSection,
   update,
   boost,
+  pin,
   remove,
   removeBatch,
   restore,

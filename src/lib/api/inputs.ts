@@ -8,7 +8,8 @@ import { FOLLOW_MODES } from '../search/follow';
 import { allOf, visibleTo, type Where } from '../store/queries/conditions';
 import { matching, type Filters } from '../store/queries/filters';
 import { assertComparable } from '../store/queries/metadata-filters';
-import { normaliseMetadata } from '../model/metadata';
+import { NOTES, type NoteKind } from '../model/kinds';
+import { normaliseMetadata, withGivenKind } from '../model/metadata';
 import { parseTime } from '../shared/time';
 import type { Call } from '../features/call';
 import { RECORD_FIELDS } from '../features/results/records';
@@ -18,6 +19,7 @@ export { content, id, memoryText, metadata, query, tags };
 export const offset = z.int().min(0).default(0);
 export const fraction = z.number().min(0).max(1);
 export const filePath = z.string().min(1).max(4_096);
+export const kind = z.enum(NOTES).optional();
 export const note = z.string().max(2_000);
 
 export const writeProject = projectName
@@ -76,7 +78,13 @@ export function scopeOf(
 
 /** `path` goes before the argument's name in errors, as `entries[3].` does. */
 export function draftOf(
-  args: { content: string; metadata?: Metadata; tags?: string[]; project?: string },
+  args: {
+    content: string;
+    metadata?: Metadata;
+    tags?: string[];
+    kind?: NoteKind;
+    project?: string;
+  },
   call: Call,
   path = '',
 ): Draft {
@@ -86,6 +94,6 @@ export function draftOf(
     project: homeOf(args.project ?? call.project),
     content: args.content,
     tags: [...new Set(args.tags)],
-    metadata: normaliseMetadata(args.metadata ?? {}, `${path}metadata`),
+    metadata: withGivenKind(normaliseMetadata(args.metadata ?? {}, `${path}metadata`), args.kind),
   };
 }

@@ -66,6 +66,7 @@ export const list = operation({
   audience: 'all',
   input: {
     query: inputs.words,
+    kind: inputs.kind,
     ...inputs.filters,
     limit: limit.default(20).describe(`At most ${MAX_LIMIT}; -1 for all.`),
     sort_by_importance: z.boolean().default(false),
@@ -98,6 +99,7 @@ export const listCompact = operation({
   audience: 'core',
   input: {
     query: inputs.words,
+    kind: inputs.kind,
     ...inputs.filters,
     limit: limit.default(-1),
     offset: inputs.offset,

@@ -19,6 +19,7 @@ import { areSiblings, otherVariant, VARIANTS } from './siblings';
 export interface Match extends Draft, Worded {
   createdAt: number;
   agent: string | null;
+  pinned?: boolean;
 }
 
 const TENTATIVE =

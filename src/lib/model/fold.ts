@@ -40,6 +40,7 @@ export interface FoldedMemory {
   unjudged: string | null;
   branch: Fields['branch'];
   importance: number;
+  pinned: boolean;
   agent: string | null;
 }
 
@@ -108,6 +109,7 @@ function born(create: Create, { hlc, at, agent }: Entry): FoldedMemory {
     unjudged: create.unjudged ?? null,
     branch: create.branch ?? null,
     importance: 1,
+    pinned: false,
     agent,
   };
 }
@@ -187,6 +189,9 @@ function setField(memory: FoldedMemory, change: SetField, { at, agent }: Entry):
       break;
     case 'importance':
       memory.importance = change.value;
+      break;
+    case 'pinned':
+      memory.pinned = change.value;
       break;
     case 'branch':
       memory.branch = change.value;

@@ -20,8 +20,10 @@ const MARKS: [NoteKind, RegExp][] = [
   ['decision', /^(?:decisions?|adr)$/],
 ];
 
-/** Beside a plain status, a statement that is so likely one adds nothing that lasts. */
-const PASSING = 0.35;
+/** A statement that is less likely a status than this says something that lasts. */
+const PASSING = 0.1;
+/** From here a rejection is safe from the judge. */
+const LASTING = 0.7;
 
 function markedKind({ tags, metadata }: Kinded): NoteKind | undefined {
   if (metadata.status === 'rejected') return 'rejection';
@@ -86,10 +88,18 @@ function mainKind(all: Statement[]): NoteKind {
   return passes && count('status') > 0 ? 'status' : 'fact';
 }
 
-/** With `words`, the kind of the statement in which they start. */
-export function kindOf(memory: Kinded, words?: Quote): Kind {
-  const isNote = typedKind(memory.metadata) === 'fact';
-  const statement =
-    words && isNote && statementsOf(memory).findLast(({ start }) => start <= words.start);
-  return statement ? statement.kind : kindsOf(memory)[0]!;
+export function kindOf(memory: Kinded): Kind {
+  return kindsOf(memory)[0]!;
+}
+
+/**
+ * The kind that decides what the statement at `words` may retire or be retired by. Nothing retires a
+ * rejection, so a doubtful one counts as a fact here.
+ */
+export function kindAt(memory: Kinded, words: Quote): Kind {
+  const statements = typedKind(memory.metadata) === 'fact' ? statementsOf(memory) : [];
+  const statement = statements.findLast(({ start }) => start <= words.start);
+  if (statement?.kind !== 'rejection') return statement?.kind ?? kindOf(memory);
+  const parts = statements.filter(({ rejection }) => rejection === statement.rejection);
+  return parts.some(({ odds }) => odds.rejection >= LASTING) ? 'rejection' : 'fact';
 }

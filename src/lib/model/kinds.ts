@@ -41,8 +41,6 @@ export interface Rules {
   /** A query tells kinds by their type, so all notes are shown in the same places. */
   shownIn: readonly Place[];
   app: AppKind;
-  /** Whether a briefing has it among the decisions and preferences. */
-  binding?: true;
 }
 
 const NOTE = {
@@ -57,9 +55,9 @@ const WORK = ['overviews', 'graph', 'recall', 'work', 'history', 'comparisons'] 
 
 export const KINDS: Record<Kind, Rules> = {
   fact: NOTE,
-  decision: { ...NOTE, binding: true },
-  rule: { ...NOTE, binding: true },
-  rejection: { ...NOTE, binding: true },
+  decision: NOTE,
+  rule: NOTE,
+  rejection: NOTE,
   // How far the work has got says nothing of what holds.
   status: { ...NOTE, retires: ['status'] },
   // Open work must not vanish behind a note about it.

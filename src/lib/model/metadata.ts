@@ -1,5 +1,6 @@
 import { invalid } from '../shared/errors';
 import { LIMITS } from '../shared/limits';
+import { typedKind, type NoteKind } from './kinds';
 import type { Metadata } from './payloads';
 import { isRecord } from '../shared/json';
 
@@ -56,6 +57,17 @@ export function patchMetadata(held: Metadata, patch: Metadata): Metadata {
   return normaliseMetadata(
     Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null)),
   );
+}
+
+/** A kind that is given is kept as `metadata.kind`. `given` is the metadata that came with it. */
+export function withGivenKind(metadata: Metadata, kind?: NoteKind, given = metadata): Metadata {
+  if (!kind) return metadata;
+  const typed = typedKind(metadata);
+  if (typed !== 'fact')
+    throw invalid('kind', `is for notes, and this is a ${typed}. Leave it out.`);
+  if ((given.kind ?? kind) !== kind)
+    throw invalid('kind', 'differs from metadata.kind. Give only one of the two.');
+  return { ...metadata, kind };
 }
 
 function isDeeperThan(value: unknown, depth: number): boolean {

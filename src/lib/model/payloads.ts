@@ -55,6 +55,8 @@ export interface Decision extends Filing {
   marked?: (Omit<Mark, 'standing'> & { uid: string; before: Standing | null })[];
   /** The tags that the match of a skipped fact gained. */
   gained?: string[];
+  /** Likewise, the kind. */
+  gainedKind?: string;
   /** The TODOs and issues that it closed. */
   closed?: string[];
   merge?: Merge;
@@ -74,6 +76,8 @@ export interface Merge {
 export interface Fields {
   content: { text: string; mentions: Mentions };
   importance: number;
+  /** A person has made it a standing rule. */
+  pinned: boolean;
   project: Filing;
   trashed: { reason: string | null } | null;
   /** The memory that this one proved to be a duplicate of. */

@@ -1,7 +1,9 @@
 /** A rejection's parts: what was tried, why it failed, and the problem that it was meant to solve. */
+import { invalid } from '../shared/errors';
 import { groupBy } from '../shared/group';
+import { LIMITS } from '../shared/limits';
 import { statementsOf, type Kinded, type Statement } from './kind-of';
-import type { Metadata } from './payloads';
+import type { NoteKind } from './kinds';
 import type { Part } from './wording';
 
 export interface Rejection {
@@ -17,9 +19,23 @@ export interface Rejection {
 const PURPOSE =
   /(?<=\S\s+\S+(?<![Tt]ried|[Aa]ttempted|\bnot|\bback)),?\s+(?:to(?= (?!an? |the |our )\p{Ll})|so that|hoping|in the hope of|um(?= [^,]* zu ))\s([^,;]+)/u;
 
-/** The problem as its author gave it beside the text. */
-export function givenProblem({ problem }: Metadata): string {
-  return typeof problem === 'string' ? problem.trim() : '';
+/** A problem that is given apart becomes the first line of each text, so that it is found like the rest. */
+export function withProblem(
+  texts: string[],
+  problem = '',
+  kind?: NoteKind,
+): { texts: string[]; kind?: NoteKind } {
+  const line = problem.trim().replace(/\s+/g, ' ');
+  if (!line) return { texts, kind };
+  if ((kind ?? 'rejection') !== 'rejection')
+    throw invalid('problem', `goes with a rejection. For a ${kind}, say it in the text.`);
+  const whole = texts.map((text) => text && `Problem: ${line}\n${text}`);
+  if (whole.some(({ length }) => length > LIMITS.contentChars))
+    throw invalid(
+      'problem',
+      `makes a fact longer than ${LIMITS.contentChars} characters. Shorten one.`,
+    );
+  return { texts: whole, kind: 'rejection' };
 }
 
 export function rejectionsOf(memory: Kinded): Rejection[] {
@@ -28,9 +44,8 @@ export function rejectionsOf(memory: Kinded): Rejection[] {
     const said = (...parts: Part[]): string =>
       statements.flatMap(({ part, text }) => (parts.includes(part!) ? text : [])).join(' ');
     const tried = said('tried', 'whole') || said('why', 'outcome');
-    const problem = [givenProblem(memory.metadata), said('problem')].filter(Boolean).join(' ');
-    const why = said('why', 'whole') || said('outcome');
+    const why = said('why') || said('whole') || said('outcome');
     const purpose = PURPOSE.exec(tried)?.[1] ?? '';
-    return tried ? { tried, why, problem: problem || purpose, statements } : [];
+    return tried ? { tried, why, problem: said('problem') || purpose, statements } : [];
   });
 }

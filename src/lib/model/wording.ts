@@ -29,6 +29,8 @@ export const GATES = { rejection: 0.5, status: 0.7, rule: 0.5, decision: 0.3 };
 
 /** How many statements before or after its plainest one may belong to a rejection. */
 const REACH = 4;
+/** The first line, as `withProblem` writes it. */
+const PROBLEM = /^\s*Problem: .*\r?\n/;
 const CACHED = 2_000;
 
 const oddsOf = createClassifier<NoteKind>(kindWeights);
@@ -60,20 +62,30 @@ function classified(content: string, rejects: boolean): Statement[] {
   statements.forEach((statement, at) => {
     const near = statements.slice(Math.max(0, at - 2), at + 3).map(({ odds }) => odds.rejection);
     const together = 1 - near.reduce((none, own) => none * (1 - own), 1);
-    if (statement.odds.rejection === Math.max(...near) && together >= GATES.rejection)
+    const own = statement.odds.rejection;
+    if (own === Math.max(...near) && own >= GATES.rejection / 2 && together >= GATES.rejection)
       statement.kind = 'rejection';
   });
-  if (rejects && statements.length > 0 && statements.every(({ kind }) => kind !== 'rejection'))
-    statements.reduce((a, b) => (b.odds.rejection > a.odds.rejection ? b : a)).kind = 'rejection';
+  const problem = statements.filter(
+    ({ start }) => start < (PROBLEM.exec(content)?.[0].length ?? 0),
+  );
+  const rest = statements.slice(problem.length);
+  if (rejects && rest.length > 0 && rest.every(({ kind }) => kind !== 'rejection'))
+    rest.reduce((a, b) => (b.odds.rejection > a.odds.rejection ? b : a)).kind = 'rejection';
 
-  statements.forEach((statement, at) => {
-    const items = itemsAfter(content, statements, at);
+  rest.forEach((statement, at) => {
+    const items = itemsAfter(content, rest, at);
     if (statement.kind === 'rule')
       for (const item of items) if (item.kind === 'fact') item.kind = 'rule';
     if (statement.kind !== 'rejection' || statement.part) return;
-    if (items.length === 0) return gather(statements, at);
+    if (items.length === 0) return gather(rest, at);
     for (const one of [statement, ...items]) join(one, 'whole', at);
   });
+  const first = rest.find(({ part }) => part)?.rejection;
+  for (const statement of problem) {
+    statement.kind = 'fact';
+    if (first !== undefined) join(statement, 'problem', first);
+  }
   return statements;
 }
 
@@ -115,6 +127,10 @@ function gather(statements: Statement[], at: number): void {
       join(statement, part, at);
     }
   }
+  // Something was tried, and a note says that before it gives the reason.
+  const told = statements.filter(({ rejection, part }) => rejection === at && part !== 'problem');
+  if (!told.some(({ part }) => part === 'tried' || part === 'whole'))
+    told[0]!.part = told.length > 1 ? 'tried' : 'whole';
 }
 
 const startsAnother = (before: Part, part: Part | 'other'): boolean =>

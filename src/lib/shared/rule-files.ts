@@ -33,6 +33,16 @@ export function isNamedAsRules(path: string): boolean {
   return isRuleFile(path) || RULE_NAME.test(path);
 }
 
+const READ_BY: Record<string, RegExp> = {
+  'claude-code': /(?:^|\/)(?:CLAUDE(?:\.local)?\.md$|\.claude\/rules\/)/,
+  codex: /(?:^|\/)AGENTS(?:\.override)?\.md$/,
+};
+
+/** Whether the client reads a file of this name by itself. */
+export function isReadBy(client: string | undefined, path: string): boolean {
+  return Object.entries(READ_BY).some(([name, files]) => name === client && files.test(path));
+}
+
 /** Its folder, narrowed by the globs in its front matter. */
 export function scopeOf(path: string, text: string): RuleScope {
   const folder = path.slice(0, RULE_FILE.exec(path)?.index ?? 0);

@@ -29,6 +29,7 @@ describe('a memory', () => {
     });
     expect((await r.call('get', { memory_id: 1 })).memory).toEqual({
       id: 1,
+      kind: 'fact',
       content: 'First\n\nSecond',
       tags: ['a', 'b'],
       metadata: {

@@ -45,7 +45,7 @@ describe('a briefing', () => {
     const { text, ids } = await hook(r, 'hook_briefing');
     expect(estimateTokens(text)).toBeLessThanOrEqual(1_500);
     for (const part of [
-      /Decisions and preferences:\n- #2 /,
+      /Decisions:\n- #2 /,
       /Rejected before:\n- #3 /,
       /Redis\. — replaced by — #2 /,
       /Open TODOs:\n- #4 .*\[high\]/,

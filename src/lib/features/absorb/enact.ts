@@ -1,3 +1,4 @@
+import { isNoteKind } from '../../model/kinds';
 import type { Draft } from '../../model/payloads';
 import { LIMITS } from '../../shared/limits';
 import { timeOfSource } from '../../shared/suggestions';
@@ -34,6 +35,7 @@ export function enact(
 
   const marked: Marked[] = [];
   let gained: string[] = [];
+  let gainedKind: string | undefined;
   for (const { match, act, quotes, doubt, overtaken } of plan.steps) {
     if (act === 'skip') {
       if (storedUid) tx.set(uid, 'sameAs', match.uid);
@@ -41,6 +43,7 @@ export function enact(
       for (const older of present.chains.older(uid)) tx.connect(match.uid, older, 'supersedes');
       tx.affirm(match);
       gained = gainTags(present, tx, match.uid, fact.tags);
+      gainedKind = gainKind(present, tx, match.uid, fact);
       continue;
     }
     if (quotes) marked.push(...mark(present, tx, match.uid, uid, quotes, 'outdated'));
@@ -69,6 +72,7 @@ export function enact(
     skipped: action === 'skipped' && !storedUid ? fact : undefined,
     ...(marked.length > 0 && { marked }),
     ...(gained.length > 0 && { gained }),
+    ...(gainedKind && { gainedKind }),
   });
   return { uid, decision };
 }
@@ -90,6 +94,19 @@ function gainTags(present: Snapshot, tx: Transaction, uid: string, tags: string[
     .slice(0, LIMITS.tagsPerMemory - held.length);
   tx.setTags(uid, [...held, ...gained]);
   return gained;
+}
+
+/** A kind that was given before stays. */
+function gainKind(
+  present: Snapshot,
+  tx: Transaction,
+  uid: string,
+  fact: Draft,
+): string | undefined {
+  const [{ kind }, { metadata }] = [fact.metadata, present.byUid(uid)!];
+  if (!isNoteKind(kind) || metadata.kind !== undefined) return undefined;
+  tx.setMetadata(uid, { ...metadata, kind });
+  return kind;
 }
 
 /** What the old version may have replaced, the new one may have replaced too. */

@@ -1,5 +1,5 @@
 /** What the judge's word on one stored text amounts to, once the guards have had theirs. */
-import { kindOf } from '../../model/kind-of';
+import { kindAt, kindOf } from '../../model/kind-of';
 import type { Comparison } from '../../judge/compare';
 import { findingsOf, PERHAPS_SAME_CLAIM, type Finding } from '../../judge/findings';
 import { againstRetiring, againstSkipping, barrier, gateFor } from '../../judge/guards';
@@ -42,7 +42,7 @@ export function covers(
   if (predates(fact, match)) return false;
   // Within one kind, a fuller text loses nothing.
   const [newer, older] = [kindOf(fact), kindOf(match)];
-  if (newer !== older && againstKinds(newer, older)) return false;
+  if (match.pinned || (newer !== older && againstKinds(newer, older))) return false;
   return !againstSkipping(fact.content, liveText(match));
 }
 
@@ -148,6 +148,7 @@ function weighOne(
   if (!seconded && confidence < gateFor(suspected, pair, card)) return suspect();
   if (barred) return answered('ask', barred);
   if (suspected === 'contradiction') return answered('contradict');
-  const unfit = againstKinds(kindOf(fact, finding.cause), kindOf(match, statement));
-  return unfit ? suspect(unfit) : answered('retire');
+  const unfit = againstKinds(kindAt(fact, finding.cause), kindAt(match, statement));
+  if (unfit) return suspect(unfit);
+  return match.pinned ? answered('ask', 'a person has pinned it') : answered('retire');
 }

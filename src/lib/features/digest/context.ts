@@ -1,17 +1,17 @@
-import { kindOf } from '../../model/kind-of';
 import type { WorkType } from '../../model/items';
 import { about, currentAbout, discardedBy, collapseDuplicates } from './gather';
 import { IS_REPLACED, withCollapsed, type CollapsedHit } from './gather';
-import { MAY_STATE_REJECTION } from './rejections';
 import { eligible, followChains, type Follow, type Hit } from '../../search/follow';
 import { prepareQuery } from '../../search/search';
 import {
   allOf,
   CURRENT,
+  faded,
   not,
   openWork,
   visibleTo,
   withField,
+  withKind,
   type Where,
   shownIn,
 } from '../../store/queries/conditions';
@@ -161,7 +161,7 @@ export async function contextOf(call: Call, scope: Where, args: ContextRequest):
 
 export function mostImportant({ store }: Call, filter: Where, limit: number): Hit[] {
   return store.present
-    .select(allOf(filter, shownIn('digests'), shownIn('overviews')), {
+    .select(allOf(filter, shownIn('digests'), shownIn('overviews'), not(faded(store.now()))), {
       order: byImportance(store.now()),
       limit,
     })
@@ -169,14 +169,9 @@ export function mostImportant({ store }: Call, filter: Where, limit: number): Hi
 }
 
 export function recentDiscards(present: Snapshot, filter: Where): Memory[] {
-  const stated = present
-    .select(allOf(filter, shownIn('history'), CURRENT, MAY_STATE_REJECTION), {
-      order: NEWEST_FIRST,
-      limit: 500,
-    })
-    .filter((memory) => kindOf(memory) === 'rejection');
+  const stated = allOf(filter, CURRENT, withKind(['rejection']));
   return [
-    ...stated.slice(0, RECENT_DISCARDS),
+    ...present.select(stated, { order: NEWEST_FIRST, limit: RECENT_DISCARDS }),
     ...present.select(allOf(filter, IS_REPLACED), { order: LAST_REPLACED, limit: RECENT_DISCARDS }),
   ];
 }

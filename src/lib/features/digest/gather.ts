@@ -1,5 +1,5 @@
 /** Collects what is known about a topic, for digests and contexts. */
-import { kindOf } from '../../model/kind-of';
+import { kindsOf } from '../../model/kind-of';
 import { isShownIn } from '../../model/kinds';
 import { LIMITS } from '../../shared/limits';
 import type { Judge } from '../../model/ports';
@@ -126,7 +126,7 @@ export function discardedBy({ present, decisions }: Store, memories: Memory[]): 
   const earlier = present.chains.predecessors(notes.map(({ uid }) => uid));
   const found = notes
     .flatMap((memory, index) => [
-      ...(memory.superseded || kindOf(memory) === 'rejection' ? [memory] : []),
+      ...(memory.superseded || kindsOf(memory).includes('rejection') ? [memory] : []),
       ...present
         .byUids(earlier[index]!)
         .sort((a, b) => b.createdAt - a.createdAt || b.number - a.number),

@@ -69,6 +69,7 @@ export function marksOf(present: Snapshot, memory: Memory, drift?: Drift[]): str
     replaced_on_branch: [elsewhere] = [],
   } = flagsOf(present, memory);
   return bracketed([
+    memory.pinned && 'pinned',
     isWork(memory.metadata) && `${quote(String(status ?? 'open'), 12)} ${String(type)}`,
     typeof document_key === 'string' && `from the document ${quote(document_key, 60)}`,
     contradicted_by && `contradicted by #${contradicted_by[0]!.id}`,

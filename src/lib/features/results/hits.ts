@@ -34,7 +34,7 @@ export function toResults(
     const { memory, score } = hits[place]!;
     const excerpt = view.content_mode === 'preview' ? matcher.excerpt(memory, chars) : undefined;
     const viewed = fitRecord(call, toView(records[place]!, view, excerpt));
-    const shown = view.fields?.length ? viewed : withoutNulls(viewed);
+    const shown = view.fields?.length ? viewed : withoutBlanks(viewed);
     return bare ? shown : { score: round(score), memory: shown };
   };
 
@@ -54,7 +54,12 @@ export function toResults(
   return { count: items.length, results: items as Found[], ...paging, ...warning };
 }
 
-function withoutNulls(record: ViewedRecord): ViewedRecord {
-  const { metadata, updated_at } = record;
-  return { ...record, metadata: metadata ?? undefined, updated_at: updated_at ?? undefined };
+function withoutBlanks(record: ViewedRecord): ViewedRecord {
+  const { kind, metadata, updated_at } = record;
+  return {
+    ...record,
+    kind: kind === 'fact' ? undefined : kind,
+    metadata: metadata ?? undefined,
+    updated_at: updated_at ?? undefined,
+  };
 }

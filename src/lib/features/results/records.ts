@@ -1,4 +1,5 @@
 /** Memories as results show them. */
+import type { Kind } from '../../model/kinds';
 import type { Metadata } from '../../model/payloads';
 import { HALF_LIFE_DAYS, isCurrentMemory, isLiveMemory, type Memory } from '../../model/memory';
 import type { Snapshot } from '../../store/state/snapshot';
@@ -12,6 +13,7 @@ export const RECORD_FIELDS = [
   'id',
   'content',
   'content_preview',
+  'kind',
   'metadata',
   'tags',
   'created_at',
@@ -41,6 +43,8 @@ export interface Flags {
   /** How many more there are of each, beyond the newest. */
   unlisted?: Partial<Record<'superseded_by' | 'contradicted_by' | 'possibly_replaced_by', number>>;
   trashed_at?: string;
+  /** A person has made it a standing rule. */
+  pinned?: true;
   unjudged?: true;
   /** The number may still change: it was given while the hub was down. */
   provisional?: true;
@@ -57,6 +61,7 @@ export interface MemoryRecord extends Flags {
   content: string;
   /** The parts of `content` that no longer hold. It goes wherever that does. */
   outdated?: { text: string; replaced_by: number }[];
+  kind: Kind;
   metadata: Metadata | null;
   tags: string[];
   created_at: string;
@@ -116,6 +121,7 @@ export function flagsOf(snapshot: Snapshot, memory: Memory): Flags {
     const heads = snapshot.chains.heads(memory.partOf ?? memory.uid);
     flags.superseded_by = first('superseded_by', heads).map(({ number }) => number);
   }
+  if (memory.pinned) flags.pinned = true;
   if (memory.branch) flags.branch = memory.branch.branch;
   if (!isCurrentMemory(memory)) return flags;
   const spared = snapshot.sparedFrom(memory.uid).slice(0, LIMITS.namedPerMark);
@@ -148,6 +154,7 @@ export function toRecord(store: Store, memory: Memory, snapshot = store.present)
     id: memory.number,
     content: memory.content,
     outdated: outdatedOf(snapshot, memory),
+    kind: memory.kind,
     metadata: Object.keys(memory.metadata).length > 0 ? memory.metadata : null,
     tags: memory.tags,
     created_at: formatTime(memory.createdAt),

@@ -19,7 +19,10 @@ export function undo(store: Store, tx: Transaction, row: DecisionRow): void {
     if (present.byUid(uid)?.sameAs === target) tx.set(uid, 'sameAs', null);
     if (present.byUid(target)?.sameAs === uid) tx.set(target, 'sameAs', null);
     tx.setRelation(uid, target, before);
-    const { gained } = decision;
+    const { gained, gainedKind } = decision;
+    const metadata = present.byUid(target)?.metadata;
+    if (gainedKind && metadata?.kind === gainedKind)
+      tx.setMetadata(target, { ...metadata, kind: null });
     if (gained)
       tx.setTags(
         target,

@@ -95,6 +95,7 @@ function describe({ present }: Store, memory: Memory): object {
     tags,
     metadata,
     importance,
+    ...(memory.pinned && { pinned: true }),
     created_at: timeOf(memory.createdAt),
     updated_at: timeOf(memory.updatedAt),
     trashed_at: timeOf(memory.trashedAt),

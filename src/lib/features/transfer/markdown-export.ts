@@ -53,6 +53,7 @@ function piecesOf(store: Store, memory: Memory): Piece[] {
       return `![${label}](${path})`;
     });
   const details = [
+    memory.pinned && 'pinned',
     memory.tags.length > 0 && `tags: ${memory.tags.join(', ')}`,
     ...(outdatedOf(store.present, memory) ?? []).map(
       ({ text, replaced_by }) => `outdated by #${replaced_by}: ${text}`,

@@ -1,6 +1,6 @@
 /** Memories as the app shows them, and the filters that its views share. */
 import { isDocumentPart } from '../../model/documents';
-import { KINDS, typedKind, type AppKind } from '../../model/kinds';
+import { isNoteKind, KINDS, typedKind, type AppKind, type NoteKind } from '../../model/kinds';
 import { allOf, inProject, ofKind, type Where } from '../../store/queries/conditions';
 import { bodyOf } from '../documents/fragments';
 import { matching } from '../../store/queries/filters';
@@ -14,6 +14,8 @@ import { liveText } from '../../model/lineage';
 export interface Card extends Flags {
   id: number;
   kind: AppKind;
+  /** What kind of note it is. */
+  note?: NoteKind;
   text: string;
   tags: string[];
   project: string;
@@ -45,6 +47,7 @@ export function toCard(
   return {
     id: memory.number,
     kind,
+    ...(isNoteKind(memory.kind) && { note: memory.kind }),
     text: preview(textOf(memory, kind, text), chars),
     tags: memory.tags,
     project: memory.project,

@@ -16,6 +16,7 @@ export type Undo =
   | { tool: 'memory_review'; args: { undo: string } }
   | { tool: 'memory_delete' | 'memory_restore'; args: { memory_id: number } }
   | { tool: 'memory_update'; args: { memory_id: number } & Edit }
+  | { tool: 'memory_pin'; args: { memory_id: number; pinned: boolean } }
   | { tool: 'memory_link'; args: LinkArguments }
   | { tool: 'memory_unlink'; args: { from_id: number; to_id: number } };
 
@@ -89,6 +90,11 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
     if (!payload.value) return offer(live, { tool: 'memory_delete', args });
     const undo = offer(memory.trashedAt !== null, { tool: 'memory_restore', args });
     return { reason: payload.value.reason ?? undefined, ...undo };
+  }
+  if (payload.kind === 'set' && payload.field === 'pinned') {
+    const back = { tool: 'memory_pin', args: { ...args, pinned: !payload.value } } as const;
+    const stands = live && memory.pinned === payload.value && (payload.value || !memory.superseded);
+    return { reason: payload.value ? 'pinned it' : 'unpinned it', ...offer(stands, back) };
   }
   const [before, after] = [stateAt(hlc - 1).memory, stateAt(hlc).memory];
   return before && after ? editOf(store, memory, before, after) : {};

@@ -153,6 +153,12 @@ const MIGRATIONS: string[] = [
   ALTER TABLE memories ADD COLUMN branch TEXT;
   CREATE INDEX memories_branch ON memories (branch) WHERE branch IS NOT NULL;
   `,
+  `
+  -- The kind of the memory, and those of its live statements as a JSON array.
+  ALTER TABLE memories ADD COLUMN kind TEXT NOT NULL DEFAULT 'fact';
+  ALTER TABLE memories ADD COLUMN kinds TEXT NOT NULL DEFAULT '[]';
+  ALTER TABLE memories ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
+  `,
 ];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;

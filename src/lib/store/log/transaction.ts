@@ -99,7 +99,7 @@ export class Transaction {
     this.#set(uid, 'content', { text, mentions: this.#mentions(text) });
   }
 
-  set<F extends 'importance' | 'sameAs' | 'unjudged' | 'branch'>(
+  set<F extends 'importance' | 'pinned' | 'sameAs' | 'unjudged' | 'branch'>(
     uid: string,
     field: F,
     value: Fields[F],

@@ -5,6 +5,10 @@ import { IN_LIST, where, type Where } from '../db/sql';
 /** Some of its names have yet to be looked for in the checkout. */
 export const HAS_PENDING_NAMES: Where = where('m.uid IN (SELECT uid FROM anchors WHERE pending)');
 
+export const ANCHORED: Where = where(
+  `m.uid IN (SELECT uid FROM anchors WHERE json_array_length(body, '$.anchors') > 0)`,
+);
+
 /** It names one of these files, or a symbol in one. */
 export function anchoredTo(paths: string[]): Where {
   return where(

@@ -5,7 +5,7 @@ import type { Database } from '../db/database';
 import { IN_LIST, APP_KIND, oneOf } from '../db/sql';
 import type { Outline, Setting } from '../rows';
 import type { Tables } from '../state/tables';
-import { allOf, type Where } from './conditions';
+import { allOf, RULE_LINE, type Where } from './conditions';
 
 type OutlineTuple = [
   number,
@@ -39,6 +39,15 @@ export class Bulk {
         return { number, uid, project, textId, createdAt, tags, kind, superseded: !!old, document };
       })
       .sort((a, b) => a.number - b.number);
+  }
+
+  /** The rule files that these memories are lines of. */
+  ruleFiles(condition: Where): string[] {
+    const { sql, values } = allOf(condition, RULE_LINE);
+    return this.db.column(
+      `SELECT DISTINCT CAST(m.metadata ->> 'rule_file' AS TEXT) FROM ${this.tables.memories} m WHERE ${sql}`,
+      ...values,
+    );
   }
 
   /** The halves of links and lineages that have one of these types, or all of them. */

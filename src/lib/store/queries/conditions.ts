@@ -1,10 +1,12 @@
 /** The conditions that a query on memories is put together from. None is ever NULL, so `not` holds. */
 import { DOCUMENT_FRAGMENT } from '../../model/documents';
 import { CLOSED_STATUSES, type WorkType } from '../../model/items';
-import { KINDS, TYPED, type AppKind, type Place } from '../../model/kinds';
+import { KINDS, TYPED, type AppKind, type Kind, type Place } from '../../model/kinds';
+import { STATUS_DAYS } from '../../model/memory';
 import { ALL_PROJECTS, GLOBAL_PROJECT } from '../../model/projects';
 import type { RuleLine } from '../../model/rule-lines';
 import { fingerprint } from '../../shared/digest';
+import { DAY_MS } from '../../shared/time';
 import { caseless, tagKeys } from '../../text/comparable';
 import { isAscii } from '../db/functions';
 import { IN_LIST, APP_KIND, oneOf, PATH, where, type Where } from '../db/sql';
@@ -70,6 +72,14 @@ export function withField(
 
 export const ofType = (...types: string[]): Where => withField('type', ...types);
 export const ofKind = (kinds: readonly AppKind[]): Where => oneOf(APP_KIND, kinds);
+export const ofMainKind = (kind: Kind): Where => where('m.kind = ?', kind);
+/** It is of one of these kinds, or one of its live statements is. */
+export const withKind = (kinds: Kind[]): Where =>
+  where(`(${kinds.map(() => 'instr(m.kinds, ?)').join(' OR ')})`, ...kinds);
+export const PINNED = where('m.pinned');
+/** See `hasFaded`. */
+export const faded = (now: number): Where =>
+  allOf(ofMainKind('status'), untouchedSince(now - STATUS_DAYS * DAY_MS));
 
 export function shownIn(place: Place): Where {
   const asNotes = KINDS.fact.shownIn.includes(place);
@@ -95,6 +105,10 @@ const RULE_FILE = `m.metadata ->> 'rule_file'`;
 
 export const RULE_LINE = where(`${RULE_FILE} IS NOT NULL`);
 export const fromRuleFile = (file: string): Where => where(`${RULE_FILE} IS ?`, file);
+export const fromRuleFiles = (files: string[]): Where =>
+  where(`coalesce(${RULE_FILE}, '') ${IN_LIST}`, JSON.stringify(files));
+/** It holds only for some folders or files. */
+export const SCOPED_RULE = allOf(RULE_LINE, where(`m.metadata -> 'applies_to' IS NOT NULL`));
 
 /** A fact that the first release's `memora import` took from a file of one of these names. */
 export function importedAs(names: string[]): Where {

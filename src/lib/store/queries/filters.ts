@@ -1,12 +1,14 @@
 /** A caller's filter arguments as a condition. */
+import type { NoteKind } from '../../model/kinds';
 import { invalid } from '../../shared/errors';
 import { parseTime } from '../../shared/time';
 import { tagKeys } from '../../text/comparable';
 import { where } from '../db/sql';
-import { allOf, not, withAnyTag, writtenSince, type Where } from './conditions';
+import { allOf, not, ofMainKind, withAnyTag, writtenSince, type Where } from './conditions';
 import { withMetadata } from './metadata-filters';
 
 export interface Filters {
+  kind?: NoteKind;
   metadata_filters?: Record<string, unknown>;
   date_from?: string;
   date_to?: string;
@@ -25,6 +27,7 @@ function tagged(tags: string[]): Where {
 export function matching(filters: Filters, now: number): Where {
   const parts: Where[] = [];
   const { tags_any, tags_all, tags_none, date_from, date_to } = filters;
+  if (filters.kind) parts.push(ofMainKind(filters.kind));
   if (tags_any?.length) parts.push(tagged(tags_any));
   if (tags_none?.length) parts.push(not(tagged(tags_none)));
   for (const tag of new Set(tags_all?.flatMap(tagKeys))) parts.push(tagged([tag]));

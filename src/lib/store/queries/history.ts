@@ -31,7 +31,7 @@ const ACTION = `CASE WHEN b.head ->> 'purges' IS NOT NULL THEN 'purged' ELSE
     WHEN 'trashed' THEN iif(c.payload ->> 'value' IS NULL, 'restored', 'deleted')
     WHEN 'link' THEN iif(c.payload ->> 'type' IS NULL, 'unlinked', 'linked')
     ELSE iif(coalesce(c.payload ->> 'field', c.payload ->> 'kind')
-      IN ('content', 'tag', 'meta', 'importance', 'project'), 'edited', NULL) END END`;
+      IN ('content', 'tag', 'meta', 'importance', 'pinned', 'project'), 'edited', NULL) END END`;
 
 const PROJECT = `coalesce((SELECT project FROM memories WHERE uid = c.uids ->> 0),
   (SELECT project FROM decisions WHERE id = c.payload ->> '$.decision.id'))`;

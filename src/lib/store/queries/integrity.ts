@@ -48,7 +48,7 @@ export class Integrity {
     return (
       held.content === logged.revisions.at(-1)!.content &&
       held.project === this.projects.current.nameOf(filedUnder(logged.filing)) &&
-      (['tags', 'metadata', 'importance', 'sameAs'] as const).every(
+      (['tags', 'metadata', 'importance', 'pinned', 'sameAs'] as const).every(
         (field) => JSON.stringify(held[field]) === JSON.stringify(logged[field]),
       ) &&
       rows.length === links.size + lineage.size &&

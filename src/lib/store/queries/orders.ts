@@ -19,6 +19,10 @@ const thenNewest = (term: string): Order => ({ terms: `${term}, ${NEWEST_FIRST.t
 
 export const LAST_UPDATED = thenNewest('m.updated_at DESC');
 export const LAST_TRASHED = thenNewest('m.trashed_at DESC');
+/** For what does not age, such as rules. */
+export const PINNED_FIRST = thenNewest(
+  `m.pinned DESC, m.metadata ->> 'rule_file' IS NOT NULL, m.importance DESC, m.kind = 'rule' DESC`,
+);
 export const GLOBAL_LAST = thenNewest(`m.project = '${GLOBAL_PROJECT}'`);
 export const LAST_REPLACED: Order = {
   terms: `(SELECT max(n.created_at) FROM lineage l JOIN memories n ON n.uid = l.target

@@ -1,4 +1,5 @@
 /** Derives from a memory's marks which of its words are outdated, and whether any are left. */
+import { kindsOf, type Kinded } from '../../model/kind-of';
 import { saysMoreThan, type Outdated } from '../../model/lineage';
 import type { Database } from '../db/database';
 import type { Tables } from './tables';
@@ -17,14 +18,28 @@ export function deriveOutdated(db: Database, tables: Tables, uid: string): void 
      WHERE k.uid = ? AND k.standing = 'outdated' AND n.trashed_at IS NULL ORDER BY n.hlc, n.uid, k.start`,
     uid,
   );
-  const content = db.value<string>(
-    `UPDATE ${memories} SET outdated = ? WHERE uid = ?
-     RETURNING (SELECT content FROM texts WHERE id = text_id)`,
-    JSON.stringify(outdated.toSorted((a, b) => a.start - b.start)),
+  const inOrder = outdated.toSorted((a, b) => a.start - b.start);
+  const row = db.value<string>(
+    `SELECT json_object('content', t.content, 'tags', json(tags), 'metadata', json(metadata), 'pinned', pinned)
+     FROM ${memories} m JOIN texts t ON t.id = text_id WHERE m.uid = ?`,
+    uid,
+  );
+  const memory = row === undefined ? undefined : (JSON.parse(row) as Kinded);
+  const isSpent = memory && outdated.length > 0 && !saysMoreThan(memory.content, outdated);
+  // An earlier version is history as a whole.
+  const kinds = memory ? kindsOf({ ...memory, outdated: isSpent ? [] : inOrder }) : ['fact'];
+  db.run(
+    `UPDATE ${memories} SET outdated = ?, kind = ?, kinds = ? WHERE uid = ?`,
+    JSON.stringify(inOrder),
+    kinds[0]!,
+    JSON.stringify(kinds),
     uid,
   );
   db.run(`DELETE FROM ${lineage} WHERE source = ? AND derived`, uid);
-  const last = outdated.at(-1);
-  if (last && content !== undefined && !saysMoreThan(content, outdated))
-    db.run(`INSERT OR IGNORE INTO ${lineage} VALUES (?, ?, 'superseded_by', 1)`, uid, last.by);
+  if (isSpent)
+    db.run(
+      `INSERT OR IGNORE INTO ${lineage} VALUES (?, ?, 'superseded_by', 1)`,
+      uid,
+      outdated.at(-1)!.by,
+    );
 }

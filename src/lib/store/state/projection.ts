@@ -1,3 +1,4 @@
+import { kindsOf } from '../../model/kind-of';
 import { locate } from '../../model/lineage';
 import { syncAnchors } from './anchors';
 import { deriveOutdated, outdatedBy } from './outdating';
@@ -131,11 +132,13 @@ export function writeRows(
 function insertRows(db: Database, tables: Tables, uid: string, state: Folded, place: Place): void {
   const { memory, links, lineage, marks, doubts } = state;
   if (!memory) return;
+  const texts = memory.revisions.map(({ content }) => content);
+  const kinds = kindsOf({ ...memory, content: texts.at(-1)! });
   db.run(
     `INSERT INTO ${tables.memories} (uid, number, provisional, project, text_id, hlc, created_at,
        updated_at, trashed_at, same_as, superseded, unjudged, importance, agent, tags, metadata, mentions,
-       part_of, outdated, project_id, by_name, branch)
-     VALUES (?, ?, ?, ${PROJECT_NAME}, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?, ?)`,
+       part_of, outdated, project_id, by_name, branch, kind, kinds, pinned)
+     VALUES (?, ?, ?, ${PROJECT_NAME}, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, '[]', ?, ?, ?, ?, ?, ?)`,
     uid,
     place.number,
     place.provisional,
@@ -156,6 +159,9 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
     filedUnder(memory.filing),
     Number(memory.filing.projectId === undefined),
     memory.branch && JSON.stringify(memory.branch),
+    kinds[0]!,
+    JSON.stringify(kinds),
+    Number(memory.pinned),
   );
   for (const [table, edges, rest] of [
     [tables.links, links, ''],
@@ -165,7 +171,6 @@ function insertRows(db: Database, tables: Tables, uid: string, state: Folded, pl
     const json = JSON.stringify(Object.fromEntries(edges));
     db.run(`INSERT INTO ${table} SELECT ?, key, value${rest} FROM json_each(?)`, uid, json);
   }
-  const texts = memory.revisions.map(({ content }) => content);
   for (const mark of marks.values()) {
     const { by, text, standing } = mark;
     const start = locate(texts.at(-1)!, mark, texts)?.start;

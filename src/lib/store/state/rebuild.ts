@@ -1,3 +1,4 @@
+import { WORDING_VERSION } from '../../model/wording';
 import { FORMAT_VERSION } from '../../shared/batch';
 import { pause } from '../../shared/pause';
 import { RULES_VERSION } from '../../text/redact';
@@ -8,10 +9,10 @@ import { clearWords } from './texts';
  * Raise this whenever the same log would give other derived rows: for a new kind of change, a new
  * derived table or column, or another way to fold or to index words. Every store then rebuilds them.
  */
-const PROJECTION_VERSION = 4;
+const PROJECTION_VERSION = 5;
 
-/** A new format of the log lets a build read batches that the last one only kept. New rules mask more. */
-const VERSION = `${FORMAT_VERSION}.${PROJECTION_VERSION}.${RULES_VERSION}`;
+/** A new format of the log lets a build read batches that the last one only kept. New rules mask more, and new classifiers tell other kinds. */
+const VERSION = `${FORMAT_VERSION}.${PROJECTION_VERSION}.${RULES_VERSION}.${WORDING_VERSION}`;
 const KEY = 'projection';
 const CHANGES_PER_STEP = 500;
 

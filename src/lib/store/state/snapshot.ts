@@ -41,7 +41,7 @@ export class Snapshot {
            'createdAt', created_at, 'updatedAt', updated_at, 'trashedAt', trashed_at,
            'sameAs', same_as, 'superseded', superseded, 'unjudged', unjudged,
            'importance', importance, 'agent', agent, 'partOf', part_of,
-           'outdated', json(outdated), 'branch', json(branch))
+           'outdated', json(outdated), 'branch', json(branch), 'kind', kind, 'pinned', pinned)
          FROM ${this.tables.memories} m JOIN texts t ON t.id = m.text_id ${sql}`,
         ...values,
       )
@@ -51,6 +51,7 @@ export class Snapshot {
           ...row,
           provisional: Boolean(row.provisional),
           superseded: Boolean(row.superseded),
+          pinned: Boolean(row.pinned),
         };
       });
   }

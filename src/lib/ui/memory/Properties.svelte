@@ -1,8 +1,10 @@
 <script lang="ts">
   import type { MemoryDetail } from '../../features/views/detail';
+  import { isNoteKind } from '../../model/kinds';
   import { author, dateTime, words } from '../../shared/format';
   import KindIcon from './KindIcon.svelte';
   import { KIND_NAMES } from './kinds';
+  import NoteFields from './NoteFields.svelte';
   import WorkFields from './WorkFields.svelte';
 
   let { memory }: { memory: MemoryDetail } = $props();
@@ -19,6 +21,7 @@
   const hidden = $derived([
     ...(memory.work ? WORK_KEYS : []),
     ...(memory.document ? DOCUMENT_KEYS : []),
+    ...(isNoteKind(memory.metadata.kind) ? ['kind'] : []),
     ...(memory.kind === 'note' ? [] : ['type']),
   ]);
   const metadata = $derived(
@@ -30,6 +33,7 @@
   <dt>Type</dt>
   <dd class="row"><KindIcon kind={memory.kind} />{KIND_NAMES[memory.kind]}</dd>
   {#if memory.work && !memory.trashed_at}<WorkFields card={memory} />{/if}
+  {#if memory.note}<NoteFields {memory} note={memory.note} />{/if}
   <dt>Project</dt>
   <dd>
     <a class="link" href="/?project={encodeURIComponent(memory.project)}">{memory.project}</a>

@@ -54,6 +54,11 @@
     {:else if card.work?.rank}
       <span class={['chip', { warn: urgent }]}>{card.work.rank}</span>
     {/if}
+    {#if card.pinned}
+      <span class="chip">pinned</span>
+    {:else if card.note === 'rule' || card.note === 'rejection'}
+      <span class="chip">{card.note}</span>
+    {/if}
     {#if card.branch}
       <span class="chip" title="Learnt on this branch">
         <span class="ellipsis">on {card.branch}</span>

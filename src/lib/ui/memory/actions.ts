@@ -19,6 +19,13 @@ export async function undoDecision(decision: string): Promise<void> {
   if (await app.attempt('memory_review', { undo: decision })) toasts.say('Undone.');
 }
 
+export async function pin(id: number, pinned: boolean): Promise<void> {
+  const write = (to: boolean): Promise<unknown> =>
+    app.attempt('memory_pin', { memory_id: id, pinned: to });
+  if (await write(pinned))
+    toasts.say(`#${id} is ${pinned ? 'pinned' : 'no longer pinned'}.`, () => write(!pinned));
+}
+
 export const WORK_STATUSES = { open: 'Open', complete: 'Done', not_planned: 'Not planned' };
 export type WorkStatus = keyof typeof WORK_STATUSES;
 

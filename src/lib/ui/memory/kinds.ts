@@ -1,4 +1,4 @@
-import type { AppKind } from '../../model/kinds';
+import type { AppKind, NoteKind } from '../../model/kinds';
 
 export const KIND_NAMES: Record<AppKind, string> = {
   note: 'Note',
@@ -6,4 +6,12 @@ export const KIND_NAMES: Record<AppKind, string> = {
   issue: 'Issue',
   document: 'Document',
   fragment: 'Fragment',
+};
+
+export const NOTE_NAMES: Record<NoteKind, string> = {
+  fact: 'Fact',
+  decision: 'Decision',
+  rule: 'Rule',
+  rejection: 'Rejection',
+  status: 'Status',
 };

@@ -1,0 +1,58 @@
+<!-- The kind of a note and its pin, as entries of a description list. -->
+<script lang="ts">
+  import Pin from '@lucide/svelte/icons/pin';
+  import PinOff from '@lucide/svelte/icons/pin-off';
+  import type { MemoryDetail } from '../../features/views/detail';
+  import { isNoteKind, type NoteKind } from '../../model/kinds';
+  import { app } from '../app.svelte';
+  import { toasts } from '../toasts.svelte';
+  import { pin } from './actions';
+  import { NOTE_NAMES } from './kinds';
+
+  let { memory, note }: { memory: MemoryDetail; note: NoteKind } = $props();
+
+  const given = $derived(isNoteKind(memory.metadata.kind) ? memory.metadata.kind : '');
+  const isGone = $derived(Boolean(memory.trashed_at) || memory.sameAs !== undefined);
+
+  async function setKind(kind: string): Promise<void> {
+    const { id, metadata } = memory;
+    const write = (to: unknown): Promise<unknown> =>
+      app.attempt('memory_update', { memory_id: id, metadata: { kind: to || null } });
+    const before = metadata.kind;
+    if (await write(kind)) toasts.say(`The kind of #${id} is changed.`, () => write(before));
+  }
+</script>
+
+<dt class="muted">Kind</dt>
+<dd class="row wrap">
+  {#if isGone || memory.pinned}
+    <span class="grow">{NOTE_NAMES[note]}{memory.pinned ? ', pinned' : ''}</span>
+  {:else}
+    <select
+      class="field"
+      aria-label="Kind"
+      value={given}
+      onchange={({ currentTarget }) => setKind(currentTarget.value)}
+    >
+      <option value="">{given ? 'Automatic' : `${NOTE_NAMES[note]} (automatic)`}</option>
+      {#each Object.entries(NOTE_NAMES) as [value, name] (value)}
+        <option {value}>{name}</option>
+      {/each}
+    </select>
+  {/if}
+  {#if !isGone && (memory.pinned || !memory.superseded_by)}
+    <button
+      class="button"
+      title="A pinned note comes first in every briefing, and is never retired unasked"
+      onclick={() => pin(memory.id, !memory.pinned)}
+    >
+      {#if memory.pinned}<PinOff /> Unpin{:else}<Pin /> Pin{/if}
+    </button>
+  {/if}
+</dd>
+
+<style>
+  dt {
+    line-height: 30px;
+  }
+</style>
