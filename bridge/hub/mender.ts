@@ -1,17 +1,30 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Batch } from '../../src/lib/shared/batch';
 import { MemoraError, type Failure } from '../../src/lib/shared/errors';
 import { counted } from '../../src/lib/shared/transfer';
 import type { Audit, Settled } from '../../src/lib/protocol/messages';
 import { deleteProfile, hasProfile, profileDir } from '../browser/headless';
 import { rename } from '../files';
 import { damagedProfilesDir, remainsIn } from '../journal/remains';
-import type { EnginePeer } from './dispatcher';
-import type { Hub } from './hub';
+import type { Dispatcher, EnginePeer } from './dispatcher';
+import type { Host } from './host';
 import type { Ledger } from './ledger';
 import { log } from './log';
 
+interface Hub {
+  dispatcher: Dispatcher;
+  host: Host;
+  sync: { demandRound(): Promise<void> };
+  spread(stored: Batch[]): void;
+  changed(): void;
+}
+
+const NO_ROOM: Failure = {
+  error: 'disk_full',
+  message: 'It is not opened while the disk is full.',
+};
 const PATROL_MS = 2_000;
 const PATROLS_PER_RETRY = 5;
 /** An open tab finds a new hub within this time. */
@@ -217,8 +230,3 @@ export class Mender {
     host.ensure();
   }
 }
-
-const NO_ROOM: Failure = {
-  error: 'disk_full',
-  message: 'It is not opened while the disk is full.',
-};

@@ -19,6 +19,7 @@ import type { Batch, VersionVector } from '../../src/lib/shared/batch';
 import type { Span } from '../../src/lib/shared/spans';
 import { randomSecret } from '../../src/lib/protocol/handshake';
 import { isDiskFull, replaceFile } from '../files';
+import { Readings } from './readings';
 import { decode, encode } from './records';
 import { Sealed } from './sealed';
 import {
@@ -49,6 +50,7 @@ export class Journal {
   #checksum: number;
   #isReplaced = false;
   readonly #sealed: Sealed;
+  readonly #readings = new Readings();
 
   /** `onWork` is called now and then during work that takes long. */
   constructor(
@@ -154,9 +156,13 @@ export class Journal {
     if (this.damage) throw this.damage;
   }
 
-  /** Reads the active file and at most one segment, so that it never takes long. */
+  /** Reads at most the active file and one segment, so that it never takes long. */
   patrol(now = Date.now()): void {
-    this.checkActive();
+    const active = join(this.dir, ACTIVE_FILE);
+    if (this.#readings.isDue(active, now)) {
+      this.#readings.note(active, now);
+      this.checkActive();
+    }
     this.#sealed.checkNext(now);
   }
 

@@ -1,14 +1,11 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { follows, type Batch, type VersionVector } from '../../src/lib/shared/batch';
 import type { MemoraError } from '../../src/lib/shared/errors';
 import { between, isWithin, sizeOf, spansOf, without, type Span } from '../../src/lib/shared/spans';
 import { replaceFile } from '../files';
+import { Readings } from './readings';
 import { encode } from './records';
 import { readSegment, type Contents, type Segment } from './segments';
-
-/** A disk that decays changes neither a file's size nor its time. */
-const RECHECK_MS = 60 * 60 * 1000;
 
 interface Wound {
   damage: MemoraError;
@@ -22,9 +19,9 @@ export class Sealed {
   /** How many records have been written anew from copies. */
   mended = 0;
 
-  /** Both by the segment's index. */
+  /** By the segment's index. */
   readonly #wounds = new Map<number, Wound>();
-  readonly #checked = new Map<number, { at: number; stamp: string }>();
+  readonly #readings = new Readings();
 
   constructor(
     private readonly dir: string,
@@ -56,10 +53,7 @@ export class Sealed {
 
   /** Reads one segment that has changed, or has not been read for long. */
   checkNext(now: number): void {
-    const index = this.segments().findIndex((_, index) => {
-      const last = this.#checked.get(index);
-      return !last || Math.abs(now - last.at) > RECHECK_MS || last.stamp !== this.#stampOf(index);
-    });
+    const index = this.segments().findIndex((_, at) => this.#readings.isDue(this.#pathOf(at), now));
     if (index >= 0) this.#read(index, now);
   }
 
@@ -111,7 +105,7 @@ export class Sealed {
 
   #read(index: number, now = Date.now()): Contents {
     this.onWork();
-    this.#checked.set(index, { at: now, stamp: this.#stampOf(index) });
+    this.#readings.note(this.#pathOf(index), now);
     const copies = this.#wounds.get(index)?.copies ?? [];
     const contents = readSegment(this.dir, this.segments(), index, copies);
     const { damage, lacking } = contents;
@@ -122,10 +116,5 @@ export class Sealed {
 
   #pathOf(index: number): string {
     return join(this.dir, this.segments()[index]!.file);
-  }
-
-  #stampOf(index: number): string {
-    const stats = statSync(this.#pathOf(index), { throwIfNoEntry: false });
-    return `${stats?.size} ${stats?.ctimeMs}`;
   }
 }

@@ -207,7 +207,7 @@ export const FAULTS = {
     },
   ],
   'damage the tab’s storage': [
-    1,
+    3,
     async (machine) => {
       if (machine.held.tab.size === 0) return false;
       await machine.closeBrowser();
@@ -234,7 +234,7 @@ export const FAULTS = {
 export const CHORES = {
   write: [10, async (machine) => void (await write(machine), await write(machine))],
   look: [4, (machine) => machine.look().catch(() => undefined)],
-  'open a tab': [2.5, (machine) => machine.suspended.size === 0 && machine.openTab()],
+  'open a tab': [4, (machine) => machine.suspended.size === 0 && machine.openTab()],
   'free the disk': [3, (machine) => machine.freeDisk()],
   /** As the hub does at 4 MB. */
   seal: [

@@ -11,6 +11,7 @@ for (let seed = FIRST_SEED; seed < FIRST_SEED + FAULTS / FAULTS_PER_SEED; seed++
     test.skip(Date.now() > UNTIL, 'the time is up');
     test.setTimeout(FAULTS_PER_SEED * 60_000);
     const { machine, play } = await start(seed);
+    if (seed % 2 === 1) await play.run('open a tab', 'look');
     await play.runRandom(FAULTS_PER_SEED, UNTIL);
     const { faults, repairs, losses, struck } = play;
     const disk = machine.ownDisk ? 'tmpfs' : 'a file size limit, for want of a tmpfs';
