@@ -205,7 +205,8 @@ export class Host {
   /** Storage belongs to an origin. A copy under another port would never hear of a purge. */
   #dropProfileOfOtherPort(): void {
     const path = join(this.config.home, 'browser.port');
-    const last = readIfThere(path);
+    // A damaged file says nothing, and must not cost the profile.
+    const last = /^\d+$/.exec(readIfThere(path) ?? '')?.[0];
     if (last === String(this.config.port)) return;
     if (last !== undefined && hasProfile(this.config.home) && !this.events.profileIsSpare()) {
       throw new Error(

@@ -72,7 +72,7 @@ export class VectorFile {
       const bytes = Buffer.alloc(Math.max(0, size - from));
       readSync(fd, id, 0, ID_CHARS, 0);
       if (bytes.length > 0) readSync(fd, bytes, 0, bytes.length, from);
-      return { bytes, cursor: `${id.toString()}:${size}` };
+      return { bytes, cursor: `${id.toString('latin1').replace(/\W/g, '_')}:${size}` };
     } finally {
       closeSync(fd);
     }

@@ -191,6 +191,15 @@ export const FAULTS = {
     },
   ],
 
+  'garble a small file': [
+    2,
+    async (machine) => {
+      const name = machine.pick(['browser.port', 'browser.json', 'journal/vectors.cache']);
+      if (machine.isFull || !existsSync(join(machine.dir, name, '..'))) return false;
+      writeFileSync(join(machine.dir, name), machine.pick(['', 'a:b:\0\0 {"', 'null', '[7]']));
+    },
+  ],
+
   'damage the profile': [
     6,
     async (machine) => {
