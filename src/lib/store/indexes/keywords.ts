@@ -24,6 +24,16 @@ export class Keywords {
     );
   }
 
+  /** By BM25, the best first. */
+  bestWith({ expression }: Words, limit: number): number[] {
+    return this.db.json(
+      `SELECT json_group_array(rowid)
+       FROM (SELECT rowid FROM words WHERE words MATCH ? ORDER BY ${BM25} LIMIT ?)`,
+      expression,
+      limit,
+    );
+  }
+
   countUpTo({ expression }: Words, limit: number): number {
     return this.db.value(
       'SELECT count(*) FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)',

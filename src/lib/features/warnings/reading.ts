@@ -1,0 +1,91 @@
+/** A step, an edit or a note as a bag of stems, each with how surely the text shuns it. */
+import { statementsOf } from '../../model/kind-of';
+import type { Memory } from '../../model/memory';
+import { givenProblem } from '../../model/rejection';
+import { sentences } from '../../text/statements';
+import type { Readers } from './learnt';
+import { shunnedIn } from './shunned';
+import { stemOf, tellingTermsOf, tokensOf, type Token } from './words';
+
+export interface Word {
+  term: string;
+  shunned: number;
+  isName: boolean;
+  /** The stems that follow it. */
+  next: string[];
+}
+
+export type Words = Map<string, Word>;
+
+export interface ReadStatement {
+  text: string;
+  words: Words;
+  /** The words that it shuns, or nothing. */
+  shuns: string;
+  rejection: number;
+  rule: number;
+}
+
+const MAX_STATEMENTS = 40;
+
+/** Of a word that comes twice, `settle` picks the stance that counts. */
+function add(words: Words, tokens: Token[], shunned: number[], settle: typeof Math.min): Words {
+  let last: Word | undefined;
+  tokens.forEach(({ text, isName }, place) => {
+    for (const term of tellingTermsOf(text)) {
+      const stem = stemOf(term);
+      const word = words.get(stem) ?? { term, shunned: shunned[place] ?? 0, isName, next: [] };
+      word.shunned = settle(word.shunned, shunned[place] ?? 0);
+      word.isName ||= isName;
+      last?.next.push(stem);
+      words.set(stem, (last = word));
+    }
+  });
+  return words;
+}
+
+/** "Remove Redis from the sessions and use Redis for the carts" pursues Redis. */
+export function readStep({ steps }: Readers, text: string): Words {
+  const words: Words = new Map();
+  for (const tokens of sentences(text).map(tokensOf))
+    add(words, tokens, shunnedIn(steps, tokens), Math.min);
+  return words;
+}
+
+/** Code takes no stance. */
+export function readCode(lines: string[]): Words {
+  const words: Words = new Map();
+  for (const line of lines) add(words, tokensOf(line), [], Math.min);
+  return words;
+}
+
+/** The statements that still hold. Of a long note, those that `matter` most. */
+export function readNote(
+  { notes }: Readers,
+  memory: Memory,
+  matter: (text: string) => number = () => 0,
+): ReadStatement[] {
+  const all = statementsOf(memory).map(({ text, kind, odds }, place) => {
+    // The reason for a rejection is a plain fact by its words alone.
+    const rejection = Math.max(odds.rejection, kind === 'rejection' ? 0.6 : 0);
+    return { text, place, rejection, rule: Math.max(odds.rule, kind === 'rule' ? 0.6 : 0) };
+  });
+  const kept =
+    all.length <= MAX_STATEMENTS
+      ? all
+      : all
+          .map((one) => ({ ...one, worth: matter(one.text) + one.rejection + one.rule }))
+          .sort((a, b) => b.worth - a.worth)
+          .slice(0, MAX_STATEMENTS);
+  const statements = kept.map(({ text, place, rejection, rule }): ReadStatement => {
+    const tokens = tokensOf(text);
+    const shunned = shunnedIn(notes, tokens, place);
+    const bar = Math.max(0.15, Math.max(...shunned) / 2);
+    const shuns = tokens.flatMap((token, at) => (shunned[at]! >= bar ? token.text : [])).join(' ');
+    return { text, words: add(new Map(), tokens, shunned, Math.max), shuns, rejection, rule };
+  });
+  const problem = givenProblem(memory.metadata);
+  if (problem)
+    statements.push({ text: problem, words: readCode([problem]), shuns: '', rejection: 1, rule: 0 });
+  return statements;
+}

@@ -1,0 +1,69 @@
+/** Trains what reads a single text: the two taggers and the two classifiers. */
+import type { ReaderWeights } from '../../src/lib/features/warnings/learnt';
+import { stemOf, tellingTermsOf } from '../../src/lib/features/warnings/words';
+import { fit } from '../classifier/fit';
+import { readLogs, readStances, type Case, type Project } from './data';
+import { fitTagger } from './tagger';
+
+const GROUPS = 20;
+const LEAST_PROJECTS = 3;
+
+/** Groups the stems by the logarithm of how many notes have them, if several projects do. */
+export function commonStems(): string[] {
+  const counts = new Map<string, { projects: number; uses: number }>();
+  for (const log of readLogs()) {
+    const seen = new Set<string>();
+    for (const stem of tellingTermsOf(log).map(stemOf)) {
+      const { projects, uses } = counts.get(stem) ?? { projects: 0, uses: 0 };
+      counts.set(stem, { projects: projects + Number(!seen.has(stem)), uses: uses + 1 });
+      seen.add(stem);
+    }
+  }
+  const groups = Array.from({ length: GROUPS }, (): string[] => []);
+  for (const [stem, { projects, uses }] of counts) {
+    const rarity = 1 - Math.log(Math.min(uses, 8 * projects) / 3) / Math.log(200);
+    if (projects >= LEAST_PROJECTS)
+      groups[Math.min(GROUPS - 1, Math.max(0, Math.floor(rarity * GROUPS)))]!.push(stem);
+  }
+  return groups.map((stems) => stems.sort().join(' '));
+}
+
+export function fitReaders(
+  common: string[],
+  projects: Project[],
+  anywhere: Case[],
+  failures: string[],
+): ReaderWeights {
+  const cases = [...projects.flatMap(({ cases }) => cases), ...anywhere];
+  const labelled = (...labels: Case['label'][]): Case[] =>
+    cases.filter(({ label }) => labels.includes(label));
+  const notes = projects.flatMap(({ notes }) => notes.filter(({ annotated }) => annotated));
+  // Most notes shun nothing. A sample of those is enough.
+  const sample = notes.filter(({ shunned }, place) => shunned.length > 0 || place % 4 === 0);
+  const stances = readStances().map((stance) => ({ ...stance, weight: 3 }));
+  return {
+    common,
+    steps: fitTagger(
+      [...stances, ...labelled('named', 'avoids', 'keeps', 'problem', 'work')],
+      false,
+    ),
+    notes: fitTagger(sample, true),
+    chores: fit(
+      [
+        ...labelled('chore', 'unrelated').map(({ text }) => ({ text, label: 'chore', weight: 1.5 })),
+        ...labelled('named', 'problem', 'needs', 'question').map(({ text }) => ({
+          text,
+          label: 'other',
+        })),
+      ],
+      { size: 6_000 },
+    ),
+    failures: fit(
+      [
+        ...failures.map((text) => ({ text, label: 'failure', weight: 5 })),
+        ...sample.filter((_, place) => place % 3 === 0).map(({ text }) => ({ text, label: 'other' })),
+      ],
+      { size: 1_500 },
+    ),
+  };
+}
