@@ -18,6 +18,7 @@ export const INSTRUCTIONS = [
   'Long-term memory for this project. Use it without being asked.',
   'When you start work, call memory_context, unless a Memora briefing is in the conversation already.',
   'Before you decide, debug or propose something, call memory_hybrid_search or memory_digest: it may have been settled or rejected before.',
+  'Before you present a plan or start on one, pass it to memory_check_plan, unless Memora’s hooks run here.',
   `As soon as you learn something that lasts, call memory_absorb, with one self-contained note for each: ${WORTH_KEEPING}. Leave out ${NOT_WORTH_KEEPING}.`,
   'For an approach that failed or was turned down, say what was tried and why it failed, and give problem: what it was meant to solve. Give kind "rule" for what the user always wants.',
   'Its result quotes what it retired, and suspects: older statements that the note may have made untrue. You know what changed, so settle suspects and doubts with memory_review.',

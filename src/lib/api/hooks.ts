@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import * as inputs from './inputs';
 import { briefingOf } from '../features/recall/briefing';
-import { recallFor } from '../features/recall/prompt';
+import { recallFor } from '../features/warnings/prompt';
 import { causeOf } from '../features/warnings/failure';
 import { notesOnFiles } from '../features/warnings/file';
 import { warnOfPlan } from '../features/warnings/plan';

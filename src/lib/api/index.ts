@@ -23,12 +23,14 @@ import { capture } from './suggestions';
 import { detectSupersessions } from './supersessions';
 import { exportGraph, exportMemories, importMemories, TRANSFER_OPERATIONS } from './transfer';
 import { rebuildCrossrefs, rebuildEmbeddings, verifyIntegrity } from './upkeep';
+import { checkPlan, WARNING_OPERATIONS } from './warnings';
 
 const DECLARED = [
   absorb,
   hybridSearch,
   context,
   digest,
+  checkPlan,
   review,
   get,
   list,
@@ -80,6 +82,7 @@ const DECLARED = [
   ...APP_OPERATIONS,
   ...HOOK_OPERATIONS,
   capture,
+  ...WARNING_OPERATIONS,
   ...CHAT_OPERATIONS,
 ] as const;
 

@@ -13,6 +13,12 @@ export interface Change {
   payload: string | null;
 }
 
+/** That an agent was warned with some memories. It holds nothing of what the agent was doing. */
+export interface Warned {
+  moment: 'prompt' | 'plan' | 'file' | 'edit' | 'failure';
+  uids: string[];
+}
+
 /** The part of a batch that is journalled but never leaves the machine. */
 export interface LocalPart {
   /** The epoch under which an engine wrote this for the hub. It is void if that epoch is over. */
@@ -21,6 +27,8 @@ export interface LocalPart {
   numbers?: [uid: string, number: number][];
   /** The call's result as JSON, for a retry. */
   reply?: string;
+  /** Kept here so that every browser profile of the machine has it. */
+  warned?: Warned;
   /** Set on a batch that came from another device. */
   received?: true;
   /** Set on the first batch of a copy's history. See `sync/forks.ts`. */

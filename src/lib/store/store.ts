@@ -20,6 +20,7 @@ import { Integrity } from './queries/integrity';
 import { Replication } from './queries/replication';
 import { Tallies } from './queries/tallies';
 import { Texts } from './queries/texts';
+import { Warnings } from './queries/warnings';
 import type { LocalValues } from './rows';
 import { SnapshotApart, type Apart } from './state/apart';
 import { pastTables } from './state/past';
@@ -46,6 +47,7 @@ export class Store {
   readonly branches: Branches;
   readonly decisions: Decisions;
   readonly tallies: Tallies;
+  readonly warnings: Warnings;
   readonly history: History;
   readonly replication: Replication;
   readonly integrity: Integrity;
@@ -77,6 +79,7 @@ export class Store {
     this.branches = new Branches(db);
     this.decisions = new Decisions(db);
     this.tallies = new Tallies(db);
+    this.warnings = new Warnings(db);
     this.history = new History(db);
     this.replication = new Replication(db);
     this.integrity = new Integrity(db, this.present, this.projects);

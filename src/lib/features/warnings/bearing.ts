@@ -39,11 +39,11 @@ export async function bearingOnPrompt(
   const hits = recall(store, store.present, scope, question).slice(0, FOUND.prompt);
   const found = hits.map(({ textId }) => textId);
   const candidates = await weigh(shelf, { ...query, text: typed }, found);
-  // Search gives the best hits first, and the rest come after them.
-  candidates.forEach(({ signals }, place) => {
-    signals.rank = place < hits.length ? 1 / (place + 1) : 0;
+  for (const { memory, signals } of candidates) {
+    const place = found.indexOf(memory.textId);
+    signals.rank = place < 0 ? 0 : 1 / (place + 1);
     signals.identifier = Math.min(1, hits[place]?.exact ?? 0);
-  });
+  }
   return candidates;
 }
 
@@ -75,9 +75,9 @@ async function weigh(
     avoids: Math.max(0, ...[...asked.values()].map(({ shunned }) => shunned)),
     store: Math.log(Math.min(Math.max(shelf.scope.size, 3), 600)),
   };
-  const candidates = [...new Set([...found, ...guards.map(({ textId }) => textId)])].map(
-    (textId): Candidate => {
-      const { memory, statements } = shelf.read(textId, asked);
+  const candidates = [...new Set([...found, ...guards.map(({ textId }) => textId)])].flatMap((textId) => shelf.read(textId, asked) ?? [])
+    .filter(({ statements }) => statements.length > 0)
+    .map(({ memory, statements }): Candidate => {
       const { key, signals } = overlapOf(shelf, asked, statements);
       return { memory, key, signals: { ...common, ...signals, covers: signals.shared! ** 2 / whole } };
     },

@@ -31,7 +31,7 @@ export function bearingOnCode(shelf: Shelf, path: string, code: string): Candida
     .sort(([, a], [, b]) => b.share - a.share)
     .slice(0, CANDIDATES)
     .map(([textId, { words }]) => {
-      const { memory, statements } = shelf.read(textId, words);
+      const { memory, statements } = shelf.read(textId, words)!;
       const { key, signals } = overlapOf(shelf, words, statements);
       const inPath = overlapOf(shelf, place, statements).signals;
       const withPath = overlapOf(shelf, new Map([...place, ...words]), statements).signals;

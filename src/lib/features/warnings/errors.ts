@@ -3,13 +3,16 @@ import { liveText } from '../../model/lineage';
 import type { Memory } from '../../model/memory';
 import { anyWords, phrase } from '../../store/queries/words';
 import { isStopWord } from '../../text/language';
+import { sentences } from '../../text/statements';
 import type { Signals } from './net';
 import type { Shelf } from './shelf';
 import { stemOf, tellingTermsOf } from './words';
 
 /** Tools print the error first or last. */
 const EDGE_CHARS = 2_000;
-const NOTE_CHARS = 4_000;
+/** Of a long note, so many statements count on each side of the one that fits best. */
+const AROUND = 3;
+const NOTE_CHARS = 2_000;
 const MAX_PHRASES = 250;
 const RARE = 0.5;
 const LOOKED_AT = 400;
@@ -28,7 +31,7 @@ export function bearingOnError(
   shelf: Shelf,
   command: string,
   error: string,
-): { memory: Memory; signals: Signals }[] {
+): { memory: Memory; key: string; signals: Signals }[] {
   const { store, scope, readers } = shelf;
   const edges =
     error.length > 2 * EDGE_CHARS
@@ -49,8 +52,13 @@ export function bearingOnError(
     .slice(0, CANDIDATES)
     .map((textId) => {
       const memory = store.present.byText(textId)!;
-      const note = liveText(memory).slice(0, NOTE_CHARS);
-      return { memory, signals: signalsOf(shelf, note, words, new Set(wordsOf(edges)), command) };
+      const statements = sentences(liveText(memory));
+      const fits = statements.map(
+        (text) => new Set(tellingTermsOf(text).filter((term) => telling.includes(term))).size,
+      );
+      const at = fits.indexOf(Math.max(...fits));
+      const note = statements.slice(Math.max(0, at - AROUND), at + AROUND + 1).join(' ').slice(0, NOTE_CHARS);
+      return { memory, key: statements[at] ?? '', signals: signalsOf(shelf, note, words, new Set(wordsOf(edges)), command) };
     });
 }
 

@@ -1,14 +1,16 @@
 import type { Call } from '../call';
-import { SILENCE, type Notes } from '../recall/notes';
-import { bestMatch } from './plan';
-import { say, unshown } from './say';
+import type { Notes } from '../recall/notes';
+import { bearingOnError } from './errors';
+import { passageOf, say, unsaid } from './say';
+import { shelfOf, worthSaying } from './weigh';
 
-export async function causeOf(
+/** The recorded cause of the same error. */
+export function causeOf(
   call: Call,
-  { error, shown }: { command: string; error: string; shown: string[] },
+  { command, error, shown }: { command: string; error: string; shown: string[] },
 ): Promise<Notes> {
-  if (!error.trim()) return SILENCE;
-  const title = 'From the long-term memory of this project, which has met this error before.';
-  const notes = await bestMatch(call, error.trim().slice(-450));
-  return say(call, 'memora-cause', title, unshown(notes, shown));
+  const told = worthSaying(bearingOnError(shelfOf(call), command, error), 'failure').map(
+    ({ memory, key }) => ({ memory, text: passageOf(memory, (statement) => statement === key) }),
+  );
+  return say(call, 'failure', unsaid('failure', told, shown));
 }

@@ -1,32 +1,54 @@
-import { kindOf } from '../../model/kind-of';
-import type { Memory } from '../../model/memory';
-import { Scope } from '../../search/scope';
+/** The rejections and rules that the steps of a plan walk into. */
 import { prepareQuery } from '../../search/search';
-import { allOf, CURRENT, shownIn, visibleTo } from '../../store/queries/conditions';
-import { sentences } from '../../text/statements';
 import type { Call } from '../call';
 import type { Notes } from '../recall/notes';
-import { relevantTexts } from '../recall/relevance';
-import { say, warnedKey } from './say';
+import { bearingOnStep, type Candidate } from './bearing';
+import { bearingOnCode } from './code';
+import { readStep } from './reading';
+import { passageOf, say, unsaid, type Told } from './say';
+import { partsOfPlan } from './steps';
+import { shelfOf, worthSaying } from './weigh';
 
-const MAX_STEPS = 40;
-
-export async function bestMatch({ store, project }: Call, text: string): Promise<Memory[]> {
-  const query = await prepareQuery(store, text);
-  const visible = allOf(visibleTo(project), shownIn('recall'), CURRENT);
-  const scope = Scope.of(store.textIds(store.present, visible));
-  return relevantTexts(store, scope, query, text)
-    .slice(0, 1)
-    .map((textId) => store.present.byText(textId)!);
-}
+/** Each costs the embedder a run. */
+const MAX_STEPS = 30;
+const MAX_BLOCKS = 10;
+const MAX_WARNINGS = 4;
+/** A note that is less likely a rule or a rejection than this is a plain fact. */
+const LEAST_GUARD = 0.15;
+/** From this share of what a note shuns, a step has set that aside. */
+const DODGED = 0.3;
 
 export async function warnOfPlan(call: Call, plan: string, shown: string[]): Promise<Notes> {
-  const found = new Map<string, Memory>();
-  for (const step of sentences(plan).slice(0, MAX_STEPS))
-    for (const memory of await bestMatch(call, step))
-      if (['rejection', 'rule'].includes(kindOf(memory)) && !shown.includes(warnedKey(memory)))
-        found.set(warnedKey(memory), memory);
-  const title = 'This may go against what the long-term memory of this project holds.';
-  const notes = say(call, 'memora-warning', title, [...found.values()]);
-  return { ...notes, keys: [...notes.keys, ...found.keys()] };
+  const shelf = shelfOf(call);
+  const { steps, code } = partsOfPlan(shelf.readers, shelf.scope.size > 0 ? plan : '');
+  const likeliest = steps
+    .map((step) => ({ step, share: shelf.touchedBy(readStep(shelf.readers, step))[0]?.share ?? 0 }))
+    .sort((a, b) => b.share - a.share)
+    .slice(0, MAX_STEPS);
+
+  const found: (Candidate & { logit: number; step?: string })[] = code
+    .slice(0, MAX_BLOCKS)
+    .flatMap((block) => worthSaying(bearingOnCode(shelf, '', block), 'edit'));
+  const dodged = new Map<string, number>();
+  for (const { step } of likeliest) {
+    call.checkCancelled();
+    const query = await prepareQuery(call.store, step);
+    const guards = (await bearingOnStep(shelf, query)).filter(
+      ({ signals }) => Math.max(signals.rejection!, signals.rule!) >= LEAST_GUARD,
+    );
+    for (const { memory, signals } of guards)
+      if (signals.dodgesShare! > Math.max(DODGED, dodged.get(memory.uid) ?? 0))
+        dodged.set(memory.uid, signals.dodgesShare!);
+    for (const one of worthSaying(guards, query.embedded ? 'plan' : 'planWords'))
+      found.push({ ...one, step });
+  }
+
+  const told = new Map<string, Told>();
+  for (const { memory, key, signals, step } of found.sort((a, b) => b.logit - a.logit)) {
+    // A plan that turns an approach down in one step may well name its problem in another.
+    if (signals.walksShare! < (dodged.get(memory.uid) ?? 0) / 2) continue;
+    const text = passageOf(memory, (statement) => statement === key.text);
+    if (!told.has(text)) told.set(text, { memory, text, step });
+  }
+  return say(call, 'plan', unsaid('plan', [...told.values()], shown).slice(0, MAX_WARNINGS));
 }

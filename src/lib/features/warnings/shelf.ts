@@ -38,14 +38,14 @@ export class Shelf {
   readonly #weights = new Map<string, number>();
   readonly #where: Where;
 
-  /** It holds until the store's next write. */
   constructor(
     readonly store: Store,
     readonly readers: Readers,
     visible: Where,
+    standing = CURRENT,
   ) {
-    this.#where = allOf(visible, shownIn('recall'), CURRENT);
-    this.scope = Scope.of(store.textIds(store.present, this.#where));
+    this.#where = allOf(visible, shownIn('recall'));
+    this.scope = Scope.of(store.textIds(store.present, allOf(this.#where, standing)));
   }
 
   /** How much it says that two texts share a word: it must be rare here, and in other projects. */
@@ -65,13 +65,14 @@ export class Shelf {
     return this.#index.textIds;
   }
 
-  read(textId: number, asked: Words): Guard {
+  /** Undefined if it was erased meanwhile. */
+  read(textId: number, asked: Words): Guard | undefined {
     const known = this.#index.byText.get(textId);
     if (known) return known;
-    const memory = this.store.present.byText(textId)!;
+    const memory = this.store.present.byText(textId);
     const shared = (text: string): number =>
       tellingTermsOf(text).filter((term) => asked.has(stemOf(term))).length;
-    return { memory, statements: readNote(this.readers, memory, shared) };
+    return memory && { memory, statements: readNote(this.readers, memory, shared) };
   }
 
   /** The guards of which the words take up the most of what is shunned, the likeliest first. */
@@ -88,7 +89,7 @@ export class Shelf {
   get #index(): GuardIndex {
     if (this.#own) return this.#own;
     const { store, readers } = this;
-    const where = allOf(this.#where, withKind(['rule', 'rejection']));
+    const where = allOf(this.#where, CURRENT, withKind(['rule', 'rejection']));
     const textIds = store.textIds(store.present, where);
     const byStore = indexes.get(readers) ?? indexes.set(readers, new WeakMap()).get(readers)!;
     const held = byStore.get(store) ?? byStore.set(store, new Map()).get(store)!;

@@ -168,6 +168,7 @@ export class ChangeLog {
         }),
       );
       batch.local = {
+        ...batch.local,
         lease,
         numbers: numbers.length > 0 ? numbers : undefined,
         reply: JSON.stringify(result),

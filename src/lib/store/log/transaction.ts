@@ -7,7 +7,7 @@ import { Redactor } from '../../text/redact';
 import { Attachments } from '../queries/attachments';
 import { fold, versionKey } from '../../model/fold';
 import { PROJECTS_UID, type Filing, type ProjectChange } from '../../model/project-records';
-import type { Batch, Change } from '../../shared/batch';
+import type { Batch, Change, Warned } from '../../shared/batch';
 import type { Anchored, Work } from '../../shared/repository';
 import { entriesOf } from './entries';
 import type { Numbers } from './numbers';
@@ -240,6 +240,10 @@ export class Transaction {
   anchor(uid: string, content: string, anchored: Anchored): void {
     const change = { kind: 'anchors', of: digest(content), ...anchored } as const;
     this.#append([uid], redactPayload(this.redactor, change));
+  }
+
+  recordWarning(warned: Warned): void {
+    this.batch.local = { warned };
   }
 
   markUndone(uid: string, decision: string): void {

@@ -9,12 +9,12 @@ export const ANCHORED: Where = where(
   `m.uid IN (SELECT uid FROM anchors WHERE json_array_length(body, '$.anchors') > 0)`,
 );
 
-/** It names one of these files, or a symbol in one. */
+/** It names one of these files or folders, or a symbol in one of the files. */
 export function anchoredTo(paths: string[]): Where {
-  return where(
-    `m.uid IN (SELECT uid FROM anchors, json_each(body, '$.anchors') WHERE value ->> 'path' ${IN_LIST})`,
-    JSON.stringify(paths),
-  );
+  // Searching the text is many times quicker than parsing it.
+  const holds = paths.map(() => 'instr(body, ?)').join(' OR ') || '0';
+  const values = paths.map((path) => `"path":${JSON.stringify(path)}`);
+  return where(`m.uid IN (SELECT uid FROM anchors WHERE ${holds})`, ...values);
 }
 
 export class Anchors {
