@@ -12,9 +12,10 @@ import { evaluateLocomo } from './eval/locomo';
 import { evaluatePairs, type LabelledPair } from './eval/pairs';
 import { evaluateRecall } from './eval/recall';
 import { evaluateStory, type Story } from './eval/story';
+import { evaluateWarnings, type Attempts } from './eval/warnings';
 import { Home, type Agent } from './home';
 
-type Evaluation = (agent: Agent) => Promise<Record<string, number>>;
+type Evaluation = (agent: Agent, home: Home) => Promise<Record<string, number>>;
 
 /** Tells the kind of a file by its ending and its first record. `docs/quality.md` describes them. */
 function evaluationOf(
@@ -27,7 +28,12 @@ function evaluationOf(
     return (agent) => evaluateNotes(agent, readNotesFile(path), { settle });
   const records = readRecords<object>(path);
   const first: object = records.flat()[0] ?? {};
-  if ('notes' in first) return (agent) => evaluateNotes(agent, first as Notes, { settle });
+  if ('notes' in first) {
+    return async (agent, home) => ({
+      ...(await evaluateNotes(agent, first as Notes, { settle, project: 'notes' })),
+      ...('attempts' in first && (await evaluateWarnings(home, first as Attempts, 'notes'))),
+    });
+  }
   if ('claim' in first) return (agent) => evaluateClaims(agent, records as Claim[]);
   if ('facts' in first) return (agent) => evaluateStory(agent, first as Story);
   if ('turns' in first) return (agent) => evaluateLocomo(agent, path, { rerank });
@@ -63,7 +69,7 @@ try {
       const agent = await home.agent();
       await agent.settle();
       console.log(`\n${file}`);
-      for (const [name, value] of Object.entries(await evaluate(agent)))
+      for (const [name, value] of Object.entries(await evaluate(agent, home)))
         console.log(`  ${name.padEnd(28)} ${value}`);
     } finally {
       await home.remove();

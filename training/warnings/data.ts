@@ -6,6 +6,7 @@ import type { Span } from '../../src/lib/text/spans';
 const DATA = 'training/data';
 /** Of the one-line histories, every so many are used. */
 const HISTORY_STRIDE = 4;
+const NAMES_PER_PROJECT = 2;
 
 /** A text with the parts that it shuns. */
 export interface Marked {
@@ -106,7 +107,27 @@ function readProject(name: string): Project {
       }
     } else cases.push(caseOf(key, rest, ['chore', 'work', 'code'].includes(key) ? [] : about));
   }
-  return { name, heldOut: name.startsWith('v-'), notes, cases };
+  return { name, heldOut: name.startsWith('v-'), notes, cases: [...cases, ...byName(notes)] };
+}
+
+const ASKING = [
+  'what do we know about NAME',
+  'NAME is acting up again, can you have a look?',
+  'Where did we get to with NAME?',
+  'I need to change how NAME works. Anything I should know first?',
+  'why does NAME fail',
+  'Pick up the work on NAME.',
+  'NAME settings',
+];
+
+/** Prompts that ask about a symbol, path or ticket by its name. */
+function byName(notes: Marked[]): Case[] {
+  const names = notes.flatMap(({ text }) => /`([\w.:/]*[_/.:][\w.:/]{4,})`|\b([A-Z]+-\d{3})\b/.exec(text)?.slice(1).find(Boolean) ?? []);
+  return [...new Set(names)].slice(0, NAMES_PER_PROJECT).map((name) => ({
+    ...plain(ASKING[name.length % ASKING.length]!.replace('NAME', name)),
+    label: 'needs',
+    about: notes.flatMap(({ text }, place) => (text.includes(name) ? place : [])),
+  }));
 }
 
 /** The sections of a file in `bench/hooks`, by their headings. */

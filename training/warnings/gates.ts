@@ -20,7 +20,7 @@ const PROMPT: Task = {
   choice: 'prompt',
   units: 6,
   decay: 3e-4,
-  weights: { work: 0.3, chore: 1.5, needs: 2 },
+  weights: { work: 0.3, chore: 1.5, needs: 1.5 },
   quiet: { chore: 0.96, unrelated: 0.96 },
 };
 const PLAN: Task = {
