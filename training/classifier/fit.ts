@@ -31,8 +31,8 @@ interface Model {
 }
 
 /** The same data gives the same file. */
-export function seededRandom(): () => number {
-  let state = 1;
+export function seededRandom(seed = 1): () => number {
+  let state = seed;
   return () => (state = (state * 48_271) % 0x7fffffff) / 0x7fffffff;
 }
 

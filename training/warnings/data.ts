@@ -60,7 +60,7 @@ function fields(line: string): [key: string, rest: string] {
   return [line.slice(0, at), line.slice(at + 3)];
 }
 
-function marked(braced: string): Marked {
+export function marked(braced: string): Marked {
   const found = plain('');
   braced.split(/[{}]/).forEach((part, place) => {
     const start = found.text.length;
@@ -179,6 +179,11 @@ export const readLogs = (): string[] =>
     .map((name) => readLog(name).notes.map(({ text }) => text).join('\n'));
 
 export const readStances = (): Marked[] => linesOf(`${DATA}/warnings/stances.txt`).map(marked);
+
+export const readFrames = (sort: 'step' | 'note'): string[] =>
+  linesOf(`${DATA}/warnings/frames.txt`)
+    .map(fields)
+    .flatMap(([key, frame]) => (key === sort ? frame : []));
 
 /** What needs no memory in any project. */
 export const readAnywhere = (): Case[] => [

@@ -1,5 +1,5 @@
 /** Trains a net on signals, by Adam. Several small ones are joined, which evens out their luck. */
-import { seeded } from '../../bench/random';
+import { seededRandom } from '../classifier/fit';
 import type { Net, Signals } from '../../src/lib/features/warnings/net';
 
 export interface Row {
@@ -35,7 +35,7 @@ export function fitNet(rows: Row[], { units, decay }: Shape): Omit<Net, 'gate'> 
   );
   const width = names.length + 1;
   const members = Array.from({ length: MEMBERS }, (_, member) =>
-    descend(rows, inputs, { units, decay }, seeded(member + 1)),
+    descend(rows, inputs, { units, decay }, seededRandom(member + 1)),
   );
   const all = members.flatMap((weights) =>
     Array.from({ length: units }, (_, unit) => {

@@ -3,6 +3,7 @@ import type { ReaderWeights } from '../../src/lib/features/warnings/learnt';
 import { stemOf, tellingTermsOf } from '../../src/lib/features/warnings/words';
 import { fit } from '../classifier/fit';
 import { readLogs, readStances, type Case, type Project } from './data';
+import { filled } from './frames';
 import { fitTagger } from './tagger';
 
 const GROUPS = 20;
@@ -40,14 +41,14 @@ export function fitReaders(
   const notes = projects.flatMap(({ notes }) => notes.filter(({ annotated }) => annotated));
   // Most notes shun nothing. A sample of those is enough.
   const sample = notes.filter(({ shunned }, place) => shunned.length > 0 || place % 4 === 0);
-  const stances = readStances().map((stance) => ({ ...stance, weight: 3 }));
+  const stances = readStances().map((stance) => ({ ...stance, weight: 2 }));
   return {
     common,
     steps: fitTagger(
-      [...stances, ...labelled('named', 'avoids', 'keeps', 'problem', 'work')],
+      [...stances, ...filled('step', projects), ...labelled('named', 'avoids', 'keeps', 'problem', 'work')],
       false,
     ),
-    notes: fitTagger(sample, true),
+    notes: fitTagger([...sample, ...filled('note', projects)], true),
     chores: fit(
       [
         ...labelled('chore', 'unrelated').map(({ text }) => ({ text, label: 'chore', weight: 1.5 })),

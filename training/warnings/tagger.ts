@@ -1,5 +1,5 @@
 /** Trains the tagger of shunned words, by AdaGrad. */
-import { seeded } from '../../bench/random';
+import { seededRandom } from '../classifier/fit';
 import {
   featuresOf,
   marginals,
@@ -11,9 +11,9 @@ import { textOf } from '../../src/lib/text/spans';
 import { statementsIn } from '../../src/lib/text/statements';
 import type { Marked } from './data';
 
-const EPOCHS = 8;
+const EPOCHS = 4;
 const RATE = 0.12;
-const DROPOUT = 0.25;
+const DROPOUT = 0.2;
 const KEPT = 3_500;
 
 export type Example = Marked & { weight?: number };
@@ -34,7 +34,7 @@ export function fitTagger(examples: Example[], ordered: boolean): Tagger {
   for (const { features, weight } of sentences)
     for (const name of new Set(features.flat()))
       counts.set(name, (counts.get(name) ?? 0) + Math.max(1, weight));
-  const frequent = [...counts].flatMap(([name, count]) => (count >= 3 ? name : []));
+  const frequent = [...counts].flatMap(([name, count]) => (count >= 4 ? name : []));
 
   function descend(names: string[]): Scores[] {
     const columns = new Map(names.map((name, column) => [name, column]));
@@ -44,7 +44,7 @@ export function fitTagger(examples: Example[], ordered: boolean): Tagger {
     }));
     const table = names.map((): Scores => [0, 0, 0]);
     const squares = new Float32Array(3 * names.length).fill(0.5);
-    const random = seeded(1);
+    const random = seededRandom(1);
     for (let step = 0; step < EPOCHS * rows.length; step++) {
       const { features, inside, weight } = rows[Math.floor(random() * rows.length)]!;
       const seen = features.map((own) => own.filter((_, at) => at === 0 || random() >= DROPOUT));
@@ -70,7 +70,7 @@ export function fitTagger(examples: Example[], ordered: boolean): Tagger {
 
   const first = descend(frequent);
   const kept = frequent
-    .map((name, column) => ({ name, worth: Math.hypot(...first[column]!) }))
+    .map((name, column) => ({ name, worth: Math.hypot(...first[column]!) * Math.log(counts.get(name)!) }))
     .sort((a, b) => b.worth - a.worth)
     .slice(0, KEPT)
     .map(({ name }) => name)

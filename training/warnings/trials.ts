@@ -1,6 +1,6 @@
 /** Puts every case to stores of three sizes, and collects the signals of the notes that come up. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { seeded } from '../../bench/random';
+import { seededRandom } from '../classifier/fit';
 import { bearingOnPrompt, bearingOnStep } from '../../src/lib/features/warnings/bearing';
 import { bearingOnCode } from '../../src/lib/features/warnings/code';
 import { bearingOnError } from '../../src/lib/features/warnings/errors';
@@ -54,7 +54,7 @@ export async function trialsOf(
 ): Promise<Trial[]> {
   const texts = projects.flatMap(({ notes }) => notes.map(({ text }) => text));
   const { store } = await storeOf(texts, embedder);
-  const random = seeded(texts.length);
+  const random = seededRandom(texts.length);
   const nextCode = ordinaryCode(random);
   const large = new Shelf(store, readers, ANY);
   const trials: Trial[] = [];

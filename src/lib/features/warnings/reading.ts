@@ -27,6 +27,7 @@ export interface ReadStatement {
 }
 
 const MAX_STATEMENTS = 40;
+const UNSURE = 0.4;
 
 /** Of a word that comes twice, `settle` picks the stance that counts. */
 function add(words: Words, tokens: Token[], shunned: number[], settle: typeof Math.min): Words {
@@ -65,10 +66,10 @@ export function readNote(
   memory: Memory,
   matter: (text: string) => number = () => 0,
 ): ReadStatement[] {
-  const all = statementsOf(memory).map(({ text, kind, odds }, place) => {
+  const all = statementsOf(memory).map(({ text, kind, odds, part }, place) => {
     // The reason for a rejection is a plain fact by its words alone.
     const rejection = Math.max(odds.rejection, kind === 'rejection' ? 0.6 : 0);
-    return { text, place, rejection, rule: Math.max(odds.rule, kind === 'rule' ? 0.6 : 0) };
+    return { text, place, part, rejection, rule: Math.max(odds.rule, kind === 'rule' ? 0.6 : 0) };
   });
   const kept =
     all.length <= MAX_STATEMENTS
@@ -77,9 +78,12 @@ export function readNote(
           .map((one) => ({ ...one, worth: matter(one.text) + one.rejection + one.rule }))
           .sort((a, b) => b.worth - a.worth)
           .slice(0, MAX_STATEMENTS);
-  const statements = kept.map(({ text, place, rejection, rule }): ReadStatement => {
+  const statements = kept.map(({ text, place, part, rejection, rule }): ReadStatement => {
     const tokens = tokensOf(text);
-    const shunned = shunnedIn(notes, tokens, place);
+    const tagged = shunnedIn(notes, tokens, place);
+    // Where the tagger finds nothing in what tells of an attempt, any word of it may be the one.
+    const floor = part === 'tried' || part === 'whole' ? UNSURE * (1 - Math.max(0, ...tagged)) : 0;
+    const shunned = tagged.map((share) => Math.max(share, floor));
     const bar = Math.max(0.15, Math.max(...shunned) / 2);
     const shuns = tokens.flatMap((token, at) => (shunned[at]! >= bar ? token.text : [])).join(' ');
     return { text, words: add(new Map(), tokens, shunned, Math.max), shuns, rejection, rule };
