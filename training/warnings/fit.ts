@@ -1,4 +1,4 @@
-/** npx tsx training/warnings/fit.ts [--nets] [--errors NET]: trains all that warnings learn. */
+/** npx tsx training/warnings/fit.ts [--nets] [--errors]: trains all that warnings learn. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { readersOf, type NetName } from '../../src/lib/features/warnings/learnt';
@@ -11,7 +11,7 @@ import { failureTrials, trialsOf, type Trial } from './trials';
 
 const OUT = 'src/lib/features/warnings';
 const TRIALS = 'node_modules/.cache/warnings/trials.json';
-const FOLDS = 3;
+const FOLDS = 2;
 const PROJECTS_PER_STORE = 7;
 
 /**
@@ -54,7 +54,7 @@ async function collect(): Promise<Record<'training' | 'heldOut', Trial[]>> {
 }
 
 const { values } = parseArgs({
-  options: { nets: { type: 'boolean' }, errors: { type: 'string' } },
+  options: { nets: { type: 'boolean' }, errors: { type: 'boolean' } },
 });
 const { training, heldOut } = values.nets
   ? (JSON.parse(readFileSync(TRIALS, 'utf8')) as Awaited<ReturnType<typeof collect>>)
@@ -65,7 +65,7 @@ const nets = (Object.keys(SHAPES) as NetName[]).map((name) => {
   const net = gated(name, fitNet(rowsOf(own!), SHAPES[name]), own!);
   console.log(`${name}, gate ${net.gate}: how often it tells the right note, or else is quiet`);
   console.table({ training: ratesOf(net, own!), 'held out': ratesOf(net, held!) });
-  if (values.errors === name) listErrors(net, own!);
+  if (values.errors) listErrors(net, own!);
   return [name, net] as const;
 });
 writeFileSync(`${OUT}/nets.weights.json`, `${JSON.stringify(Object.fromEntries(nets))}\n`);

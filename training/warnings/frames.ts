@@ -5,7 +5,7 @@ import { seededRandom } from '../classifier/fit';
 import { marked, readFrames, type Marked, type Project } from './data';
 
 const FILLINGS = 14;
-const SLOT = /THING|DOING|DO|WHY/g;
+const SLOT = /THING|NAME|DOING|DO|WHY/g;
 
 const asClause = (text: string): string =>
   text[0]!.toLowerCase() + text.slice(1).replace(/\.$/, '');
@@ -16,6 +16,7 @@ function phrasesOf(projects: Project[]): Record<string, string[]> {
   const isDoing = (span: string): boolean => /^\w+ing /.test(span);
   return {
     THING: spans.filter((span) => !isDoing(span) && span.split(' ').length <= 6),
+    NAME: notes.flatMap(({ text }) => text.match(/(?<=`)[\w.]{4,}(?=`)|(?<=[a-z] )[A-Z]\w{3,}/g) ?? []),
     DOING: spans.filter(isDoing).map(asClause),
     DO: projects
       .flatMap(({ cases }) => cases)

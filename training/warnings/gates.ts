@@ -1,7 +1,7 @@
 /** What each net is asked to do, how its gate is chosen, and how it is measured. */
 import { chosen, type Choice } from '../../src/lib/features/warnings/choose';
 import type { NetName } from '../../src/lib/features/warnings/learnt';
-import { logitOf, type Net } from '../../src/lib/features/warnings/net';
+import { logitOf, type Net, type Signals } from '../../src/lib/features/warnings/net';
 import type { Label } from './data';
 import type { Row, Shape } from './nets';
 import type { Trial } from './trials';
@@ -19,16 +19,16 @@ interface Task extends Shape {
 const PROMPT: Task = {
   choice: 'prompt',
   units: 6,
-  decay: 3e-4,
-  weights: { work: 0.3, chore: 1.5, needs: 1.5 },
-  quiet: { chore: 0.96, unrelated: 0.96 },
+  decay: 1e-3,
+  weights: { question: 2.5, work: 0.2, chore: 1.5, needs: 1.5 },
+  quiet: { chore: 0.95, unrelated: 0.96 },
 };
 const PLAN: Task = {
   choice: 'warning',
   units: 6,
-  decay: 2e-4,
-  weights: { problem: 0.2, avoids: 2, keeps: 1.5 },
-  quiet: { chore: 0.993, work: 0.98, avoids: 0.93 },
+  decay: 1e-3,
+  weights: { problem: 0.05, avoids: 1.5 },
+  quiet: { chore: 0.99, work: 0.97, avoids: 0.92 },
 };
 
 export const SHAPES: Record<NetName, Task> = {
@@ -36,16 +36,25 @@ export const SHAPES: Record<NetName, Task> = {
   promptWords: PROMPT,
   plan: PLAN,
   planWords: PLAN,
-  edit: { choice: 'warning', units: 3, decay: 1e-3, weights: {}, quiet: { code: 0.995 } },
-  failure: { choice: 'warning', units: 2, decay: 3e-3, weights: {}, quiet: { other: 0.96 } },
+  edit: { choice: 'warning', units: 3, decay: 5e-3, weights: {}, quiet: { code: 0.995 } },
+  failure: { choice: 'warning', units: 2, decay: 1e-2, weights: {}, quiet: { other: 0.96 } },
 };
 
 const SPEAKS: Label[] = ['named', 'problem', 'needs', 'question', 'edit', 'same'];
 
+/** The classifier of kinds was trained on these notes, and is less sure of any others. */
+const DOUBTED = 5;
+const doubted = (signals: Signals): Signals => ({
+  ...signals,
+  rejection: 0.35 * signals.rejection!,
+  rule: 0.35 * signals.rule!,
+});
+
 export function rowsOf(trials: Trial[]): Row[] {
-  return trials.flatMap(({ net, label, candidates }) =>
-    candidates.flatMap(({ signals, right }) => {
+  return trials.flatMap(({ net, label, candidates }, place) =>
+    candidates.flatMap(({ signals: own, right }) => {
       if (right === undefined) return [];
+      const signals = place % DOUBTED === 0 && 'rule' in own ? doubted(own) : own;
       const speaks = SPEAKS.includes(label);
       // Beside the right note, another one costs little.
       const weight = (SHAPES[net].weights[label] ?? 1) * (speaks && !right ? 0.4 : 1);

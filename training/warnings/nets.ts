@@ -66,12 +66,16 @@ function descend(
   const out = units * width;
   const weights = Float64Array.from({ length: out + units + 1 }, () => 0.3 * (random() - 0.5));
   const [first, second] = [new Float64Array(weights.length), new Float64Array(weights.length)];
+  const sides = [false, true].map((own) => rows.flatMap(({ right }, at) => (right === own ? at : [])));
   const hidden = new Float64Array(units);
   for (let step = 1; step <= STEPS; step++) {
     const slope = weights.map((weight, at) => (at < out + units ? decay * weight : 0));
     for (let drawn = 0; drawn < BATCH; drawn++) {
-      const place = Math.floor(random() * rows.length);
-      const [{ right, weight }, input] = [rows[place]!, inputs[place]!];
+      // Few rows are right. They are drawn more often, and count for that much less.
+      const side = sides[Number(drawn % 3 === 0)]!;
+      const place = side[Math.floor(random() * side.length)]!;
+      const [{ right }, input] = [rows[place]!, inputs[place]!];
+      const weight = (rows[place]!.weight * side.length) / sides[1]!.length / (right ? 1 : 2);
       let logit = weights.at(-1)!;
       for (let unit = 0; unit < units; unit++) {
         let sum = 0;

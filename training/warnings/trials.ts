@@ -24,7 +24,9 @@ export interface Trial {
 }
 
 const TINY = 4;
-const PIECES_OF_CODE = 12;
+/** The share of the trials that is also made without the embedder. */
+const BY_WORDS = 0.5;
+const PIECES_OF_CODE = 16;
 const PROMPTS: Label[] = ['named', 'problem', 'needs', 'question', 'chore', 'work', 'unrelated'];
 const STEPS: Label[] = ['named', 'problem', 'avoids', 'keeps', 'chore', 'work'];
 
@@ -95,7 +97,7 @@ export async function trialsOf(
           continue;
         }
         const query = await prepareQuery(store, text);
-        const bare = size === 'own' || random() < 0.5 ? { text, embedded: null } : undefined;
+        const bare = random() < BY_WORDS ? { text, embedded: null } : undefined;
         if (PROMPTS.includes(label)) {
           keep('prompt', await bearingOnPrompt(shelf, query, text));
           if (bare) keep('promptWords', await bearingOnPrompt(shelf, bare, text));

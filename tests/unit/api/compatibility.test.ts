@@ -93,11 +93,11 @@ test('an import takes records that carry the fields which results have lost', as
   expect(memory).not.toHaveProperty('access_count');
 });
 
-test('the core profile is the agent profile and seven more, in 18,000 characters', () => {
+test('the core profile is the agent profile and eight more, in 18,000 characters', () => {
   const names = (env) => listedTools(env).map(({ name }) => short(name));
-  const more = 'digest context delete store_document get_document find_duplicates merge'.split(' ');
+  const more = 'digest context delete store_document get_document find_duplicates merge check_plan'.split(' ');
   expect(names({}).sort()).toEqual([...names({ MEMORA_TOOL_PROFILE: 'agent' }), ...more].sort());
-  expect(names({})).toHaveLength(20);
+  expect(names({})).toHaveLength(21);
   expect(JSON.stringify({ tools: listedTools({}) }).length).toBeLessThanOrEqual(18_000);
 });
 

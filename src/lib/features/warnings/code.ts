@@ -10,6 +10,8 @@ const MAX_LINES = 400;
 const LINE_CHARS = 300;
 const CANDIDATES = 3;
 const LEAST_SHARE = 0.15;
+/** Code follows a rule far more often than it breaks one, so it must hold a word that is plainly shunned. */
+const SURE = 0.35;
 /** A comment does nothing, and often says what the code stays away from. */
 const COMMENT = /(?:^|\s)(?:\/\/|\/\*|<!--|(?:#|--)\s).*|^\s*\*\s.*/;
 
@@ -40,5 +42,6 @@ export function bearingOnCode(shelf: Shelf, path: string, code: string): Candida
         key,
         signals: { ...signals, path: inPath.shared!, shareWithPath: withPath.walksShare! },
       };
-    });
+    })
+    .filter(({ signals }) => signals.walksSure! >= SURE && signals.walksTop! >= SURE);
 }

@@ -90,7 +90,7 @@ function signalsOf(
   const matched = own.slice(run.start, run.end);
 
   const quotes = [...note.matchAll(QUOTED)].map(([, code, words]) => wordsOf(code ?? words!));
-  const quote = quotes.find((words) => words.join(' ').includes(matched.join(' '))) ?? [];
+  const quote = quotes.find((words) => matched[0] && words.join(' ').includes(matched.join(' '))) ?? [];
   const next = written[run.end] ?? '';
   // The same message about another port, module or key is another error.
   const goesOn = /\d/.test(next) || new RegExp(`${written[run.end - 1]}\\W{0,2}['‘]${next}\\b`).test(note);

@@ -18,6 +18,7 @@ function compare(shelf: Shelf, asked: Words, { words }: ReadStatement) {
   const walked = shared.map(({ weight, shunned, avoided }) => weight * shunned * (1 - avoided));
   const dodged = sum(shared.map(({ weight, shunned, avoided }) => weight * shunned * avoided));
   const shuns = shared.length === 0 ? [] : [...words.values()].filter(({ shunned }) => shunned > 0.02);
+  const lacked = shuns.filter(({ term, isName }) => isName && !shared.some((one) => one.term === term));
   const weights = shuns.map(({ term, shunned }) => shunned * shelf.weightOf(term));
   return {
     /** The step takes up what the statement shuns. */
@@ -26,7 +27,12 @@ function compare(shelf: Shelf, asked: Words, { words }: ReadStatement) {
     walksTop: most(walked) / (most(weights) + SLACK),
     walksName: most(walked.filter((_, at) => shared[at]!.isName)),
     walksPair: Math.min(1, sum(walked.filter((_, at) => shared[at]!.paired))),
+    /** The rarest name that the statement shuns, of those that the step lacks. */
+    lacksName: most(lacked.map(({ term, shunned }) => shunned * shelf.weightOf(term))),
+    /** How surely the statement shuns the word that is taken up. */
+    walksSure: most(shared.map(({ shunned, avoided }) => shunned * (1 - avoided))),
     /** Both shun it. */
+    stance: dodged / (dodged + sum(walked) + SLACK / 4),
     dodges: Math.sqrt(dodged),
     dodgesShare: dodged / (sum(weights) + SLACK),
     /** The step leaves behind what the statement keeps. */
