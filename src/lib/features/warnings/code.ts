@@ -32,7 +32,7 @@ export function bearingOnCode(shelf: Shelf, path: string, code: string): Candida
   return [...touched]
     .sort(([, a], [, b]) => b.share - a.share)
     .slice(0, CANDIDATES)
-    .map(([textId, { words }]) => {
+    .map(([textId, { words }]): Candidate => {
       const { memory, statements } = shelf.read(textId, words)!;
       const { key, signals } = overlapOf(shelf, words, statements);
       const inPath = overlapOf(shelf, place, statements).signals;

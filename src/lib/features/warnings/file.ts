@@ -4,6 +4,7 @@ import { isWork } from '../../model/items';
 import { liveText } from '../../model/lineage';
 import { hasFaded, type Memory } from '../../model/memory';
 import { ruleLineOf } from '../../model/rule-lines';
+import { isReadBy } from '../../shared/rule-files';
 import { anchoredTo } from '../../store/queries/anchors';
 import {
   allOf,
@@ -125,5 +126,6 @@ function scopedRules({ store, project }: Call, paths: string[], { client, loaded
     .map((memory) => ({ memory, text: liveText(memory) }));
 }
 
+/** Codex reads only the files between the top of the repository and its own folder. */
 const loadsItself = (client: string | undefined, file: string): boolean =>
-  client === 'claude-code' && /(?:^|\/)(?:CLAUDE(?:\.local)?\.md$|\.claude\/rules\/)/.test(file);
+  client === 'claude-code' && isReadBy(client, file);

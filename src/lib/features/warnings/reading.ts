@@ -1,7 +1,6 @@
 /** A step, an edit or a note as a bag of stems, each with how surely the text shuns it. */
 import { statementsOf } from '../../model/kind-of';
 import type { Memory } from '../../model/memory';
-import { givenProblem } from '../../model/rejection';
 import { sentences } from '../../text/statements';
 import type { Readers } from './learnt';
 import { shunnedIn } from './shunned';
@@ -88,8 +87,8 @@ export function readNote(
     const shuns = tokens.flatMap((token, at) => (shunned[at]! >= bar ? token.text : [])).join(' ');
     return { text, words: add(new Map(), tokens, shunned, Math.max), shuns, rejection, rule };
   });
-  const problem = givenProblem(memory.metadata);
-  if (problem)
+  const { problem } = memory.metadata;
+  if (typeof problem === 'string')
     statements.push({ text: problem, words: readCode([problem]), shuns: '', rejection: 1, rule: 0 });
   return statements;
 }

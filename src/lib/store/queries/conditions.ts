@@ -104,7 +104,6 @@ export function fragmentOf(root: string): Where {
 const RULE_FILE = `m.metadata ->> 'rule_file'`;
 
 export const RULE_LINE = where(`${RULE_FILE} IS NOT NULL`);
-export const SCOPED_RULE = allOf(RULE_LINE, where(`m.metadata -> 'applies_to' IS NOT NULL`));
 export const fromRuleFile = (file: string): Where => where(`${RULE_FILE} IS ?`, file);
 export const fromRuleFiles = (files: string[]): Where =>
   where(`coalesce(${RULE_FILE}, '') ${IN_LIST}`, JSON.stringify(files));
