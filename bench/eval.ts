@@ -31,7 +31,8 @@ function evaluationOf(
   if ('notes' in first) {
     return async (agent, home) => ({
       ...(await evaluateNotes(agent, first as Notes, { settle, project: 'notes' })),
-      ...('attempts' in first && (await evaluateWarnings(home, first as object as Attempts, 'notes'))),
+      ...('attempts' in first &&
+        (await evaluateWarnings(home, first as object as Attempts, 'notes'))),
     });
   }
   if ('claim' in first) return (agent) => evaluateClaims(agent, records as Claim[]);

@@ -122,7 +122,10 @@ const ASKING = [
 
 /** Prompts that ask about a symbol, path or ticket by its name. */
 function byName(notes: Marked[]): Case[] {
-  const names = notes.flatMap(({ text }) => /`([\w.:/]*[_/.:][\w.:/]{4,})`|\b([A-Z]+-\d{3})\b/.exec(text)?.slice(1).find(Boolean) ?? []);
+  const names = notes.flatMap(
+    ({ text }) =>
+      /`([\w.:/]*[_/.:][\w.:/]{4,})`|\b([A-Z]+-\d{3})\b/.exec(text)?.slice(1).find(Boolean) ?? [],
+  );
   return [...new Set(names)].slice(0, NAMES_PER_PROJECT).map((name) => ({
     ...plain(ASKING[name.length % ASKING.length]!.replace('NAME', name)),
     label: 'needs',
@@ -155,7 +158,9 @@ function readHistories(): Project[] {
     });
     const cases = [
       ...questions.map(({ query, current }) => asked('question', query, current)),
-      ...(tasks.get(name) ?? []).map(fields).map(([ids, text]) => asked('needs', text, ids.split(' '))),
+      ...(tasks.get(name) ?? [])
+        .map(fields)
+        .map(([ids, text]) => asked('needs', text, ids.split(' '))),
     ].filter(({ about }) => about.length > 0);
     const notes = kept.map(({ text }) => ({ ...plain(text), annotated: false }));
     return { name, heldOut, notes, cases };
@@ -176,7 +181,11 @@ export const readProjects = (): Project[] => [
 export const readLogs = (): string[] =>
   namesIn('notes')
     .filter((name) => !name.startsWith('v-'))
-    .map((name) => readLog(name).notes.map(({ text }) => text).join('\n'));
+    .map((name) =>
+      readLog(name)
+        .notes.map(({ text }) => text)
+        .join('\n'),
+    );
 
 export const readStances = (): Marked[] => linesOf(`${DATA}/warnings/stances.txt`).map(marked);
 

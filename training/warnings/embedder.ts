@@ -14,7 +14,11 @@ const WINDOW = 256;
 
 function modelFile(path: string): Buffer {
   const spec = CATALOG.find(({ id }) => id === DEFAULT_EMBEDDER)!;
-  const place = modelFilePath(readConfig().models, spec, spec.files.find((file) => file.path === path)!);
+  const place = modelFilePath(
+    readConfig().models,
+    spec,
+    spec.files.find((file) => file.path === path)!,
+  );
   if (!existsSync(place)) throw new Error(`${place} is missing. \`memora setup\` downloads it.`);
   return readFileSync(place);
 }

@@ -32,9 +32,12 @@ async function collect(): Promise<Record<'training' | 'heldOut', Trial[]>> {
       common,
       projects.filter((project, place) => teaches(foldOf(project, place))),
       anywhere.filter((_, place) => teaches(foldOfLine(place))),
-      [...new Set(causes)].flatMap((at) => (teaches(foldOfLine(at)) ? failures.notes[at]!.text : [])),
+      [...new Set(causes)].flatMap((at) =>
+        teaches(foldOfLine(at)) ? failures.notes[at]!.text : [],
+      ),
     );
-    if (fold === FOLDS) writeFileSync(`${OUT}/readers.weights.json`, `${JSON.stringify(weights)}\n`);
+    if (fold === FOLDS)
+      writeFileSync(`${OUT}/readers.weights.json`, `${JSON.stringify(weights)}\n`);
     const readers = readersOf(weights);
     const own = projects.filter((project, place) => foldOf(project, place) === fold);
     const lines = anywhere.filter((_, place) => foldOfLine(place) === fold);

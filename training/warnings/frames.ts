@@ -16,7 +16,9 @@ function phrasesOf(projects: Project[]): Record<string, string[]> {
   const isDoing = (span: string): boolean => /^\w+ing /.test(span);
   return {
     THING: spans.filter((span) => !isDoing(span) && span.split(' ').length <= 6),
-    NAME: notes.flatMap(({ text }) => text.match(/(?<=`)[\w.]{4,}(?=`)|(?<=[a-z] )[A-Z]\w{3,}/g) ?? []),
+    NAME: notes.flatMap(
+      ({ text }) => text.match(/(?<=`)[\w.]{4,}(?=`)|(?<=[a-z] )[A-Z]\w{3,}/g) ?? [],
+    ),
     DOING: spans.filter(isDoing).map(asClause),
     DO: projects
       .flatMap(({ cases }) => cases)

@@ -66,7 +66,9 @@ function descend(
   const out = units * width;
   const weights = Float64Array.from({ length: out + units + 1 }, () => 0.3 * (random() - 0.5));
   const [first, second] = [new Float64Array(weights.length), new Float64Array(weights.length)];
-  const sides = [false, true].map((own) => rows.flatMap(({ right }, at) => (right === own ? at : [])));
+  const sides = [false, true].map((own) =>
+    rows.flatMap(({ right }, at) => (right === own ? at : [])),
+  );
   const hidden = new Float64Array(units);
   for (let step = 1; step <= STEPS; step++) {
     const slope = weights.map((weight, at) => (at < out + units ? decay * weight : 0));

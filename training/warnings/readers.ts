@@ -45,13 +45,21 @@ export function fitReaders(
   return {
     common,
     steps: fitTagger(
-      [...stances, ...filled('step', projects), ...labelled('named', 'avoids', 'keeps', 'problem', 'work')],
+      [
+        ...stances,
+        ...filled('step', projects),
+        ...labelled('named', 'avoids', 'keeps', 'problem', 'work'),
+      ],
       false,
     ),
     notes: fitTagger([...sample, ...filled('note', projects)], true),
     chores: fit(
       [
-        ...labelled('chore', 'unrelated').map(({ text }) => ({ text, label: 'chore', weight: 1.5 })),
+        ...labelled('chore', 'unrelated').map(({ text }) => ({
+          text,
+          label: 'chore',
+          weight: 1.5,
+        })),
         ...labelled('named', 'problem', 'needs', 'question').map(({ text }) => ({
           text,
           label: 'other',
@@ -62,7 +70,9 @@ export function fitReaders(
     failures: fit(
       [
         ...failures.map((text) => ({ text, label: 'failure', weight: 5 })),
-        ...sample.filter((_, place) => place % 3 === 0).map(({ text }) => ({ text, label: 'other' })),
+        ...sample
+          .filter((_, place) => place % 3 === 0)
+          .map(({ text }) => ({ text, label: 'other' })),
       ],
       { size: 1_500 },
     ),

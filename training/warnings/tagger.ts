@@ -70,7 +70,10 @@ export function fitTagger(examples: Example[], ordered: boolean): Tagger {
 
   const first = descend(frequent);
   const kept = frequent
-    .map((name, column) => ({ name, worth: Math.hypot(...first[column]!) * Math.log(counts.get(name)!) }))
+    .map((name, column) => ({
+      name,
+      worth: Math.hypot(...first[column]!) * Math.log(counts.get(name)!),
+    }))
     .sort((a, b) => b.worth - a.worth)
     .slice(0, KEPT)
     .map(({ name }) => name)

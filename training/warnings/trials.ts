@@ -88,7 +88,11 @@ export async function trialsOf(
             const at = memory.number - numbers[0]!;
             // Another project may well have rejected the same thing, or hold an answer.
             const isUnsure = unsure.includes(at) || (about.length > 0 && !notes[at]);
-            return { signals, right: isUnsure ? undefined : about.includes(at), note: memory.content };
+            return {
+              signals,
+              right: isUnsure ? undefined : about.includes(at),
+              note: memory.content,
+            };
           });
           trials.push({ net, label, text, size, candidates });
         };

@@ -95,7 +95,8 @@ test('an import takes records that carry the fields which results have lost', as
 
 test('the core profile is the agent profile and eight more, in 18,000 characters', () => {
   const names = (env) => listedTools(env).map(({ name }) => short(name));
-  const more = 'digest context delete store_document get_document find_duplicates merge check_plan'.split(' ');
+  const more =
+    'digest context delete store_document get_document find_duplicates merge check_plan'.split(' ');
   expect(names({}).sort()).toEqual([...names({ MEMORA_TOOL_PROFILE: 'agent' }), ...more].sort());
   expect(names({})).toHaveLength(21);
   expect(JSON.stringify({ tools: listedTools({}) }).length).toBeLessThanOrEqual(18_000);

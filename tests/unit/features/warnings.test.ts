@@ -111,7 +111,9 @@ describe('a prompt', () => {
 
   test('gets the end of a long note whose start was shown', async () => {
     const r = await withNotes();
-    await r.add(`Ticket OPS-1111 is about mail. ${'Little happened then. '.repeat(90)}OPS-2222 too.`);
+    await r.add(
+      `Ticket OPS-1111 is about mail. ${'Little happened then. '.repeat(90)}OPS-2222 too.`,
+    );
     const start = await r.ask('hook_recall', { prompt: 'OPS-1111' });
     const end = await r.ask('hook_recall', { prompt: 'OPS-2222', shown: start.keys });
     expect([start.text, end.text].map((text) => text.includes('OPS-2222'))).toEqual([false, true]);
@@ -119,7 +121,8 @@ describe('a prompt', () => {
 });
 
 describe('an edit', () => {
-  const CODE = "import { RabbitMQ } from './broker';\nexport const invoiceQueue = new RabbitMQ(url);";
+  const CODE =
+    "import { RabbitMQ } from './broker';\nexport const invoiceQueue = new RabbitMQ(url);";
 
   test('that walks into a rejection is stopped, once', async () => {
     const r = await withNotes();
@@ -143,7 +146,10 @@ describe('an edit', () => {
 });
 
 describe('a file', () => {
-  const files = { 'src/cart.py': 'def cart_total(lines):\n    return 0\n', 'src/tax.py': 'A = 1\n' };
+  const files = {
+    'src/cart.py': 'def cart_total(lines):\n    return 0\n',
+    'src/tax.py': 'A = 1\n',
+  };
 
   test('brings the notes on it and on its symbols, once', async () => {
     const w = createWorkspace(files);
@@ -155,7 +161,9 @@ describe('a file', () => {
     await w.note('The code is in src/ and is plain Python.');
     const first = await w.call('hook_file', { paths: ['src/cart.py'] });
     expect(first.ids.sort()).toEqual(ids);
-    expect((await w.call('hook_file', { paths: ['src/cart.py'], shown: first.keys })).text).toBe('');
+    expect((await w.call('hook_file', { paths: ['src/cart.py'], shown: first.keys })).text).toBe(
+      '',
+    );
     expect((await w.call('hook_file', { paths: ['cart.py', 'src/new.py'] })).text).toBe('');
   });
 

@@ -52,7 +52,12 @@ export function bearingOnStep(shelf: Shelf, query: Query): Promise<Candidate[]> 
   const scores = query.embedded && store.embeddings.similarities(query.embedded);
   const byWords = scores ? undefined : keywordScores(store.keywords, scope, query.text);
   const found = best(scope.textIds, FOUND.step, (id) => scores?.[id] ?? byWords?.get(id) ?? 0);
-  return weigh(shelf, query, found.map(({ textId }) => textId), scores);
+  return weigh(
+    shelf,
+    query,
+    found.map(({ textId }) => textId),
+    scores,
+  );
 }
 
 /** Rules and rejections compete among themselves too, so that many facts cannot crowd them out. */
@@ -75,13 +80,17 @@ async function weigh(
     avoids: Math.max(0, ...[...asked.values()].map(({ shunned }) => shunned)),
     store: Math.log(Math.min(Math.max(shelf.scope.size, 3), 600)),
   };
-  const candidates = [...new Set([...found, ...guards.map(({ textId }) => textId)])].flatMap((textId) => shelf.read(textId, asked) ?? [])
+  const candidates = [...new Set([...found, ...guards.map(({ textId }) => textId)])]
+    .flatMap((textId) => shelf.read(textId, asked) ?? [])
     .filter(({ statements }) => statements.length > 0)
     .map(({ memory, statements }): Candidate => {
       const { key, signals } = overlapOf(shelf, asked, statements);
-      return { memory, key, signals: { ...common, ...signals, covers: signals.shared! ** 2 / whole } };
-    },
-  );
+      return {
+        memory,
+        key,
+        signals: { ...common, ...signals, covers: signals.shared! ** 2 / whole },
+      };
+    });
   const mostShared = Math.max(...candidates.map(({ signals }) => signals.shared!));
   for (const { signals } of candidates) signals.sharedBehind = mostShared - signals.shared!;
   if (!embedded) return candidates;

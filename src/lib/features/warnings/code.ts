@@ -26,7 +26,8 @@ export function bearingOnCode(shelf: Shelf, path: string, code: string): Candida
   for (let start = 0; start < lines.length; start += WINDOW / 2) {
     const words = new Map(lines.slice(start, start + WINDOW).flatMap((line) => [...line]));
     for (const { textId, share } of shelf.touchedBy(words))
-      if (share > (touched.get(textId)?.share ?? LEAST_SHARE)) touched.set(textId, { share, words });
+      if (share > (touched.get(textId)?.share ?? LEAST_SHARE))
+        touched.set(textId, { share, words });
   }
   const place = readCode([path]);
   return [...touched]

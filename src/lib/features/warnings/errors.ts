@@ -57,8 +57,15 @@ export function bearingOnError(
         (text) => new Set(tellingTermsOf(text).filter((term) => telling.includes(term))).size,
       );
       const at = fits.indexOf(Math.max(...fits));
-      const note = statements.slice(Math.max(0, at - AROUND), at + AROUND + 1).join(' ').slice(0, NOTE_CHARS);
-      return { memory, key: statements[at] ?? '', signals: signalsOf(shelf, note, words, new Set(wordsOf(edges)), command) };
+      const note = statements
+        .slice(Math.max(0, at - AROUND), at + AROUND + 1)
+        .join(' ')
+        .slice(0, NOTE_CHARS);
+      return {
+        memory,
+        key: statements[at] ?? '',
+        signals: signalsOf(shelf, note, words, new Set(wordsOf(edges)), command),
+      };
     });
 }
 
@@ -90,10 +97,12 @@ function signalsOf(
   const matched = own.slice(run.start, run.end);
 
   const quotes = [...note.matchAll(QUOTED)].map(([, code, words]) => wordsOf(code ?? words!));
-  const quote = quotes.find((words) => matched[0] && words.join(' ').includes(matched.join(' '))) ?? [];
+  const quote =
+    quotes.find((words) => matched[0] && words.join(' ').includes(matched.join(' '))) ?? [];
   const next = written[run.end] ?? '';
   // The same message about another port, module or key is another error.
-  const goesOn = /\d/.test(next) || new RegExp(`${written[run.end - 1]}\\W{0,2}['‘]${next}\\b`).test(note);
+  const goesOn =
+    /\d/.test(next) || new RegExp(`${written[run.end - 1]}\\W{0,2}['‘]${next}\\b`).test(note);
   const missed = [...quote, ...(goesOn ? wordsOf(next) : [])].filter((word) => !anywhere.has(word));
   const codes = written.filter((word) => CODE.test(word) && !typed.has(word.toLowerCase()));
   return {
@@ -102,7 +111,9 @@ function signalsOf(
     quoted: Number(quote.length > 0 && missed.length === 0),
     missed: Math.min(1, weigh(missed)),
     code: Number(codes.some((word) => held.has(word.toLowerCase()))),
-    shared: Math.sqrt(weigh([...new Set(own)].filter((word) => held.has(word) && !isStopWord(word)))),
+    shared: Math.sqrt(
+      weigh([...new Set(own)].filter((word) => held.has(word) && !isStopWord(word))),
+    ),
     command: Math.log1p(new Set(own.filter((word) => typed.has(word) && !isStopWord(word))).size),
     tellsOfFailure: readers.failureOdds(note),
   };

@@ -66,7 +66,11 @@ const matchers = new Map<string, (path: string) => boolean>();
 
 /** Clients read a bare `*.sql` as any such file, however deep. */
 function matcherOf(glob: string): (path: string) => boolean {
-  const forms = [glob, `${glob.replace(/\/$/, '')}/**`, glob.replace(/(?<=^|\/)(?=\*\.[^/]*$)/, '**/')];
+  const forms = [
+    glob,
+    `${glob.replace(/\/$/, '')}/**`,
+    glob.replace(/(?<=^|\/)(?=\*\.[^/]*$)/, '**/'),
+  ];
   if (!matchers.has(glob)) matchers.set(glob, picomatch(forms, { dot: true }));
   return matchers.get(glob)!;
 }
@@ -88,7 +92,14 @@ function anchoredNotes({ store, project }: Call, paths: string[]): Told[] {
     [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
   );
   const notes = store.present.select(
-    allOf(anchoredTo([...paths, ...folders]), inProject(project), CURRENT, shownIn('recall'), not(RULE_LINE), not(allOf(ofType('todo', 'issue'), CLOSED))),
+    allOf(
+      anchoredTo([...paths, ...folders]),
+      inProject(project),
+      CURRENT,
+      shownIn('recall'),
+      not(RULE_LINE),
+      not(allOf(ofType('todo', 'issue'), CLOSED)),
+    ),
     { order: NEWEST_FIRST, limit: 4 * LOOKED_AT },
   );
   const anchors = store.anchors.of(notes.map(({ uid }) => uid));
@@ -96,7 +107,9 @@ function anchoredNotes({ store, project }: Call, paths: string[]): Told[] {
     .filter((memory) => !hasFaded(memory, store.now()) && unhelpfulCount(memory) === 0)
     .flatMap((memory) => {
       // What an outdated statement names is no longer the note's concern.
-      const live = anchors.get(memory.uid)!.anchors.filter(({ name }) => liveText(memory).includes(name));
+      const live = anchors
+        .get(memory.uid)!
+        .anchors.filter(({ name }) => liveText(memory).includes(name));
       const own = live.find(({ path }) => paths.includes(path));
       // A fact that names a folder is seldom about each file in it.
       const anchor = own ?? live.find(({ path }) => folders.includes(path) && isGuard(memory));
@@ -105,7 +118,10 @@ function anchoredNotes({ store, project }: Call, paths: string[]): Told[] {
     .slice(0, LOOKED_AT)
     .map((one) => ({
       ...one,
-      worth: 2 * Number(isGuard(one.memory)) + 3 * Number(one.isOwn) + Number(isWork(one.memory.metadata)),
+      worth:
+        2 * Number(isGuard(one.memory)) +
+        3 * Number(one.isOwn) +
+        Number(isWork(one.memory.metadata)),
     }))
     .sort((a, b) => b.worth - a.worth)
     .slice(0, MAX_NOTES)
@@ -115,7 +131,11 @@ function anchoredNotes({ store, project }: Call, paths: string[]): Told[] {
     }));
 }
 
-function scopedRules({ store, project }: Call, paths: string[], { client, loaded = [] }: Touch): Told[] {
+function scopedRules(
+  { store, project }: Call,
+  paths: string[],
+  { client, loaded = [] }: Touch,
+): Told[] {
   return store.present
     .select(allOf(SCOPED_RULE, inProject(project), CURRENT))
     .filter((memory) => {

@@ -17,8 +17,11 @@ function compare(shelf: Shelf, asked: Words, { words }: ReadStatement) {
   });
   const walked = shared.map(({ weight, shunned, avoided }) => weight * shunned * (1 - avoided));
   const dodged = sum(shared.map(({ weight, shunned, avoided }) => weight * shunned * avoided));
-  const shuns = shared.length === 0 ? [] : [...words.values()].filter(({ shunned }) => shunned > 0.02);
-  const lacked = shuns.filter(({ term, isName }) => isName && !shared.some((one) => one.term === term));
+  const shuns =
+    shared.length === 0 ? [] : [...words.values()].filter(({ shunned }) => shunned > 0.02);
+  const lacked = shuns.filter(
+    ({ term, isName }) => isName && !shared.some((one) => one.term === term),
+  );
   const weights = shuns.map(({ term, shunned }) => shunned * shelf.weightOf(term));
   return {
     /** The step takes up what the statement shuns. */

@@ -8,6 +8,7 @@ import { LIVE } from '../../store/queries/conditions';
 import type { Call } from '../call';
 import type { Notes } from '../recall/notes';
 import { bearingOnPrompt } from './bearing';
+import { isMuted } from './record';
 import { isGuard, passageOf, say, unsaid } from './say';
 import { shelfOf, worthSaying } from './weigh';
 
@@ -25,7 +26,7 @@ export async function recallFor(call: Call, prompt: string, shown: string[]): Pr
   );
   // A prompt of nothing but a name, such as a ticket's, asks for all that holds it.
   const found = identifiersIn(prompt).alone
-    ? candidates.filter(({ signals }) => signals.identifier)
+    ? candidates.filter(({ memory, signals }) => signals.identifier && !isMuted(memory))
     : worthSaying(candidates, query.embedded ? 'prompt' : 'promptWords', 'prompt');
 
   const [{ present }, { scope }] = [store, shelf];

@@ -77,7 +77,7 @@ export function readNote(
           .map((one) => ({ ...one, worth: matter(one.text) + one.rejection + one.rule }))
           .sort((a, b) => b.worth - a.worth)
           .slice(0, MAX_STATEMENTS);
-  const statements = kept.map(({ text, place, part, rejection, rule }): ReadStatement => {
+  return kept.map(({ text, place, part, rejection, rule }): ReadStatement => {
     const tokens = tokensOf(text);
     const tagged = shunnedIn(notes, tokens, place);
     // Where the tagger finds nothing in what tells of an attempt, any word of it may be the one.
@@ -87,8 +87,4 @@ export function readNote(
     const shuns = tokens.flatMap((token, at) => (shunned[at]! >= bar ? token.text : [])).join(' ');
     return { text, words: add(new Map(), tokens, shunned, Math.max), shuns, rejection, rule };
   });
-  const { problem } = memory.metadata;
-  if (typeof problem === 'string')
-    statements.push({ text: problem, words: readCode([problem]), shuns: '', rejection: 1, rule: 0 });
-  return statements;
 }

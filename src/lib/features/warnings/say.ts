@@ -7,7 +7,16 @@ import { ruleLineOf } from '../../model/rule-lines';
 import type { Warned } from '../../shared/batch';
 import { GAP } from '../../text/spans';
 import type { Call } from '../call';
-import { framed, keyOf, keysIn, marksOf, noteOf, quote, SILENCE, type Notes } from '../recall/notes';
+import {
+  framed,
+  keyOf,
+  keysIn,
+  marksOf,
+  noteOf,
+  quote,
+  SILENCE,
+  type Notes,
+} from '../recall/notes';
 import { driftIfKnown } from '../repository/drift';
 import { record } from './record';
 
@@ -43,10 +52,13 @@ export function passageOf(memory: Memory, matters: (statement: string) => boolea
   const whole = liveText(memory);
   if (whole.length <= WHOLE_CHARS) return whole;
   const statements = statementsOf(memory);
-  const rejection = rejectionsOf(memory).find(
-    ({ statements, problem }) => matters(problem) || statements.some(({ text }) => matters(text)),
+  const rejection = rejectionsOf(memory).find(({ statements }) =>
+    statements.some(({ text }) => matters(text)),
   );
-  const from = Math.max(0, statements.findIndex(({ text }) => matters(text)));
+  const from = Math.max(
+    0,
+    statements.findIndex(({ text }) => matters(text)),
+  );
   let room = WHOLE_CHARS / 2;
   const kept =
     rejection?.statements ??
@@ -70,7 +82,10 @@ export function unsaid<T extends Told>(moment: Moment, told: T[], shown: string[
 export async function say(call: Call, moment: Moment, all: Told[]): Promise<Notes> {
   if (all.length === 0) return SILENCE;
   const { present } = call.store;
-  const drifts = await driftIfKnown(call, all.map(({ memory }) => memory));
+  const drifts = await driftIfKnown(
+    call,
+    all.map(({ memory }) => memory),
+  );
   // Asking the checkout may have changed a memory's branch, and took time in which it could be erased.
   const told = all.flatMap((one) => {
     const memory = present.byUid(one.memory.uid);

@@ -23,8 +23,7 @@ export function tokensOf(sentence: string): Token[] {
     text,
     start,
     word: text.toLowerCase().replaceAll('’', "'"),
-    isName:
-      NAME.test(text) || sentence[start - 1] === '`' || (place > 0 && /^\p{Lu}./u.test(text)),
+    isName: NAME.test(text) || sentence[start - 1] === '`' || (place > 0 && /^\p{Lu}./u.test(text)),
   }));
 }
 
