@@ -2,6 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { readersOf, type NetName } from '../../src/lib/features/warnings/learnt';
+import { fit } from '../classifier/fit';
+import { readLines } from '../classifier/lines';
 import { readAnywhere, readFailures, readProjects, type Project } from './data';
 import { loadEmbedder } from './embedder';
 import { gated, listErrors, ratesOf, rowsOf, SHAPES } from './gates';
@@ -11,6 +13,7 @@ import { failureTrials, trialsOf, type Trial } from './trials';
 
 const OUT = 'src/lib/features/warnings';
 const TRIALS = 'node_modules/.cache/warnings/trials.json';
+const HEADINGS = { size: 2_000, epochs: 30 };
 const FOLDS = 2;
 const PROJECTS_PER_STORE = 7;
 
@@ -62,6 +65,11 @@ const { values } = parseArgs({
 const { training, heldOut } = values.nets
   ? (JSON.parse(readFileSync(TRIALS, 'utf8')) as Awaited<ReturnType<typeof collect>>)
   : await collect();
+
+// Headings are conventions, so a word that only one has counts too.
+const lines = readLines('training/data/warnings/headings.txt');
+const headings = fit([...lines, ...lines], HEADINGS);
+writeFileSync(`${OUT}/headings.weights.json`, `${JSON.stringify(headings)}\n`);
 
 const nets = (Object.keys(SHAPES) as NetName[]).map((name) => {
   const [own, held] = [training, heldOut].map((all) => all.filter(({ net }) => net === name));

@@ -1,5 +1,5 @@
 /** What each net is asked to do, how its gate is chosen, and how it is measured. */
-import { chosen, type Choice } from '../../src/lib/features/warnings/choose';
+import { chosen, mayWarnOfStep, type Choice } from '../../src/lib/features/warnings/choose';
 import type { NetName } from '../../src/lib/features/warnings/learnt';
 import { logitOf, type Net, type Signals } from '../../src/lib/features/warnings/net';
 import type { Label } from './data';
@@ -10,6 +10,7 @@ type ByLabel = Partial<Record<Label, number>>;
 
 interface Task extends Shape {
   choice: Choice;
+  admits?: (signals: Signals) => boolean;
   /** How much a case counts. The default is 1. */
   weights: ByLabel;
   /** The gate is the lowest at which it is quiet on these shares of the training cases. */
@@ -25,10 +26,11 @@ const PROMPT: Task = {
 };
 const PLAN: Task = {
   choice: 'warning',
-  units: 6,
-  decay: 1e-3,
+  units: 8,
+  decay: 3e-4,
+  admits: mayWarnOfStep,
   weights: { problem: 0.05, avoids: 1.5 },
-  quiet: { chore: 0.99, work: 0.97, avoids: 0.92 },
+  quiet: { chore: 0.99, work: 0.97, avoids: 0.9 },
 };
 
 export const SHAPES: Record<NetName, Task> = {
@@ -57,7 +59,7 @@ export function rowsOf(trials: Trial[]): Row[] {
       const signals = place % DOUBTED === 0 && 'rule' in own ? doubted(own) : own;
       const speaks = SPEAKS.includes(label);
       // Beside the right note, another one costs little.
-      const weight = (SHAPES[net].weights[label] ?? 1) * (speaks && !right ? 0.4 : 1);
+      const weight = (SHAPES[net].weights[label] ?? 1) * (speaks && !right ? (label === 'question' ? 0.08 : 0.3) : 1);
       return { signals, right: right && speaks, weight };
     }),
   );
@@ -68,17 +70,21 @@ export function gated(name: NetName, weights: Omit<Net, 'gate'>, trials: Trial[]
   const gates = Object.entries(SHAPES[name].quiet).map(([own, share]) => {
     const tops = trials
       .filter(({ label }) => label === own)
-      .map(({ candidates }) => Math.max(-99, ...candidates.map((one) => logitOf(net, one.signals))))
+      .map((trial) => Math.max(-99, ...weighed(net, trial).map(({ logit }) => logit)))
       .sort((a, b) => a - b);
     return tops[Math.ceil(share * tops.length) - 1]!;
   });
   return { ...net, gate: Math.ceil(100 * Math.max(...gates)) / 100 };
 }
 
-function told(net: Net, trial: Trial): Trial['candidates'] {
-  const weighed = trial.candidates.map((one) => ({ ...one, logit: logitOf(net, one.signals) }));
-  return chosen(weighed, net, SHAPES[trial.net].choice);
+function weighed(net: Net, trial: Trial): (Trial['candidates'][number] & { logit: number })[] {
+  return trial.candidates
+    .filter(({ signals }) => SHAPES[trial.net].admits?.(signals) ?? true)
+    .map((one) => ({ ...one, logit: logitOf(net, one.signals) }));
 }
+
+const told = (net: Net, trial: Trial): Trial['candidates'] =>
+  chosen(weighed(net, trial), net, SHAPES[trial.net].choice);
 
 function isRight(net: Net, trial: Trial): boolean {
   const said = told(net, trial);

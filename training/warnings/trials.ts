@@ -24,6 +24,8 @@ export interface Trial {
 }
 
 const TINY = 4;
+/** The share of the tiny stores that hold the note which shares the most words with the case. */
+const LURED = 0.8;
 /** The share of the trials that is also made without the embedder. */
 const BY_WORDS = 0.5;
 const PIECES_OF_CODE = 16;
@@ -76,7 +78,10 @@ export async function trialsOf(
         { length: Math.floor(random() * TINY) + Number(about.length === 0) },
         () => pool[Math.floor(random() * pool.length)]!,
       );
-      const few = withNumbers([...about.map((at) => numbers[at]!), ...some]);
+      // A tiny store with only chance notes would teach that any shared word is a match.
+      const near = beside ? [] : await bearingOnStep(own, { text, embedded: null });
+      const lure = near[0] && random() < LURED ? [near[0].memory.number] : [];
+      const few = withNumbers([...about.map((at) => numbers[at]!), ...some, ...lure]);
       const other = random() < 0.5 ? 'tiny' : 'large';
       const shelves = [
         ['own', own],

@@ -8,7 +8,7 @@ const CLEAR = 'No step was found to go against a stored rejection or rule.';
 
 export const checkPlan = operation({
   name: 'memory_check_plan',
-  description: 'Find the rejected approaches and rules that a plan walks into, with their reasons.',
+  description: 'Find the rejections and rules that a plan goes against.',
   effect: 'reads',
   audience: 'core',
   input: { plan: inputs.content },

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { partsOfPlan } from '../../../src/lib/features/warnings/steps';
-import { shelfOf } from '../../../src/lib/features/warnings/weigh';
 import { createReplica } from '../../support/replica';
 import { createWorkspace } from '../../support/workspace';
 
@@ -86,14 +85,13 @@ describe('a plan', () => {
     expect(text.split('</memora-warning>')).toHaveLength(2);
   });
 
-  test('is cut into steps and code, without what it sets aside', async () => {
-    const { readers } = shelfOf({ store: createReplica().store, project: 'demo' } as never);
+  test('is cut into steps and code, without what it sets aside', () => {
     const plan = [
       '## Non-goals\n### Storage\n- Sharding\n\nNor a rewrite.',
       '## Steps\n1. Add the\n   **queue**.\n   - Name it\n```ts\nconnect();\n```',
-      'Alternatives considered:\n- A broker\n\nThen deploy.',
+      'Alternatives considered:\n- A broker\n\nThen deploy.\n- **Out of scope:** a cache',
     ].join('\n\n');
-    expect(partsOfPlan(readers, plan)).toEqual({
+    expect(partsOfPlan(plan)).toEqual({
       steps: ['Steps', 'Add the queue.', 'Name it', 'Then deploy.'],
       code: ['connect();\n'],
     });

@@ -3,6 +3,7 @@ import { prepareQuery } from '../../search/search';
 import type { Call } from '../call';
 import type { Notes } from '../recall/notes';
 import { bearingOnStep, type Candidate } from './bearing';
+import { mayWarnOfStep } from './choose';
 import { bearingOnCode } from './code';
 import { readStep } from './reading';
 import { passageOf, say, unsaid, type Told } from './say';
@@ -13,14 +14,12 @@ import { shelfOf, worthSaying } from './weigh';
 const MAX_STEPS = 30;
 const MAX_BLOCKS = 10;
 const MAX_WARNINGS = 4;
-/** A note that is less likely a rule or a rejection than this is a plain fact. */
-const LEAST_GUARD = 0.15;
 /** From this share of what a note shuns, a step has set that aside. */
 const DODGED = 0.3;
 
 export async function warnOfPlan(call: Call, plan: string, shown: string[]): Promise<Notes> {
   const shelf = shelfOf(call);
-  const { steps, code } = partsOfPlan(shelf.readers, shelf.scope.size > 0 ? plan : '');
+  const { steps, code } = partsOfPlan(shelf.scope.size > 0 ? plan : '');
   const likeliest = steps
     .map((step) => ({ step, share: shelf.touchedBy(readStep(shelf.readers, step))[0]?.share ?? 0 }))
     .sort((a, b) => b.share - a.share)
@@ -33,12 +32,11 @@ export async function warnOfPlan(call: Call, plan: string, shown: string[]): Pro
   for (const { step } of likeliest) {
     call.checkCancelled();
     const query = await prepareQuery(call.store, step);
-    const guards = (await bearingOnStep(shelf, query)).filter(
-      ({ signals }) => Math.max(signals.rejection!, signals.rule!) >= LEAST_GUARD,
-    );
-    for (const { memory, signals } of guards)
+    const candidates = await bearingOnStep(shelf, query);
+    for (const { memory, signals } of candidates)
       if (signals.dodgesShare! > Math.max(DODGED, dodged.get(memory.uid) ?? 0))
         dodged.set(memory.uid, signals.dodgesShare!);
+    const guards = candidates.filter(({ signals }) => mayWarnOfStep(signals));
     for (const one of worthSaying(guards, query.embedded ? 'plan' : 'planWords'))
       found.push({ ...one, step });
   }
