@@ -59,7 +59,9 @@ export function rowsOf(trials: Trial[]): Row[] {
       const signals = place % DOUBTED === 0 && 'rule' in own ? doubted(own) : own;
       const speaks = SPEAKS.includes(label);
       // Beside the right note, another one costs little.
-      const weight = (SHAPES[net].weights[label] ?? 1) * (speaks && !right ? (label === 'question' ? 0.08 : 0.3) : 1);
+      const weight =
+        (SHAPES[net].weights[label] ?? 1) *
+        (speaks && !right ? (label === 'question' ? 0.08 : 0.3) : 1);
       return { signals, right: right && speaks, weight };
     }),
   );

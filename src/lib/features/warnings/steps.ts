@@ -38,7 +38,8 @@ export function partsOfPlan(plan: string): { steps: string[]; code: string[] } {
     if (aside !== undefined) continue;
     const text = (titles.find(Boolean) ?? block.replace(ITEM, '')).replaceAll('**', '').trim();
     if (heading && setsAside(text)) aside = level;
-    else if (!setsAside(LABEL.exec(text)?.[1])) steps.push(...passages(text.replace(/\s+/g, ' '), STEP_CHARS));
+    else if (!setsAside(LABEL.exec(text)?.[1]))
+      steps.push(...passages(text.replace(/\s+/g, ' '), STEP_CHARS));
   }
   return { steps: [...new Set(steps)], code };
 }
