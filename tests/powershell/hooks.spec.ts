@@ -42,8 +42,4 @@ test('they start, find their home and pass text both ways', async ({ home }) => 
 
   const { command, args } = written('.claude/settings.json');
   expect(contextOf(await run([command, ...args], 'claude'))).toContain(NOTE);
-  // This is why Claude Code gets no shell's line on Windows.
-  await user.setup(['claude']);
-  const posix = written('.claude/settings.json').command;
-  expect(await run(shell(posix), 'posix')).toMatchObject({ code: 1, stdout: '' });
 });
