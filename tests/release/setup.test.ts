@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { Home } from '../../bench/home';
-import { RELEASE } from '../format-1/release';
 import { User } from '../support/user';
 
 test('set-up turns the release’s installation into a new one, and removes either', async () => {
@@ -12,7 +11,7 @@ test('set-up turns the release’s installation into a new one, and removes eith
   const user = new User(home);
   const clients = ['claude', 'codex', 'cursor'];
   const setUpOld = async () => {
-    const entry = join(RELEASE, 'dist/bridge/memora.js');
+    const entry = join(process.env.MEMORA_RELEASE!, 'dist/bridge/memora.js');
     const ran = await user.run([process.execPath, entry, 'setup', '--no-models', ...clients]);
     expect(ran.code, ran.stderr).toBe(0);
   };
