@@ -29,7 +29,9 @@ export function withProblem(
   if (!line) return { texts, kind };
   if ((kind ?? 'rejection') !== 'rejection')
     throw invalid('problem', `goes with a rejection. For a ${kind}, say it in the text.`);
-  const whole = texts.map((text) => text && `Problem: ${line}\n${text}`);
+  // Previews put the lines together.
+  const sentence = /\p{Sentence_Terminal}$/u.test(line) ? line : `${line}.`;
+  const whole = texts.map((text) => text && `Problem: ${sentence}\n${text}`);
   if (whole.some(({ length }) => length > LIMITS.contentChars))
     throw invalid(
       'problem',
