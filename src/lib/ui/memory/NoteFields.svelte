@@ -26,7 +26,7 @@
 <dt class="muted">Kind</dt>
 <dd class="row wrap">
   {#if isGone || memory.pinned}
-    <span class="grow">{NOTE_NAMES[note]}{memory.pinned ? ', pinned' : ''}</span>
+    <span class="name">{NOTE_NAMES[note]}{memory.pinned ? ', pinned' : ''}</span>
   {:else}
     <select
       class="field"
@@ -46,13 +46,14 @@
       title="A pinned note comes first in every briefing, and is never retired unasked"
       onclick={() => pin(memory.id, !memory.pinned)}
     >
-      {#if memory.pinned}<PinOff /> Unpin{:else}<Pin /> Pin{/if}
+      {#if memory.pinned}<PinOff size={14} /> Unpin{:else}<Pin size={14} /> Pin{/if}
     </button>
   {/if}
 </dd>
 
 <style>
-  dt {
+  dt,
+  .name {
     line-height: 30px;
   }
 </style>
