@@ -5,6 +5,9 @@ import { blocksOf, promptOf, stringOf, type Reader } from './turn';
 /** `event_msg` and `compacted` repeat what `response_item` has. */
 const BOOKKEEPING = new Set(['compacted', 'event_msg', 'inter_agent_communication', 'world_state']);
 
+/** The items that are no message. */
+const WORK = /_call$|_output$|^(?:reasoning|compaction|ghost_snapshot)$/;
+
 export const readCodex: Reader = ({ type, payload }) => {
   if (!isRecord(payload)) return undefined;
   if (type === 'session_meta') {
@@ -15,10 +18,11 @@ export const readCodex: Reader = ({ type, payload }) => {
   if (type === 'turn_context') return [{ is: 'other', cwd: stringOf(payload.cwd) }];
   if (type === 'event_msg' && payload.type === 'turn_aborted') return [{ is: 'stop' }];
   if (type !== 'response_item') return BOOKKEEPING.has(String(type)) ? [] : undefined;
-  if (payload.type !== 'message') return stringOf(payload.type) ? [] : undefined;
+  if (payload.type !== 'message') return WORK.test(String(payload.type)) ? [] : undefined;
 
   const texts = blocksOf(payload.content)?.flatMap(({ text }) => stringOf(text) ?? []);
   if (!texts) return undefined;
   if (payload.role === 'assistant') return texts.map((text) => ({ is: 'reply', text }));
-  return payload.role === 'user' ? promptOf(texts) : [];
+  if (payload.role === 'user') return promptOf(texts);
+  return payload.role === 'developer' || payload.role === 'system' ? [] : undefined;
 };

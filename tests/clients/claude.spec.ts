@@ -2,7 +2,16 @@ import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { User } from '../support/user';
 import { BRIEFING, CAUSE, converse, EDIT, expect, FACT, FAILURE, ON_FILE } from './fixtures';
-import { PLAN, REASON, REJECTION, remember, REMINDER, SENT_BACK, test } from './fixtures';
+import {
+  expectLearnt,
+  PLAN,
+  REASON,
+  REJECTION,
+  remember,
+  REMINDER,
+  SENT_BACK,
+  test,
+} from './fixtures';
 
 const DIRECT = 'mcp__memora';
 const PLUGIN = 'mcp__plugin_memora_memora';
@@ -220,4 +229,22 @@ test('a plugin that comes after set-up stands aside', async ({ home, user, clien
 
   await user.setup(['claude']);
   expect((await client('claude', ['mcp', 'list'])).match(/Connected/g)).toHaveLength(1);
+});
+
+test('a correction is found in the transcript, and with hooks it is shown at the stop', async ({
+  user,
+  client,
+  model,
+}) => {
+  await remember(user, FACT);
+  const prompt = (text: string) => client('claude', ask(text));
+  model.script();
+  await expectLearnt(user, prompt);
+
+  await user.setup(['claude']);
+  model.script();
+  await prompt('no, we never use moment here, always use date-fns');
+  expect([model.count('<memora-suggestions>', 0), model.count('<memora-suggestions>')]).toEqual([
+    0, 1,
+  ]);
 });

@@ -2,7 +2,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { User } from '../support/user';
 import { BRIEFING, CAUSE, converse, EDIT, expect, FACT, FAILURE, ON_FILE } from './fixtures';
-import { PLAN, REASON, REJECTION, remember, REMINDER, SENT_BACK, test } from './fixtures';
+import {
+  expectLearnt,
+  PLAN,
+  REASON,
+  REJECTION,
+  remember,
+  REMINDER,
+  SENT_BACK,
+  test,
+} from './fixtures';
 
 const ask = (prompt: string, ...more: string[]) =>
   ['exec', '--skip-git-repo-check', '--sandbox', 'workspace-write'].concat(more, prompt);
@@ -196,4 +205,22 @@ test('saved work gets no reminder, and a subagent is briefed', async ({ user, cl
   await client('codex', ask('Send a helper.'));
   const own = model.requests.findIndex((_, request) => !model.count('Send a helper.', request));
   expect([own > 0, model.count(BRIEFING, own), model.count(REASON, own)]).toEqual([true, 1, 1]);
+});
+
+test('a correction is found in the transcript, and with hooks it is shown at the stop', async ({
+  user,
+  client,
+  model,
+}) => {
+  await remember(user, FACT);
+  const prompt = (text: string) => client('codex', ask(text));
+  model.script();
+  await expectLearnt(user, prompt);
+
+  await setUp(user);
+  model.script();
+  await prompt('no, we never use moment here, always use date-fns');
+  expect([model.count('<memora-suggestions>', 0), model.count('<memora-suggestions>')]).toEqual([
+    0, 1,
+  ]);
 });

@@ -134,3 +134,14 @@ wire_api = "responses"
     });
   },
 });
+
+/** The client's own transcripts must give the correction, and nothing of an unknown shape. */
+export async function expectLearnt(user: User, prompt: (text: string) => Promise<unknown>) {
+  const correction = "no, we don't mock the database here";
+  await prompt(correction);
+  const learn = [process.execPath, user.home.entry, 'learn', '--transcripts', '--json'];
+  expect(JSON.parse((await user.run(learn)).stdout)).toMatchObject({
+    passages: [{ kind: 'correction', text: correction }],
+    transcripts: { conversations: 1, unknown: 0, broken: 0 },
+  });
+}

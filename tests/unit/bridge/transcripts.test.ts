@@ -1,6 +1,6 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { asLines, claude, codex } from '../../../bench/learn/records';
 import { gitIn } from '../../../bridge/repository/git';
@@ -93,7 +93,11 @@ test('in Codex, neither injected text nor a subagent’s task is', async () => {
 
 test('what cannot be read is counted, and the rest is still read', async () => {
   const c = claude('/shop');
-  const odd = [{ type: 'hologram' }, { type: 'user', message: 7 }, { type: 'x', payload: {} }];
+  const odd = [
+    { type: 'hologram' },
+    { type: 'user', message: 7 },
+    { type: 'response_item', payload: { type: 'hologram' } },
+  ];
   const long = c.output('x'.repeat(17 * 2 ** 20));
   const { prompts, tally } = await read(
     asLines([c.prompt('a'), '{"type":"us', 'null', ...odd, long, c.prompt('b')]) + '{"cut',
@@ -128,9 +132,8 @@ test('a repository has the conversations of its worktrees and subfolders, and no
   );
   const found: string[] = [];
   for (const path of paths)
-    for await (const _ of passagesIn(path, isOurs, emptyTally()))
-      found.push(basename(path, '.jsonl'));
+    for await (const { ref } of passagesIn(path, isOurs, emptyTally())) found.push(ref);
   const ours = ['top', 'subfolder', 'deleted', 'worktree'];
-  expect(found.sort()).toEqual([...ours, ...ours.map((name) => `rollout-${name}`)].sort());
+  expect(found.sort()).toEqual([...ours, ...ours].sort());
   expect(compressed).toBe(1);
 });

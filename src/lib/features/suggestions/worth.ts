@@ -13,7 +13,7 @@ const ofReply = createClassifier<'attempt' | 'other'>(attempts);
 const ofMessage = createClassifier<'lesson' | 'other'>(lessons);
 
 /** A wrong correction costs the agent a turn, and a wrong commit only a place far down a list. */
-const GATES = { prompt: 0.75, interrupted: 0.55, reply: 0.8, commit: 0.5, revert: 0.4 };
+const GATES = { prompt: 0.75, interrupted: 0.55, reply: 0.8, commit: 0.5 };
 
 /** A longer prompt sets a task, whatever rules it has in it. */
 const MAX_PROMPT_CHARS = 700;
@@ -22,6 +22,8 @@ const LEAST_PARAGRAPH_CHARS = 50;
 /** In logits. The classifier reads only a message's start, and a cause takes some words to tell. */
 const WEIGHTS = { length: 0.8, yearOfAge: -0.15, revert: 0.5 };
 const FULL_CHARS = 500;
+/** For all but the latest commits. A long history has many that only look like lessons, and a short list is better than those. */
+const LEAST_SCORE = -0.5;
 
 export interface Worth {
   /** For ranking passages of one origin. */
@@ -58,7 +60,8 @@ function judge({ from, interrupted, recent }: Passage, prose: string): Worth | u
       : undefined;
   }
   const share = ofMessage(prose).lesson;
-  if (share < GATES[from] && !(from === 'revert' && recent)) return undefined;
   const length = WEIGHTS.length * Math.log(Math.min(1, prose.length / FULL_CHARS));
-  return { score: logit(share) + length + (from === 'revert' ? WEIGHTS.revert : 0) };
+  const score = logit(share) + length + (from === 'revert' ? WEIGHTS.revert : 0);
+  const counts = recent ? from === 'revert' || share >= GATES.commit : score >= LEAST_SCORE;
+  return counts ? { score } : undefined;
 }
