@@ -5,6 +5,12 @@ import { blocksOf, promptOf, stringOf, type Reader, type Turn } from './turn';
 const BOOKKEEPING = new Set([
   'agent-name',
   'ai-title',
+  'api-request',
+  'api-request-blob',
+  'api-request-route',
+  'api-request-shape',
+  'atis-latch',
+  'cost-state',
   'custom-title',
   'file-history-delta',
   'file-history-snapshot',

@@ -3,7 +3,13 @@ import { isRecord } from '../../src/lib/shared/json';
 import { blocksOf, promptOf, stringOf, type Reader } from './turn';
 
 /** `event_msg` and `compacted` repeat what `response_item` has. */
-const BOOKKEEPING = new Set(['compacted', 'event_msg', 'inter_agent_communication', 'world_state']);
+const BOOKKEEPING = new Set([
+  'compacted',
+  'event_msg',
+  'inter_agent_communication',
+  'token_usage_record',
+  'world_state',
+]);
 
 /** The items that are no message. */
 const WORK = /_call$|_output$|^(?:reasoning|compaction|ghost_snapshot)$/;
