@@ -182,6 +182,14 @@ describe('a history', () => {
     expect(await learn()).toEqual([]);
   });
 
+  test('is erased by a purge, and can be found again', async () => {
+    commit(CAUSE);
+    await learn();
+    list.clear();
+    expect(onDisk()).not.toContain('Redis');
+    expect(await learn()).toHaveLength(1);
+  });
+
   test('shows at a stop the reverts that were made here and still stand', async () => {
     commit('Use tabs');
     git(shop, 'revert', '--no-edit', 'HEAD');
