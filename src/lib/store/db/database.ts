@@ -33,6 +33,12 @@ export class Database {
     this.#each(sql, values, () => undefined);
   }
 
+  /** Inserts one row, and gives its id. RETURNING would set up a scratch table each time. */
+  insert(sql: string, ...values: Value[]): number {
+    this.run(sql, ...values);
+    return this.value<number>('SELECT last_insert_rowid()')!;
+  }
+
   all<Row>(sql: string, ...values: Value[]): Row[] {
     let names: string[] | undefined;
     return this.#each(sql, values, (statement) => {

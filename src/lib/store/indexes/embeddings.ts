@@ -93,14 +93,15 @@ export class Embeddings {
         if (FORMER_EMBEDDERS.includes(model)) return [];
         if (packed.length === 0 || packed.length % PACKED_BYTES !== 0) return [];
         const textId = db.value<number>(
-          `INSERT OR IGNORE INTO vectors SELECT ?, id, ? FROM texts WHERE uid = ? AND hash = ?
-           RETURNING text_id`,
-          model,
-          packed,
+          `SELECT id FROM texts WHERE uid = ? AND hash = ?
+           AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND text_id = texts.id)`,
           uid,
           hash,
+          model,
         );
-        return textId === undefined ? [] : [{ model, textId, packed }];
+        if (textId === undefined) return [];
+        db.run('INSERT INTO vectors VALUES (?, ?, ?)', model, textId, packed);
+        return [{ model, textId, packed }];
       }),
     );
     for (const { model, textId, packed } of added) {

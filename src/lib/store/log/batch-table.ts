@@ -39,15 +39,30 @@ export class BatchTable {
   }
 
   addChange(id: number, { uids, payload }: Change): void {
-    const change = this.db.value<number>(
-      'INSERT INTO changes (batch, uids, payload) VALUES (?, ?, ?) RETURNING id',
+    const change = this.db.insert(
+      'INSERT INTO changes (batch, uids, payload) VALUES (?, ?, ?)',
       id,
       JSON.stringify(uids),
       payload,
-    )!;
+    );
     for (const uid of uids) {
       this.db.run('INSERT OR IGNORE INTO change_uids VALUES (?, ?)', uid, change);
     }
+  }
+
+  /** The same for a whole batch, in two statements. */
+  addChanges(id: number, changes: Change[]): void {
+    if (changes.length < 2) return changes.forEach((change) => this.addChange(id, change));
+    this.db.run(
+      `INSERT INTO changes (batch, uids, payload) SELECT ?, value -> 0, value ->> 1 FROM json_each(?)`,
+      id,
+      JSON.stringify(changes.map(({ uids, payload }) => [uids, payload])),
+    );
+    this.db.run(
+      `INSERT OR IGNORE INTO change_uids
+       SELECT named.value, c.id FROM changes c, json_each(c.uids) named WHERE c.batch = ?`,
+      id,
+    );
   }
 
   setHead(id: number, batch: Batch): void {

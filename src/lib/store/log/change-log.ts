@@ -286,9 +286,10 @@ export class ChangeLog {
 
   /** Adds the memories that it is about to `stale`, so that a run of batches folds each only once. */
   #insert(given: Batch, journalled: boolean, stale: Set<string>): Batch {
-    const batch = erase(given, (uid) => this.isPurged(uid));
+    const anyPurged = this.#db.has('SELECT 1 FROM purged LIMIT 1');
+    const batch = anyPurged ? erase(given, (uid) => this.isPurged(uid)) : given;
     const id = this.#table.open(batch, journalled);
-    for (const change of batch.changes) this.#table.addChange(id, change);
+    this.#table.addChanges(id, batch.changes);
     this.#takeClaims(batch, id);
     this.#finish(batch);
     for (const { uids } of batch.changes) if (uids[0] !== undefined) stale.add(uids[0]);
@@ -298,7 +299,7 @@ export class ChangeLog {
 
   #takeClaims(batch: Batch, id: number): void {
     if (batch.local?.numbers?.length) this.#releaseUnjournalledClaims();
-    for (const [uid, number] of batch.local?.numbers ?? []) this.numbers.claim(uid, number, id);
+    this.numbers.claim(batch.local?.numbers ?? [], id);
   }
 
   #finish(batch: Batch): void {

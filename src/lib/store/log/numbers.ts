@@ -64,9 +64,25 @@ export class Numbers {
     return claims;
   }
 
-  claim(uid: string, number: number, batch: number): void {
-    this.db.run('INSERT OR IGNORE INTO numbers VALUES (?, ?, ?)', number, uid, batch);
-    if (this.#fixed(uid) !== number) return;
+  claim(claims: [uid: string, number: number][], batch: number): void {
+    if (claims.length === 0) return;
+    const json = JSON.stringify(claims);
+    this.db.run(
+      'INSERT OR IGNORE INTO numbers SELECT value ->> 1, value ->> 0, ? FROM json_each(?)',
+      batch,
+      json,
+    );
+    // In a refill, a claim comes before any row.
+    const affecting = this.db.json<typeof claims>(
+      `SELECT json_group_array(json(value)) FROM json_each(?)
+       WHERE EXISTS (SELECT 1 FROM memories WHERE uid = value ->> 0)
+         OR EXISTS (SELECT 1 FROM memories WHERE number = value ->> 1)`,
+      json,
+    );
+    for (const [uid, number] of affecting) if (this.#fixed(uid) === number) this.#give(uid, number);
+  }
+
+  #give(uid: string, number: number): void {
     this.db.run(
       'UPDATE memories SET number = ? WHERE number = ? AND uid <> ?',
       this.next(),

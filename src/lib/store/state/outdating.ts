@@ -6,8 +6,9 @@ import type { Tables } from './tables';
 
 /** The memories that have a statement outdated by `uid`, or by any without one. */
 export function outdatedBy(db: Database, { marks }: Tables, uid?: string): string[] {
-  const all = `SELECT DISTINCT uid FROM ${marks} WHERE standing = 'outdated'`;
-  return uid === undefined ? db.column(all) : db.column(`${all} AND later = ?`, uid);
+  const all = `SELECT uid FROM ${marks} WHERE standing = 'outdated'`;
+  const uids: string[] = uid === undefined ? db.column(all) : db.column(`${all} AND later = ?`, uid);
+  return [...new Set(uids)];
 }
 
 /** As with a whole version, a memory in the trash outdates nothing. */

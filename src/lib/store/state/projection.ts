@@ -3,15 +3,16 @@ import { locate } from '../../model/lineage';
 import { syncAnchors } from './anchors';
 import { deriveOutdated, outdatedBy } from './outdating';
 import type { Database } from '../db/database';
-import { entriesOf } from '../log/entries';
+import { entriesOfEach } from '../log/entries';
 import type { Numbers } from '../log/numbers';
 import { Chains } from './chains';
 import { followRoots, partOf } from './document-parts';
 import { fold, type Folded } from '../../model/fold';
+import type { Entry } from '../../model/payloads';
 import { filedUnder, PROJECTS_UID } from '../../model/project-records';
 import { PROJECT_NAME, type Projects } from './projects';
 import { PRESENT, type Tables } from './tables';
-import { syncTexts } from './texts';
+import { indexWords, syncTexts, type Unindexed } from './texts';
 
 /** Keeps the derived tables equal to the fold of the log. */
 export class Projection {
@@ -32,7 +33,10 @@ export class Projection {
 
   refresh(uids: Iterable<string>): void {
     this.together(() => {
-      for (const uid of uids) this.#refold(uid, this.#unmarked!);
+      const unindexed: Unindexed = new Map();
+      for (const [uid, entries] of entriesOfEach(this.db, [...uids]))
+        this.#refold(uid, entries, this.#unmarked!, unindexed);
+      indexWords(this.db, unindexed);
     });
   }
 
@@ -50,11 +54,11 @@ export class Projection {
     for (const uid of new Set([...unmarked, ...flipped])) followRoots(this.db, PRESENT, uid);
   }
 
-  #refold(uid: string, unmarked: Set<string>): void {
+  #refold(uid: string, entries: Entry[], unmarked: Set<string>, unindexed: Unindexed): void {
     if (uid === PROJECTS_UID) return this.projects.refresh();
     const { db } = this;
-    const state = fold(entriesOf(db, uid));
-    const { textId, removed } = syncTexts(db, uid, state.memory);
+    const state = fold(entries);
+    const { textId, removed } = syncTexts(db, uid, state.memory, unindexed);
     this.removedTexts += removed;
 
     const held = db.get<{ number: number; provisional: number; filed: string }>(

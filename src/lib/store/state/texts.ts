@@ -5,11 +5,15 @@ import { indexTerms } from '../../text/terms';
 import { gistOf } from './document-parts';
 import type { FoldedMemory } from '../../model/fold';
 
+/** What `indexWords` has yet to take, by text id. */
+export type Unindexed = Map<number, { content: string; labels: string }>;
+
 /** Makes the stored texts of a memory those of its revisions, and gives the present one's id. */
 export function syncTexts(
   db: Database,
   uid: string,
   memory: FoldedMemory | null,
+  unindexed: Unindexed,
 ): { textId: number | null; removed: number } {
   const held = db.all<{ id: number; hash: string; labels: string; indexed: number }>(
     `SELECT id, hash, labels, EXISTS (SELECT 1 FROM words WHERE rowid = texts.id) AS "indexed"
@@ -29,15 +33,15 @@ export function syncTexts(
     const row = rows.get(hash);
     textId =
       row?.id ??
-      db.value<number>(
-        'INSERT INTO texts (uid, hash, fingerprint, labels, gist, content) VALUES (?, ?, ?, ?, ?, ?) RETURNING id',
+      db.insert(
+        'INSERT INTO texts (uid, hash, fingerprint, labels, gist, content) VALUES (?, ?, ?, ?, ?, ?)',
         uid,
         hash,
         fingerprint(gist ?? content),
         labels,
         gist,
         content,
-      )!;
+      );
     idsByHash.set(hash, textId);
     if (row?.indexed && row.labels === labels) continue;
     if (row) {
@@ -51,7 +55,7 @@ export function syncTexts(
       );
     }
     if (row?.indexed) db.run('DELETE FROM words WHERE rowid = ?', textId);
-    indexWords(db, textId, gist ?? content, labels);
+    unindexed.set(textId, { content: gist ?? content, labels });
   }
 
   const gone = held.filter(({ hash }) => !idsByHash.has(hash));
@@ -73,14 +77,16 @@ export function reindexWords(db: Database): void {
   const texts = db.all<{ id: number; content: string; labels: string }>(
     'SELECT id, coalesce(gist, content) AS content, labels FROM texts',
   );
-  for (const { id, content, labels } of texts) indexWords(db, id, content, labels);
+  indexWords(db, new Map(texts.map((text) => [text.id, text])));
 }
 
-function indexWords(db: Database, id: number, content: string, labels: string): void {
-  db.run(
-    'INSERT INTO words (rowid, content, labels) VALUES (?, ?, ?)',
-    id,
-    indexTerms(content).join(' '),
-    indexTerms(labels).join(' '),
-  );
+/** Texts are indexed in a run, since FTS5 writes a segment whenever another statement comes between. */
+export function indexWords(db: Database, texts: Unindexed): void {
+  for (const [id, { content, labels }] of texts)
+    db.run(
+      'INSERT INTO words (rowid, content, labels) VALUES (?, ?, ?)',
+      id,
+      indexTerms(content).join(' '),
+      indexTerms(labels).join(' '),
+    );
 }
