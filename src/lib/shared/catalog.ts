@@ -14,8 +14,8 @@ export interface ModelSpec {
   revision: string;
   files: ModelFile[];
   /**
-   * A graph that the app ships, whose weights point into the repository's `model.safetensors`.
-   * Without one, the repository has an ONNX file.
+   * A graph that the app ships, whose weights point into the downloaded file. Without one, that
+   * file is a whole ONNX model.
    */
   graph?: string;
   /** Set if the graph's weights are instead made from that file, once in each browser profile. */
@@ -58,6 +58,7 @@ export const CATALOG: ModelSpec[] = [
     ...MINILM,
     id: DEFAULT_EMBEDDER,
     onGpu: 'minilm-fp32',
+    graph: '/graphs/minilm.onnx',
     files: [
       ...MINILM_TOKENIZER,
       file(

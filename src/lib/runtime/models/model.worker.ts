@@ -51,8 +51,6 @@ const api = {
       ? preparedNetwork(spec, device, read, mayRestart)
       : plainNetwork(spec, read));
     if (network) runner = await Runner.load(spec, device, read, network);
-    // An idle worker would hold the bytes of the files for minutes. Only the headless browser has this.
-    setTimeout(() => (globalThis as { gc?: () => void }).gc?.());
     return network !== null;
   },
   embed: (texts: string[]) => runner.embed(texts),

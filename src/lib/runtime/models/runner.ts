@@ -29,10 +29,10 @@ export interface Network {
 }
 
 export async function plainNetwork(spec: ModelSpec, read: ReadFile): Promise<Network> {
-  const path = 'model.safetensors';
+  const { path } = spec.files.find((file) => !file.path.endsWith('.json'))!;
   const [tokenizer, graph, data] = await Promise.all([
     read('tokenizer.json'),
-    read(spec.graph ?? spec.files.find(({ path }) => path.endsWith('.onnx'))!.path),
+    read(spec.graph ?? path),
     spec.graph ? read(path) : undefined,
   ]);
   return { tokenizer, graph, weights: data && { path, data } };

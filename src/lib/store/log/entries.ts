@@ -13,7 +13,7 @@ export const STANDS = `NOT b.voided AND NOT EXISTS (SELECT 1 FROM batches twin
     AND (twin.head -> 'purges' IS NULL, twin.replica, twin.seq) < (b.head -> 'purges' IS NULL, b.replica, b.seq))`;
 
 const UIDS_PER_READ = 100;
-/** A larger payload, such as an image, is read by itself. */
+/** A larger payload, such as an image, is read by itself. One of a newer format may be no JSON. */
 const INLINE_BYTES = 50_000;
 
 type ChangeRow = [id: number, batch: number, uids: string[], payload: Payload | null];
@@ -34,7 +34,7 @@ export function* entriesOfEach(db: Database, uids: string[]): Generator<[string,
     const rowsByUid = new Map(some.map((uid): [string, ChangeRow[]] => [uid, []]));
     const rows = db.json<ChangeRow[]>(
       `SELECT json_group_array(json_array(c.id, c.batch, json(c.uids),
-         json(iif(octet_length(c.payload) > ${INLINE_BYTES}, NULL, c.payload))))
+         json(iif(octet_length(c.payload) <= ${INLINE_BYTES} AND json_valid(c.payload), c.payload, NULL))))
        FROM json_each(?) wanted CROSS JOIN change_uids u ON u.uid = wanted.value
          CROSS JOIN changes c ON c.id = u.change
        WHERE c.uids ->> 0 = u.uid AND c.payload IS NOT NULL`,
@@ -64,6 +64,12 @@ const byClock = (a: Head, b: Head): number =>
 
 function toEntry(db: Database, [id, , uids, inline]: ChangeRow, head: Head): Entry {
   const { hlc, at, agent, unsafe } = head;
-  const payload = inline ?? db.json<Payload>('SELECT payload FROM changes WHERE id = ?', id);
-  return { hlc, at, agent, other: uids[1] ?? null, payload: unsafe ? masked(db, uids, payload) : payload };
+  const payload = inline ?? db.json<Payload>('SELECT json(payload) FROM changes WHERE id = ?', id);
+  return {
+    hlc,
+    at,
+    agent,
+    other: uids[1] ?? null,
+    payload: unsafe ? masked(db, uids, payload) : payload,
+  };
 }

@@ -7,7 +7,8 @@ import type { Tables } from './tables';
 /** The memories that have a statement outdated by `uid`, or by any without one. */
 export function outdatedBy(db: Database, { marks }: Tables, uid?: string): string[] {
   const all = `SELECT uid FROM ${marks} WHERE standing = 'outdated'`;
-  const uids: string[] = uid === undefined ? db.column(all) : db.column(`${all} AND later = ?`, uid);
+  const uids: string[] =
+    uid === undefined ? db.column(all) : db.column(`${all} AND later = ?`, uid);
   return [...new Set(uids)];
 }
 
