@@ -18,6 +18,7 @@ const { values: options } = parseArgs({
     chart: { type: 'string' },
     /** A home that is kept, so that a later run need not fill it again. */
     home: { type: 'string' },
+    embedder: { type: 'string' },
   },
 });
 const sizes = options.sizes.split(',').map(Number);
@@ -126,6 +127,7 @@ async function measure(size: number): Promise<Figures> {
 
 const compared = new Map<string, Figures>();
 try {
+  if (options.embedder) await home.configure('embedder', options.embedder);
   for (const size of sizes) {
     const figures = await measure(size);
     if (size === COMPARED_AT) compared.set('Memora', figures);

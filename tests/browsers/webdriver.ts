@@ -9,7 +9,10 @@ import { isProgram } from '../../bridge/browser/find';
 import { killGroup } from '../../bridge/processes';
 
 export const onPath = (name: string) =>
-  process.env.PATH!.split(delimiter).map((dir) => join(dir, name)).find(isProgram);
+  process.env
+    .PATH!.split(delimiter)
+    .map((dir) => join(dir, name))
+    .find(isProgram);
 
 export const BROWSERS = {
   Firefox: {
@@ -22,7 +25,12 @@ export const BROWSERS = {
   },
   WebKitGTK: {
     needs: ['WebKitWebDriver', 'xvfb-run'],
-    command: (port: number) => ['xvfb-run', '--auto-servernum', 'WebKitWebDriver', `--port=${port}`],
+    command: (port: number) => [
+      'xvfb-run',
+      '--auto-servernum',
+      'WebKitWebDriver',
+      `--port=${port}`,
+    ],
     capabilities: () => ({}),
   },
 };
@@ -31,7 +39,9 @@ const ELEMENT = 'element-6066-11e4-a52e-4f735466cecf';
 
 export async function drive(name: keyof typeof BROWSERS, scratch: string) {
   // What Firefox requests of its own accord ends here.
-  const sink = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1').unref();
+  const sink = createServer((socket) => socket.destroy())
+    .listen(0, '127.0.0.1')
+    .unref();
   await once(sink, 'listening');
   const proxy = `127.0.0.1:${(sink.address() as AddressInfo).port}`;
   const port = await freePort();
@@ -40,7 +50,11 @@ export async function drive(name: keyof typeof BROWSERS, scratch: string) {
   const driver = spawn(command, args, { env, stdio: 'ignore', detached: true });
   let base = `http://127.0.0.1:${port}`;
   async function send(path: string, body?: object, method = body ? 'POST' : 'GET') {
-    const response = await fetch(base + path, { method, body: JSON.stringify(body) });
+    const response = await fetch(base + path, {
+      method,
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${path}: ${value.error}: ${value.message}`);
     return value;

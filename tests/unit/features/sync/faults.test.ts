@@ -176,6 +176,8 @@ test('storage that was emptied stays empty until sync is set up again', async ()
   const setup = await change({ type: 'setup', target });
   const a = inBackground(setup);
   await a.add('First');
+  // The second round queues behind those that the first has set off.
+  await a.background.now();
   await a.background.now();
   await (await cloud.miniflare.getR2Bucket('FILES')).delete('files/vault');
   await (await cloud.miniflare.getD1Database('DB')).exec('DELETE FROM packs; DELETE FROM heads');
