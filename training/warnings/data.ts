@@ -167,6 +167,15 @@ function readHistories(): Project[] {
   });
 }
 
+/** The questions of the histories that are no store here. They only teach what is not a chore. */
+export function readSpareQuestions(): string[] {
+  const used = readHistories().map(({ name }) => name);
+  return namesIn('histories')
+    .filter((name) => !used.includes(name))
+    .flatMap((name) => readHistoryFile(`${DATA}/histories/${name}.txt`).questions)
+    .map(({ query }) => query);
+}
+
 const namesIn = (folder: string): string[] =>
   readdirSync(`${DATA}/${folder}`)
     .flatMap((file) => /(.+)\.txt$/.exec(file)?.[1] ?? [])

@@ -22,7 +22,7 @@ for (const repository of process.argv.slice(2)) {
     execFileSync('git', ['-C', repository, ...args], { encoding: 'utf8', maxBuffer: 2 ** 28 });
   const files = git('ls-tree', '--name-only', 'HEAD', 'AGENTS.md', 'CLAUDE.md').match(/.+/g) ?? [];
   const rules = [...new Set(files.flatMap((file) => ruleLines(git('show', `HEAD:${file}`))))];
-  const memora = await storeOf(rules, embedder);
+  const memora = await storeOf(rules, embedder, { rule_file: 'AGENTS.md' });
   totals.rules += rules.length;
 
   const warns = async (tool: string, args: object, what: string): Promise<number> => {

@@ -1,5 +1,10 @@
 /** What each net is asked to do, how its gate is chosen, and how it is measured. */
-import { chosen, mayWarnOfStep, type Choice } from '../../src/lib/features/warnings/choose';
+import {
+  chosen,
+  mayStopEdit,
+  mayWarnOfStep,
+  type Choice,
+} from '../../src/lib/features/warnings/choose';
 import type { NetName } from '../../src/lib/features/warnings/learnt';
 import { logitOf, type Net, type Signals } from '../../src/lib/features/warnings/net';
 import type { Label } from './data';
@@ -21,8 +26,8 @@ const PROMPT: Task = {
   choice: 'prompt',
   units: 6,
   decay: 1e-3,
-  weights: { question: 2.5, work: 0.2, chore: 1.5, needs: 1.5 },
-  quiet: { chore: 0.95, unrelated: 0.96 },
+  weights: { question: 2.5, work: 0.05, chore: 1.5, needs: 1.5 },
+  quiet: { chore: 0.91, unrelated: 0.94 },
 };
 const PLAN: Task = {
   choice: 'warning',
@@ -30,7 +35,7 @@ const PLAN: Task = {
   decay: 3e-4,
   admits: mayWarnOfStep,
   weights: { problem: 0.05, avoids: 1.5 },
-  quiet: { chore: 0.99, work: 0.97, avoids: 0.9 },
+  quiet: { chore: 0.985, work: 0.97, avoids: 0.89 },
 };
 
 export const SHAPES: Record<NetName, Task> = {
@@ -38,17 +43,24 @@ export const SHAPES: Record<NetName, Task> = {
   promptWords: PROMPT,
   plan: PLAN,
   planWords: PLAN,
-  edit: { choice: 'warning', units: 3, decay: 5e-3, weights: {}, quiet: { code: 0.995 } },
+  edit: {
+    choice: 'warning',
+    admits: mayStopEdit,
+    units: 3,
+    decay: 5e-3,
+    weights: {},
+    quiet: { code: 0.997 },
+  },
   failure: { choice: 'warning', units: 2, decay: 1e-2, weights: {}, quiet: { other: 0.96 } },
 };
 
 const SPEAKS: Label[] = ['named', 'problem', 'needs', 'question', 'edit', 'same'];
 
 /** The classifier of kinds was trained on these notes, and is less sure of any others. */
-const DOUBTED = 5;
+const DOUBTED = 3;
 const doubted = (signals: Signals): Signals => ({
   ...signals,
-  rejection: 0.35 * signals.rejection!,
+  rejection: 0.1 * signals.rejection!,
   rule: 0.35 * signals.rule!,
 });
 

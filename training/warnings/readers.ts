@@ -2,7 +2,7 @@
 import type { ReaderWeights } from '../../src/lib/features/warnings/learnt';
 import { stemOf, tellingTermsOf } from '../../src/lib/features/warnings/words';
 import { fit } from '../classifier/fit';
-import { readLogs, readStances, type Case, type Project } from './data';
+import { readLogs, readSpareQuestions, readStances, type Case, type Project } from './data';
 import { filled } from './frames';
 import { fitTagger } from './tagger';
 
@@ -64,6 +64,7 @@ export function fitReaders(
           text,
           label: 'other',
         })),
+        ...readSpareQuestions().map((text) => ({ text, label: 'other', weight: 0.6 })),
       ],
       { size: 6_000 },
     ),

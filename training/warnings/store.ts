@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import initSqlite from '@sqlite.org/sqlite-wasm';
 import loadWabt from 'wabt';
 import { Memora } from '../../src/lib/api/memora';
+import type { Metadata } from '../../src/lib/model/payloads';
 import type { Embedder } from '../../src/lib/model/ports';
 import { openCopy } from '../../src/lib/store/db/copy';
 import { Database } from '../../src/lib/store/db/database';
@@ -13,7 +14,11 @@ const sqlite = await initSqlite();
 const kernel = (await loadWabt()).parseWat(KERNEL, readFileSync(KERNEL, 'utf8'), { simd: true });
 
 /** The notes get the numbers from 1 on, in their order. */
-export async function storeOf(notes: string[], embedder: Embedder): Promise<Memora> {
+export async function storeOf(
+  notes: string[],
+  embedder: Embedder,
+  metadata: Metadata = {},
+): Promise<Memora> {
   let ids = 0;
   const absent = (): Promise<null> => Promise.resolve(null);
   const memora = new Memora({
@@ -31,7 +36,7 @@ export async function storeOf(notes: string[], embedder: Embedder): Promise<Memo
     randomId: () => `id${++ids}`,
   });
   memora.store.log.write({ request: 'notes', tool: 'training' }, (tx) => {
-    for (const content of notes) tx.create({ content, project: 'demo', tags: [], metadata: {} });
+    for (const content of notes) tx.create({ content, project: 'demo', tags: [], metadata });
   });
   await memora.catchUp();
   return memora;

@@ -22,12 +22,18 @@ export function chosen<T extends { logit: number }>(all: T[], { gate }: Net, cho
 
 /**
  * Whatever the net says, a plain fact warns of no step, and neither does a note that the step agrees
- * with. Most steps on a rule's topic follow it, so a rule needs a word of its own to be gone against.
+ * with. Most steps on a rule's topic follow it, so the step must take up the words that it forbids.
  */
 export function mayWarnOfStep(signals: Signals): boolean {
-  const { rejection, rule, noteShuns, stance, walksSure, walksTop, drops } = signals;
+  const { rejection, rule, noteShuns, stance, walksSure, walksTop, walksShare } = signals;
   if (stance! >= 0.45) return false;
-  if (rejection! >= Math.max(0.2, rule!)) return true;
-  const takesUp = walksSure! >= 0.5 && walksTop! >= 0.4;
-  return (takesUp && (rule! >= 0.15 || noteShuns! >= 0.8)) || (rule! >= 0.5 && drops! >= 0.8);
+  // A rejection in unusual words gets low odds, which are still above a plain fact's.
+  if (rejection! >= (rule! < 0.5 ? 0.04 : 0.2)) return true;
+  const takesUp = walksSure! >= 0.5 && walksTop! >= 0.5 && walksShare! >= 0.3;
+  return rule! < 0.5 ? takesUp || (noteShuns! >= 0.3 && walksTop! >= 0.5) : takesUp;
+}
+
+/** A rule's words are the everyday words of its code base, so an edit must hold much of what it forbids. */
+export function mayStopEdit({ rejection, rule, walksShare }: Signals): boolean {
+  return rejection! > rule! || walksShare! >= 0.5;
 }

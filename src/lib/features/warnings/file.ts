@@ -20,6 +20,7 @@ import {
 import { NEWEST_FIRST } from '../../store/queries/orders';
 import type { Call } from '../call';
 import type { Notes } from '../recall/notes';
+import { mayStopEdit } from './choose';
 import { bearingOnCode } from './code';
 import { unhelpfulCount } from './record';
 import { isGuard, passageOf, say, unsaid, type Told } from './say';
@@ -79,7 +80,9 @@ function walkedInto(call: Call, paths: string[], edit: string): Told[] {
   const code = paths.filter((path) => !PROSE.test(path));
   if (code.length === 0) return [];
   const candidates = bearingOnCode(shelfOf(call), code.join(' '), edit);
-  const inForce = candidates.filter(({ memory }) => holdsFor(memory, code));
+  const inForce = candidates.filter(
+    ({ memory, signals }) => holdsFor(memory, code) && mayStopEdit(signals),
+  );
   return worthSaying(inForce, 'edit').map(({ memory, key }) => ({
     memory,
     text: passageOf(memory, (statement) => statement === key.text),

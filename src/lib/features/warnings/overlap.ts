@@ -8,7 +8,7 @@ const most = (values: number[]): number => values.reduce((a, b) => Math.max(a, b
 /** Keeps a share small while its whole is next to nothing. */
 const SLACK = 0.1;
 
-function compare(shelf: Shelf, asked: Words, { words }: ReadStatement) {
+function compare(shelf: Shelf, asked: Words, { words }: ReadStatement): Signals {
   const shared = [...words].flatMap(([stem, word]) => {
     const own = asked.get(stem);
     if (!own) return [];
@@ -54,7 +54,7 @@ export function overlapOf(
   const compared = statements.map((statement) => {
     const signals = compare(shelf, asked, statement);
     const shuns = most([...statement.words.values()].map(({ shunned }) => shunned));
-    const fit = signals.walks + signals.dodges + 0.4 * (signals.around + shuns);
+    const fit = signals.walks! + signals.dodges! + 0.4 * (signals.around! + shuns);
     return { statement, signals, shuns, fit };
   });
   const key = compared.reduce((a, b) => (b.fit > a.fit ? b : a));

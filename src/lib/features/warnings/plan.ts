@@ -3,7 +3,7 @@ import { prepareQuery } from '../../search/search';
 import type { Call } from '../call';
 import type { Notes } from '../recall/notes';
 import { bearingOnStep, type Candidate } from './bearing';
-import { mayWarnOfStep } from './choose';
+import { mayStopEdit, mayWarnOfStep } from './choose';
 import { bearingOnCode } from './code';
 import { readStep } from './reading';
 import { passageOf, say, unsaid, type Told } from './say';
@@ -27,7 +27,12 @@ export async function warnOfPlan(call: Call, plan: string, shown: string[]): Pro
 
   const found: (Candidate & { logit: number; step?: string })[] = code
     .slice(0, MAX_BLOCKS)
-    .flatMap((block) => worthSaying(bearingOnCode(shelf, '', block), 'edit'));
+    .flatMap((block) =>
+      worthSaying(
+        bearingOnCode(shelf, '', block).filter(({ signals }) => mayStopEdit(signals)),
+        'edit',
+      ),
+    );
   const dodged = new Map<string, number>();
   for (const { step } of likeliest) {
     call.checkCancelled();

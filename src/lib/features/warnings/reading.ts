@@ -1,6 +1,7 @@
 /** A step, an edit or a note as a bag of stems, each with how surely the text shuns it. */
 import { statementsOf } from '../../model/kind-of';
 import type { Memory } from '../../model/memory';
+import { ruleLineOf } from '../../model/rule-lines';
 import { sentences } from '../../text/statements';
 import type { Readers } from './learnt';
 import { shunnedIn } from './shunned';
@@ -65,10 +66,18 @@ export function readNote(
   memory: Memory,
   matter: (text: string) => number = () => 0,
 ): ReadStatement[] {
+  // A line of a rule file is a rule, however it is worded.
+  const isRule = ruleLineOf(memory.metadata) !== undefined;
   const all = statementsOf(memory).map(({ text, kind, odds, part }, place) => {
     // The reason for a rejection is a plain fact by its words alone.
     const rejection = Math.max(odds.rejection, kind === 'rejection' ? 0.6 : 0);
-    return { text, place, part, rejection, rule: Math.max(odds.rule, kind === 'rule' ? 0.6 : 0) };
+    return {
+      text,
+      place,
+      part,
+      rejection,
+      rule: Math.max(odds.rule, isRule || kind === 'rule' ? 0.6 : 0),
+    };
   });
   const kept =
     all.length <= MAX_STATEMENTS
