@@ -94,9 +94,12 @@ function sumOf(changes: Change[]): State {
   return state;
 }
 
-function apply(state: State, { cleared, shown, refused, by: _, ...marks }: Change): void {
+function apply(state: State, change: Change): void {
+  const { cleared, shown, refused } = change;
   if (cleared) Object.assign(state, { shown: [], refused: {}, reminded: false });
   if (shown) state.shown = [...new Set([...state.shown, ...shown])].slice(-MAX_SHOWN);
   Object.assign(state.refused, refused);
-  Object.assign(state, marks);
+  state.briefed = change.briefed ?? state.briefed;
+  state.reminded = change.reminded ?? state.reminded;
+  state.remindedAt = change.remindedAt ?? state.remindedAt;
 }
