@@ -12,6 +12,7 @@ const [FILES, NOTES] = [Number(process.argv[2] ?? 50_000), Number(process.argv[3
 if (!(NOTES >= 100 && FILES >= NOTES + 300))
   throw new Error('Give at least 100 notes, and 300 more files than notes.');
 const RUNS = 100;
+const RULES = 90;
 const THINGS = 'uploads invoices tokens events orders webhooks carts'.split(' ');
 
 const pathOf = (n: number): string => `src/area${n % 50}/part${n % 997}/worker${n}.ts`;
@@ -41,10 +42,10 @@ async function compare(
   name: string,
   agents: Record<'inside' | 'outside', Agent>,
   call: (agent: Agent, run: number) => Promise<unknown>,
-  restMs = 0,
+  { runs = RUNS, restMs = 0 } = {},
 ): Promise<void> {
   const times = { inside: [] as number[], outside: [] as number[] };
-  for (let run = 0; run < RUNS; run++) {
+  for (let run = 0; run < runs; run++) {
     times.outside.push(await timed(() => call(agents.outside, run)));
     times.inside.push(await timed(() => call(agents.inside, RUNS + run)));
     await sleep(restMs);
@@ -59,6 +60,8 @@ try {
     mkdirSync(dirname(join(root, pathOf(n))), { recursive: true });
     writeFileSync(join(root, pathOf(n)), codeOf(n));
   }
+  const rules = Array.from({ length: RULES }, (_, n) => `- ${noteOn(n)}\n`);
+  writeFileSync(join(root, 'AGENTS.md'), rules.join(''));
   git('init', '-b', 'main');
   git('add', '.');
   git('commit', '-m', 'All files');
@@ -71,7 +74,7 @@ try {
   }
   await agents.inside.settle();
   console.log(
-    `${FILES} files, and ${NOTES} notes that each name one of them and two of its symbols`,
+    `${FILES} files, and ${NOTES} notes that each name one of them and two of its symbols, as do ${RULES} rules`,
   );
 
   // One note in ten drifts, half of them in a commit.
@@ -102,7 +105,9 @@ try {
     const { stdout } = await runWith(check, { env: home.env, cwd: root });
     checks.push(performance.now() - start);
     const { total } = JSON.parse(stdout) as { total: number };
-    if (total !== Math.ceil(NOTES / 10)) throw new Error(`The check found ${total} notes.`);
+    // Two in three changes take away what a rule names.
+    const due = Math.ceil(NOTES / 10) + (2 * RULES) / 30;
+    if (total !== due) throw new Error(`The check has ${total} findings, not ${due}.`);
   }
   summarise('memora check', checks);
 
@@ -114,7 +119,7 @@ try {
     'Write with a symbol alone',
     agents,
     (agent, run) => agent.call('memory_create', { content: `LIMIT_${FILES - 1 - run} is enough.` }),
-    FILES / 25,
+    { runs: 15, restMs: FILES / 20 },
   );
 } finally {
   await home.remove();

@@ -136,7 +136,8 @@ export class Branches {
           ((await reach.wasMerged(tip, target)) || (await reach.isCopied(tip, target))),
       );
     };
-    if (await some(refs.targets, hasLanded)) return { standing: 'landed' };
+    if ((await some(refs.targets, hasLanded)) || (!trail && (await this.#wasTaken(work, refs))))
+      return { standing: 'landed' };
 
     const { head } = refs;
     const isOnIt = trail
@@ -145,6 +146,20 @@ export class Branches {
     const isHere = isOnIt || (head && (await some(own, (tip) => reach.isAncestor(tip, head))));
     const standing = isHere ? 'here' : named.length > 0 ? 'apart' : 'unknown';
     return { standing, tip: trail?.commits.at(-1) };
+  }
+
+  /** A fast-forward leaves no commit that names the branch, but the default branch's reflog does. */
+  async #wasTaken({ branch, commit, at }: Work, refs: Refs): Promise<boolean> {
+    const merges = (await this.#moves(refs, LOCAL + refs.trunk)).filter(
+      ({ subject, time }) => time >= at && subject.startsWith(`merge ${branch}: `),
+    );
+    return some(
+      merges,
+      async (merge) =>
+        merge.commit !== commit &&
+        (await this.#reach.isAncestor(commit, merge.commit)) &&
+        some(refs.targets, (target) => this.#reach.isAncestor(merge.commit, target)),
+    );
   }
 
   /** `current` is whether this checkout is on the work. */

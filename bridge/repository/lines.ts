@@ -5,9 +5,10 @@ import { anchorAll } from './anchor';
 import type { History } from './changes';
 import { definedBy, holdsCode, isAside, RANK } from './definitions';
 import { driftOf } from './drift';
-import { fieldsOf } from './git';
+import { fieldsOf, isCommit } from './git';
 import { placesOf } from './places';
 import { Removed } from './removed';
+import { Source } from './source';
 import { grep, partsOf } from './symbols';
 import type { Worktree } from './worktree';
 
@@ -55,7 +56,14 @@ export async function missingIn(
   // A file that is ignored today is made on each machine, and its name is still right.
   const ignored = await tree.ignored(lost.flat().map(({ path }) => path));
   const anchors = lost.map((some) => some.filter(({ path }) => !ignored.has(path)));
+  for (const anchor of anchors.flat()) anchor.sketch = await sketchOf(tree, anchor);
   return driftOf(tree, history, anchors, false);
+}
+
+/** By this a file is known again after a move that git has not seen as one. */
+async function sketchOf(tree: Worktree, { commit, path }: Anchor): Promise<string | undefined> {
+  const text = isCommit(commit) && (await tree.git(['cat-file', 'blob', `${commit}:${path}`]));
+  return text && !text.includes('\0') ? new Source(text).sketch || undefined : undefined;
 }
 
 async function agesIn(tree: Worktree, file: string): Promise<(line: number) => Age> {

@@ -32,6 +32,17 @@ export function metadataOf({ file, line, scope, repository }: RuleLine): Metadat
   };
 }
 
+/** Its text without the scope and the headings that it starts with. The lead-in of a list stays. */
+export function ownWordsOf({ content, metadata: { applies_to, context } }: Draft): string {
+  const scope = Array.isArray(applies_to) ? [`In ${applies_to.join(', ')}`] : [];
+  let text = content;
+  for (const label of [...scope, ...(typeof context === 'string' ? context.split(' > ') : [])]) {
+    const end = [' > ', ': ', ':\n'].find((sign) => text.startsWith(label + sign));
+    if (end) text = text.slice(label.length + end.length);
+  }
+  return text;
+}
+
 /**
  * Whether a rule's line and an earlier memory both hold, whatever they say: one file says both, or
  * they are about different places. `comparableWith` says the same to the store.

@@ -188,6 +188,18 @@ test('two worktrees read at once, and a squash is told after all traces are remo
   expect(await current(w)).toEqual([3]);
 });
 
+test('a fast-forward is told though its worktree and branch went before the next call', async () => {
+  const w = await start();
+  w.git('worktree', 'add', '-b', 'try/postgres', w.world.at('second'));
+  const other = agentIn(w.device, w.world.at('second'));
+  await replace(other);
+  other.commit({ 'store.py': 'STORE = "postgres"\n' });
+  w.git('merge', '--ff-only', 'try/postgres');
+  w.git('worktree', 'remove', other.folder);
+  w.git('branch', '-d', 'try/postgres');
+  expect(await current(w)).toEqual(NEWER);
+});
+
 test('a detached head is a branch without a name', async () => {
   const w = await start();
   w.git('checkout', '--detach');

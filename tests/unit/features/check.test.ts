@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { findFiles } from '../../../bridge/transfer/find-files';
 import { importFiles } from '../../../src/lib/protocol/transfer';
@@ -78,14 +78,14 @@ test('it finds the lines of rule files that name what is gone, with no import', 
     'src/store/pool.py': FILES['src/db/pool.py'].replace('open_', 'make_'),
     '.gitignore': 'local.yml\n',
   });
-  rmSync(w.at('web/lib/api.ts'));
+  renameSync(w.at('web/lib/api.ts'), w.at('web/client.ts'));
   rmSync(w.at('setup.py'));
   expect(await linesOf(w)).toEqual([
     'CLAUDE.md:2: ./scripts/deploy.sh is gone',
     'CLAUDE.md:3: open_pool is gone',
     'CLAUDE.md:4: src/db/ has moved to src/store/',
     'CLAUDE.md:6: setup.py is gone',
-    'web/AGENTS.md:1: lib/api.ts is gone',
+    'web/AGENTS.md:1: lib/api.ts has moved to web/client.ts',
   ]);
   expect((await check(w)).warning).toContain(
     'GEMINI.md was not checked, as it is not text in UTF-8',
@@ -101,6 +101,41 @@ test('a line that was written after a file went may name it', async () => {
   w.commit({ 'AGENTS.md': '- Never add a setup.py.\n' });
   vi.unstubAllEnvs();
   expect(await linesOf(w)).toEqual([]);
+});
+
+test('what a rule names by chance, or on purpose, is no finding', async () => {
+  const w = createWorkspace({
+    ...FILES,
+    'cmd/root.go': 'package cmd\n',
+    'Makefile': 'UV_VENV=old uv sync\n',
+    'tests/conftest.py': 'def event_loop():\n    pass\n',
+    'src/api.py': 'API = 1\n',
+    'AGENTS.md':
+      '- internal/ holds cmd/\n- Never take `event_loop` in the API.\n- No scripts/deploy.sh! <!-- memora-ignore -->\n',
+  });
+  await importRules(w);
+  expect(await w.device.texts(w.folder)).toContain('No scripts/deploy.sh!');
+  w.git('rm', '-r', 'cmd', 'Makefile', 'tests', 'src/api.py', 'scripts', 'setup.py');
+  const rules = readFileSync(w.at('AGENTS.md'), 'utf8');
+  w.commit({
+    'internal/cmd/root.go': 'package cmd\n',
+    'AGENTS.md': `${rules}- Set UV_VENV yourself, and never add a setup.py.\n`,
+  });
+  expect(await linesOf(w)).toEqual([]);
+});
+
+test('an edit to a function that a rule names, and an imported document, are no findings', async () => {
+  const w = createWorkspace({
+    ...FILES,
+    'CLAUDE.md': '- Connect through `open_pool()`.\n',
+    'CHANGELOG.md': '# Changes\n\nAdded scripts/deploy.sh.\n',
+  });
+  await importRules(w);
+  w.git('rm', 'scripts/deploy.sh');
+  w.write({ 'src/db/pool.py': FILES['src/db/pool.py'].replace('connect', 'dial') });
+  expect(await linesOf(w)).toEqual([]);
+  const { memories } = await w.call('list', { query: 'open_pool' });
+  expect(memories[0].drift).toMatchObject([{ state: 'changed' }]);
 });
 
 test('it finds the lines that a newer memory has replaced, where they stand today', async () => {

@@ -73,6 +73,27 @@ describe('anchors', () => {
       expect.soft(anchorsOf(w, await w.note(text)), text).toEqual(expected);
   });
 
+  test('are made of the repository’s own names, and not of words or other people’s', async () => {
+    const w = createWorkspace({
+      'admin.go': 'var (\n\tDefaultListen = ":2019"\n)\n\ntype TLS struct {\n\tReadTimeout int\n}\n',
+      'log/log.go': 'func (l Logger) Errorf() {\n}\n\ntype Sink struct {\n}\n',
+      'app.py':
+        'PORT = 80\n\nclass Settings:\n    pool_size: int = 5\n\ndef run(dry_run):\n    """Runs.\n\n    SDK_MODE = whatever you like\n    """\n    tmp_dir = 1\n',
+      'ring.rs': 'impl Ring {\n    fn with_capacity() {}\n}\n',
+      'tests/test_app.py': 'URL = "x"\n\ndef make_server():\n    pass\n',
+      'server.py': 'def make_server():\n    pass\n',
+    });
+    const cases: [string, string[]][] = [
+      ['DefaultListen and ReadTimeout', ['admin.go#DefaultListen', 'admin.go#ReadTimeout']],
+      ['PORT and pool_size', ['app.py#PORT', 'app.py#pool_size']],
+      ['log.Sink, from make_server', ['log/log.go#log.Sink', 'server.py#make_server']],
+      ['The URL needs TLS, SDK_MODE and tmp_dir', []],
+      ['Use `fmt.Errorf` and Vec::with_capacity', []],
+    ];
+    for (const [text, expected] of cases)
+      expect.soft(anchorsOf(w, await w.note(text)), text).toEqual(expected);
+  });
+
   test('are made by every tool that writes a text', async () => {
     const w = createWorkspace(FILES);
     const content = (tool: string) => `${tool} names src/cart.py`;
@@ -166,6 +187,35 @@ describe('drift', () => {
     });
     expect(anchorsOf(w, id)).toHaveLength(3);
     expect(await w.drift(id)).toBeUndefined();
+  });
+
+  test('a member is its owner’s, overloads count, and a docstring or a long class’s inside do not', async () => {
+    const methods = Array.from({ length: 60 }, (_, n) => `    def m${n}(self):\n        pass\n`);
+    const files = {
+      'queue.rs':
+        'struct Ring;\nstruct Heap;\nimpl Ring {\n    fn new() { 1 }\n}\nimpl Heap {\n    fn new() { 2 }\n}\n',
+      'parse.ts':
+        'function parseId(a: string): Id;\nfunction parseId(a: unknown) {\n  return 1;\n}\n',
+      'big.py': `def warm_up():\n    """Old.\n    """\n    go()\n\nclass BigServer:\n${methods.join('')}`,
+    };
+    const w = createWorkspace({ ...FILES, ...files });
+    const id = await w.note('Heap::new, parseId, warm_up, BigServer and `Order.total`');
+    expect(anchorsOf(w, id)).toHaveLength(5);
+    w.write({
+      'queue.rs': files['queue.rs'].replace('1', '7'),
+      'big.py': files['big.py'].replace('Old', 'New').replace('pass', 'go()'),
+    });
+    expect(await w.drift(id)).toBeUndefined();
+    w.write({
+      'queue.rs': files['queue.rs'].replace('2', '8'),
+      'parse.ts': files['parse.ts'].replace('1', '9'),
+      'src/cart.py': FILES['src/cart.py'].replace(/total(?=.*\n.*2)/, 'sum'),
+    });
+    expect(await w.drift(id)).toEqual([
+      ...changed('Heap::new', '8'),
+      ...changed('parseId', 'return 9'),
+      ...gone('Order.total'),
+    ]);
   });
 
   test('a long definition is shown from its change', async () => {

@@ -69,6 +69,10 @@ export function equalTexts(store: Store, fact: Draft, before?: Memory): Candidat
   return store.present.select(allOf(saying(fact.content), pool(fact, before)));
 }
 
+export function hasCandidates(store: Store, fact: Draft, before?: Memory): boolean {
+  return store.present.has(pool(fact, before));
+}
+
 /** Embeds a fact as a whole and by statement. Null if the embedder fails. */
 export async function probesOf(
   store: Store,

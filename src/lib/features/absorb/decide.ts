@@ -2,15 +2,17 @@ import { compare, joined } from '../../judge/compare';
 import { isCurrentMemory, type Memory } from '../../model/memory';
 import type { Draft } from '../../model/payloads';
 import type { Judge } from '../../model/ports';
+import { ruleLineOf } from '../../model/rule-lines';
 import { pause } from '../../shared/pause';
 import type { Embedded } from '../../store/indexes/embeddings';
 import type { Store } from '../../store/store';
 import { Counsel } from '../counsel/counsel';
-import { equalTexts, nearTexts, probesOf, worthJudging } from './candidates';
+import { equalTexts, hasCandidates, nearTexts, probesOf, worthJudging } from './candidates';
 import type { Candidate, Probe } from './candidates';
 import { withSecondOpinions } from './opinions';
 import { planDeferred, planEqual, planJudged, type Plan } from './plan';
 import type { Rehearsal } from './rehearsal';
+import { probesOfRule, rivalsOfRule, withoutHeadings } from './rule-candidates';
 import type { Compared } from './weigh';
 
 export interface Circumstances {
@@ -23,6 +25,8 @@ export interface Circumstances {
   /** Called before each part of a long fact. It may throw to give up. */
   onPart?: (done: number, total: number) => void;
 }
+
+const ALONE: Plan = { judge: 'search', steps: [], confidence: 1 };
 
 /**
  * Plans a fact and hands the plan to `act` while it still holds. Deciding is one at a time, so two
@@ -37,12 +41,16 @@ export async function decide<T>(
   act: (plan: Plan) => T,
 ): Promise<T> {
   return store.deciding.run(async () => {
+    const isRule = ruleLineOf(fact.metadata) !== undefined;
     let probes: Probe[] | null | undefined;
     for (;;) {
       const equals = equalTexts(store, fact, stored);
       const equal = planEqual(fact, rehearsal?.equal(fact, equals) ?? equals);
       if (equal) return act(equal);
-      probes ??= embedded && (await probesOf(store, fact.content, embedded));
+      if (isRule && embedded && !rehearsal && !hasCandidates(store, fact, stored)) return act(ALONE);
+      probes ??=
+        embedded &&
+        (await (isRule ? probesOfRule(store, fact, embedded) : probesOf(store, fact.content, embedded)));
       if (!probes) return act(planDeferred());
 
       const found = new Map<string, Candidate>();
@@ -51,10 +59,11 @@ export async function decide<T>(
         if (probes.length > 1) await pause();
         const near = nearTexts(store, fact, probe, stored);
         for (const { match } of near) if (!found.has(match.uid)) found.set(match.uid, match);
-        for (const match of worthJudging(rehearsal?.near(fact, probe, near) ?? near, probe))
+        const all = rehearsal?.near(fact, probe, near) ?? near;
+        for (const match of isRule ? await rivalsOfRule(store, all, probe) : worthJudging(all, probe))
           pairs.push([probe, match]);
       }
-      if (pairs.length === 0) return act({ judge: 'search', steps: [], confidence: 1 });
+      if (pairs.length === 0) return act(ALONE);
       const judge = await store.models.judge();
       const first = judge && (await compareAll(judge, fact, pairs, onPart));
       if (!first) return act(planDeferred());
@@ -77,7 +86,8 @@ async function compareAll(
   const byMatch = new Map<string, Compared>();
   for (const [done, [{ part }, match]] of pairs.entries()) {
     if (part) onPart?.(done, pairs.length);
-    const compared = await compare(judge, fact.content, match, part).catch(() => null);
+    const reader = withoutHeadings(judge, fact, match);
+    const compared = await compare(reader, fact.content, match, part).catch(() => null);
     if (!compared) return null;
     const earlier = byMatch.get(match.uid);
     byMatch.set(match.uid, earlier ? joined(earlier, compared) : compared);

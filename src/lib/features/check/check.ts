@@ -1,4 +1,5 @@
 /** Compares all that a project knows, and its rule files, with the caller's checkout. */
+import { isDocumentPart } from '../../model/documents';
 import { isClosed, isWork } from '../../model/items';
 import type { Memory } from '../../model/memory';
 import { ruleLineOf } from '../../model/rule-lines';
@@ -24,6 +25,8 @@ export async function check(call: Call, offset: number): Promise<Check & Paging 
   const notes = store.present
     .select(allOf(inProject(project), CURRENT), { order: BY_NUMBER })
     .filter(({ metadata }) => !(isWork(metadata) && isClosed(metadata)))
+    // A changelog names what is gone for good, and no part of a file could be confirmed away.
+    .filter((memory) => !(isDocumentPart(memory) && memory.metadata.source_path))
     // The memory of a line that its file no longer has is about to be retired.
     .filter((memory) => !ruleLineOf(memory.metadata) || rules.placeOf(memory));
   const [drifts] = await Promise.all([
@@ -39,8 +42,11 @@ export async function check(call: Call, offset: number): Promise<Check & Paging 
   const others = drifted.filter(isHere).flatMap((memory): Finding[] => {
     const found = { ...pointerTo(memory), drift: drifts.get(memory.uid)! };
     const place = rules.placeOf(memory);
-    if (place) rules.add(place, found);
-    return place ? [] : [found];
+    if (!place) return [found];
+    // A rule may quote a value. One that names a function holds whatever becomes of its body.
+    const drift = found.drift.filter(({ now }) => !now?.includes('\n'));
+    rules.add(place, { ...found, drift });
+    return [];
   });
   const all = [...rules.findings(), ...others];
   const { items, paging } = page(call, all.slice(offset), offset, (finding) => finding);

@@ -59,6 +59,7 @@ export class RuleFiles {
 
   add({ file, line }: Place, { drift = [], ...finding }: Finding): void {
     const location = `${file}:${line}`;
+    if (this.#isMarked({ file, line })) return;
     // A rule of several lines has one memory, and what it names is told once.
     const told = [...this.#found.values()]
       .filter((other) => finding.id !== undefined && other.file === file && other.line >= line)
@@ -92,7 +93,7 @@ export class RuleFiles {
   async #findMissing(): Promise<void> {
     const lines = this.files.flatMap(({ path: file, text: whole }) =>
       whole.split('\n').flatMap((text, index) => {
-        const names = !text.includes(UNCHECKED) && namesIn(text);
+        const names = namesIn(text);
         return names ? [{ file, line: index + 1, names, text }] : [];
       }),
     );
@@ -125,6 +126,11 @@ export class RuleFiles {
       const own = { id: memory.number, preview: preview(memory.content, PREVIEW_CHARS) };
       this.add(place, { ...own, replaced_by: newer.map((other) => pointerTo(other)) });
     }
+  }
+
+  #isMarked({ file, line }: Place): boolean {
+    const { text = '' } = this.files.find(({ path }) => path === file) ?? {};
+    return text.split('\n')[line - 1]?.includes(UNCHECKED) ?? false;
   }
 
   #factsOf(path: string): Map<string, number> {

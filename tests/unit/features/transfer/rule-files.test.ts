@@ -204,6 +204,21 @@ describe('reading', () => {
     expect((await r.call('review')).total).toBe(0);
   });
 
+  test('of two files, the judge reads only the rules that speak of one thing, under any headings', async () => {
+    const r = createReplica();
+    const heading = '## How we write and test the code of this shop\n';
+    const files = {
+      'AGENTS.md': `${heading}- Sign every commit.\n- Never deploy on Fridays.\n## Looks\n- Indent with tabs.`,
+      'CLAUDE.md': `${heading}- Prefer small functions.\n- Indent with spaces.\n- Log in English.`,
+    };
+    for (const dryRun of [true, false]) {
+      await bring(r, files, { dryRun });
+      expect(r.models.judged.splice(0)).toEqual([
+        { stored: 'Indent with tabs.', fact: 'Indent with spaces.' },
+      ]);
+    }
+  });
+
   test.each(['contradiction', 'update'] as const)(
     'an apparent %s between two files retires nothing, and the summary names both lines',
     async (label) => {

@@ -1,7 +1,7 @@
 /** How a rule file differs from the memories that it gave before. Nothing here writes. */
 import { isCurrentMemory, type Memory } from '../../../model/memory';
 import type { Draft } from '../../../model/payloads';
-import { ruleLineOf } from '../../../model/rule-lines';
+import { ownWordsOf, ruleLineOf } from '../../../model/rule-lines';
 import { fingerprint } from '../../../shared/digest';
 import type { Store } from '../../../store/store';
 import { queryTerms } from '../../../text/terms';
@@ -78,8 +78,4 @@ function rewordings(lines: Draft[], gone: Memory[]): Map<Draft, Memory> {
   return pairs;
 }
 
-/** Without the scope and the headings, which its neighbours share. */
-function ownWords({ content, metadata: { context, applies_to } }: Draft): Set<string> {
-  const shared = queryTerms([context, applies_to && 'in', applies_to].flat().join(' '));
-  return new Set(queryTerms(content).filter((word) => !shared.includes(word)));
-}
+const ownWords = (line: Draft): Set<string> => new Set(queryTerms(ownWordsOf(line)));
