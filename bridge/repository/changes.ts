@@ -57,6 +57,10 @@ export class History {
 
   /** The changes that no commit has yet, new files included. */
   async uncommitted(): Promise<FileChange[]> {
+    return this.#lately(await this.tree.head(), undefined);
+  }
+
+  async #askStatus(): Promise<FileChange[]> {
     const flags = [
       '--porcelain',
       '-z',
@@ -128,7 +132,7 @@ export class History {
     const take = (): NonNullable<typeof held> => ({
       head,
       takenAt: Date.now(),
-      changes: this.uncommitted(),
+      changes: this.#askStatus(),
     });
     if (
       !held ||

@@ -30,7 +30,15 @@ export async function driftOf(
   const anchors = groups.flat();
   const tracked = await tree.tracked();
   const readable = await tree.visible(anchors.flatMap(({ path, symbol }) => (symbol ? path : [])));
-  const verdicts = anchors.map((anchor) => inPlace(tree, tracked, readable, anchor));
+  // A note's anchors follow one another, and are mostly of one file.
+  let last: { path: string; held: ReturnType<typeof heldAt> } | undefined;
+  const verdicts = anchors.map((anchor): Verdict => {
+    const { path, symbol } = anchor;
+    if (last?.path !== path) last = { path, held: heldAt(tree, tracked, readable, path) };
+    const { held } = last;
+    if (held === 'lost') return held;
+    return held && symbol ? inFile(anchor, path, held) : null;
+  });
   const lost = anchors.filter((_, place) => verdicts[place] === 'lost');
   const search = lost.length > 0 ? await searchFor(tree, history, lost, hurried) : undefined;
   const commit = await tree.head();
@@ -60,18 +68,21 @@ async function searchFor(
   return new Search(tree, changes, await definersAmong(tree, changes, names));
 }
 
-function inPlace(tree: Worktree, tracked: Tracked, readable: Set<string>, anchor: Anchor): Verdict {
-  const path = anchor.path.replace(/\/$/, '');
-  if (!isInside(path) || tracked.isBeyond(path)) return null;
-  if (!tree.stat(path)) {
-    const isFolder = path !== anchor.path;
-    const leftOut = isFolder
-      ? [...tracked.sparse].some((file) => file.startsWith(anchor.path))
-      : tracked.sparse.has(path);
-    return leftOut ? null : 'lost';
-  }
-  const source = anchor.symbol && readable.has(path) ? tree.read(path) : undefined;
-  return source ? inFile(anchor, path, source) : null;
+/** The text at an anchor's path. Undefined where it may not be read, or nothing can be told. */
+function heldAt(
+  tree: Worktree,
+  tracked: Tracked,
+  readable: Set<string>,
+  anchored: string,
+): Source | 'lost' | undefined {
+  if (readable.has(anchored)) return tree.read(anchored);
+  const path = anchored.replace(/\/$/, '');
+  if (!isInside(path) || tracked.isBeyond(path) || tree.stat(path)) return undefined;
+  const leftOut =
+    path === anchored
+      ? tracked.sparse.has(path)
+      : [...tracked.sparse].some((file) => file.startsWith(anchored));
+  return leftOut ? undefined : 'lost';
 }
 
 /** How a symbol stands in a file, which need not be the one that it was in. */

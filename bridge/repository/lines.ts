@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Anchor, Drifted, NamedLine } from '../../src/lib/shared/repository';
 import { anchorAll } from './anchor';
-import type { History } from './changes';
+import type { FileChange, History } from './changes';
 import { definedBy, holdsCode, isAside, RANK } from './definitions';
 import { driftOf } from './drift';
 import { fieldsOf, isCommit } from './git';
@@ -35,9 +35,13 @@ export async function missingIn(
   for (const file of files) ages.set(file, await agesIn(tree, file));
   const ageOf = ({ file, line }: NamedLine): Age => ages.get(file)!(line);
 
-  const removed = await Removed.ever(history);
+  const changes = await history.uncommitted();
   const wanted = open.map(({ symbols }, place) => ({ symbols, ...ageOf(lines[place]!) }));
-  const symbols = await lostSymbols(tree, wanted);
+  const untracked = changes.filter(({ status }) => status === '?');
+  const [removed, symbols] = await Promise.all([
+    Removed.ever(history, changes),
+    lostSymbols(tree, wanted, untracked),
+  ]);
   const lost = lines.map((line, place): Anchor[] => {
     const folder = posix.dirname(line.file);
     const paths = open[place]!.paths.flatMap((readings) => {
@@ -57,7 +61,8 @@ export async function missingIn(
   const ignored = await tree.ignored(lost.flat().map(({ path }) => path));
   const anchors = lost.map((some) => some.filter(({ path }) => !ignored.has(path)));
   for (const anchor of anchors.flat()) anchor.sketch = await sketchOf(tree, anchor);
-  return driftOf(tree, history, anchors, false);
+  // Git has just been asked for the uncommitted changes.
+  return driftOf(tree, history, anchors, true);
 }
 
 /** By this a file is known again after a move that git has not seen as one. */
@@ -97,12 +102,15 @@ async function agesIn(tree: Worktree, file: string): Promise<(line: number) => A
 async function lostSymbols(
   tree: Worktree,
   lines: (Age & { symbols: string[] })[],
+  untracked: FileChange[],
 ): Promise<Anchor[][]> {
   const nameOf = (symbol: string): string => partsOf(symbol).name;
   const lost = new Set(lines.flatMap(({ symbols }) => symbols.map(nameOf)));
   for (const name of lost) if (ACRONYM.test(name)) lost.delete(name);
-  for (const [, name] of await grep(tree, lost, '--only-matching', '--untracked'))
-    lost.delete(name);
+  for (const [, name] of await grep(tree, lost, '--only-matching')) lost.delete(name);
+  for (const { path } of untracked.filter((change) => lost.size > 0 && holdsCode(change.path)))
+    for (const line of tree.read(path)?.lines ?? [])
+      for (const word of line.match(/[\w$]+/g) ?? []) lost.delete(word);
 
   const asking = lines.filter(({ symbols }) => symbols.some((symbol) => lost.has(nameOf(symbol))));
   const commits = [...new Set(asking.flatMap((line) => line.commits))].slice(0, MAX_COMMITS);

@@ -1,6 +1,6 @@
 /** The files that a checkout has lost or renamed, for names that were written while it had them. */
 import type { Anchor } from '../../src/lib/shared/repository';
-import type { Commit, History } from './changes';
+import type { Commit, FileChange, History } from './changes';
 import { placesOf } from './places';
 import { foldersOf, Listing, type Tracked, type Worktree } from './worktree';
 
@@ -28,9 +28,9 @@ export class Removed {
   }
 
   /** By any commit, or by none yet. */
-  static async ever(history: History): Promise<Removed> {
+  static async ever(history: History, uncommitted: FileChange[]): Promise<Removed> {
     const { tree } = history;
-    const changes = (await history.uncommitted()).flatMap(({ path, status, from = path }) =>
+    const changes = uncommitted.flatMap(({ path, status, from = path }) =>
       'DR'.includes(status) ? [{ path: from, status }] : [],
     );
     const lately = { changes, time: Infinity, parent: await tree.head() };

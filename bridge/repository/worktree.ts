@@ -53,7 +53,7 @@ export class Tracked extends Listing {
 
   /** Whether it lies in a submodule or behind a link, of which this repository knows nothing. */
   isBeyond(path: string): boolean {
-    return foldersOf(path).some((folder) => this.paths.has(folder));
+    return !this.paths.has(path) && foldersOf(path).some((folder) => this.paths.has(folder));
   }
 }
 

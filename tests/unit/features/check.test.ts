@@ -107,14 +107,12 @@ test('what a rule names by chance, or on purpose, is no finding', async () => {
   const w = createWorkspace({
     ...FILES,
     'cmd/root.go': 'package cmd\n',
-    'Makefile': 'UV_VENV=old uv sync\n',
+    Makefile: 'UV_VENV=old uv sync\n',
     'tests/conftest.py': 'def event_loop():\n    pass\n',
     'src/api.py': 'API = 1\n',
     'AGENTS.md':
       '- internal/ holds cmd/\n- Never take `event_loop` in the API.\n- No scripts/deploy.sh! <!-- memora-ignore -->\n',
   });
-  await importRules(w);
-  expect(await w.device.texts(w.folder)).toContain('No scripts/deploy.sh!');
   w.git('rm', '-r', 'cmd', 'Makefile', 'tests', 'src/api.py', 'scripts', 'setup.py');
   const rules = readFileSync(w.at('AGENTS.md'), 'utf8');
   w.commit({
@@ -122,6 +120,8 @@ test('what a rule names by chance, or on purpose, is no finding', async () => {
     'AGENTS.md': `${rules}- Set UV_VENV yourself, and never add a setup.py.\n`,
   });
   expect(await linesOf(w)).toEqual([]);
+  await importRules(w);
+  expect(await w.device.texts(w.folder)).toContain('No scripts/deploy.sh!');
 });
 
 test('an edit to a function that a rule names, and an imported document, are no findings', async () => {

@@ -75,7 +75,8 @@ describe('anchors', () => {
 
   test('are made of the repository’s own names, and not of words or other people’s', async () => {
     const w = createWorkspace({
-      'admin.go': 'var (\n\tDefaultListen = ":2019"\n)\n\ntype TLS struct {\n\tReadTimeout int\n}\n',
+      'admin.go':
+        'var (\n\tDefaultListen = ":2019"\n)\n\ntype TLS struct {\n\tReadTimeout int\n}\n',
       'log/log.go': 'func (l Logger) Errorf() {\n}\n\ntype Sink struct {\n}\n',
       'app.py':
         'PORT = 80\n\nclass Settings:\n    pool_size: int = 5\n\ndef run(dry_run):\n    """Runs.\n\n    SDK_MODE = whatever you like\n    """\n    tmp_dir = 1\n',

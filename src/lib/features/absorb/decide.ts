@@ -47,10 +47,13 @@ export async function decide<T>(
       const equals = equalTexts(store, fact, stored);
       const equal = planEqual(fact, rehearsal?.equal(fact, equals) ?? equals);
       if (equal) return act(equal);
-      if (isRule && embedded && !rehearsal && !hasCandidates(store, fact, stored)) return act(ALONE);
+      if (isRule && embedded && !rehearsal && !hasCandidates(store, fact, stored))
+        return act(ALONE);
       probes ??=
         embedded &&
-        (await (isRule ? probesOfRule(store, fact, embedded) : probesOf(store, fact.content, embedded)));
+        (await (isRule
+          ? probesOfRule(store, fact, embedded)
+          : probesOf(store, fact.content, embedded)));
       if (!probes) return act(planDeferred());
 
       const found = new Map<string, Candidate>();
@@ -60,7 +63,9 @@ export async function decide<T>(
         const near = nearTexts(store, fact, probe, stored);
         for (const { match } of near) if (!found.has(match.uid)) found.set(match.uid, match);
         const all = rehearsal?.near(fact, probe, near) ?? near;
-        for (const match of isRule ? await rivalsOfRule(store, all, probe) : worthJudging(all, probe))
+        for (const match of isRule
+          ? await rivalsOfRule(store, all, probe)
+          : worthJudging(all, probe))
           pairs.push([probe, match]);
       }
       if (pairs.length === 0) return act(ALONE);

@@ -80,11 +80,11 @@ export function withoutHeadings(judge: Judge, fact: Draft, match: Draft): Judge 
 
 /** Some clauses of a rule, without those first words that are its headings. */
 function bare(clauses: string[], rule: Draft): string[] {
-  let rest = rule.content.slice(0, -ownWordsOf(rule).length).trim();
+  const start = rule.content.length - ownWordsOf(rule).length;
+  let at = 0;
   const own = clauses.flatMap((clause) => {
-    const shared = rest.startsWith(clause) ? clause : clause.startsWith(rest) ? rest : '';
-    rest = shared && rest.slice(shared.length).trimStart();
-    return clause.slice(shared.length).trimStart() || [];
+    at = Math.max(at, rule.content.indexOf(clause, at));
+    return clause.slice(Math.max(0, start - at)) || [];
   });
   return own.length > 0 ? own : clauses;
 }

@@ -1,12 +1,15 @@
 <script lang="ts">
-  import { describeFinding } from '$lib/shared/check';
   import { count } from '$lib/shared/format';
   import { app } from '$lib/ui/app.svelte';
+  import Finding from '$lib/ui/check/Finding.svelte';
   import View from '$lib/ui/shell/View.svelte';
   import Command from '$lib/ui/widgets/Command.svelte';
   import Empty from '$lib/ui/widgets/Empty.svelte';
   import Time from '$lib/ui/widgets/Time.svelte';
   import FolderGit from '@lucide/svelte/icons/folder-git-2';
+
+  /** Each costs a call. */
+  const QUOTED = 25;
 
   const checks = $derived(app.state.hub?.checks ?? []);
 </script>
@@ -25,15 +28,7 @@
           {#if total > 0}
             <ul class="card">
               {#each findings as finding, place (place)}
-                {const name = $derived(finding.location ?? `#${finding.id}`)}
-                <li class="row">
-                  {#if finding.id}
-                    <a class="link" href="/memory/{finding.id}">{name}</a>
-                  {:else}
-                    <span>{name}</span>
-                  {/if}
-                  <span class="grow muted">{describeFinding(finding).join('; ')}</span>
-                </li>
+                <Finding {finding} quoted={place < QUOTED} />
               {/each}
             </ul>
           {/if}
@@ -60,16 +55,5 @@
 
   h2 {
     font-size: 15px;
-  }
-
-  li {
-    align-items: baseline;
-    gap: 12px;
-    padding: 8px 12px;
-    overflow-wrap: anywhere;
-  }
-
-  li + li {
-    border-top: 1px solid var(--line);
   }
 </style>

@@ -206,7 +206,7 @@ describe('reading', () => {
 
   test('of two files, the judge reads only the rules that speak of one thing, under any headings', async () => {
     const r = createReplica();
-    const heading = '## How we write and test the code of this shop\n';
+    const heading = '## 1. How we write and test the code of this shop\n';
     const files = {
       'AGENTS.md': `${heading}- Sign every commit.\n- Never deploy on Fridays.\n## Looks\n- Indent with tabs.`,
       'CLAUDE.md': `${heading}- Prefer small functions.\n- Indent with spaces.\n- Log in English.`,
