@@ -51,7 +51,6 @@ export class ScriptedModels implements Models {
       excerpt: 0.98,
       extension: 0.9,
       update: 0.9,
-      further: 0.98,
       contradiction: 0.7,
       suspect: 0.2,
       foreign: 0.97,

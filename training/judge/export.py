@@ -23,7 +23,6 @@ GATES = {
     "excerpt": 0.98,
     "extension": 0.9,
     "update": 0.8,
-    "further": 0.93,
     "contradiction": 0.6,
     "suspect": 0.03,
     "foreign": 0.95,

@@ -22,6 +22,8 @@ export interface Reading {
   clauses: Clause[];
   /** The statement of the fact that bears on the stored text most, and how. */
   cause: Clause;
+  /** The most that the fact disputes words of this text which are outdated already. */
+  ofOutdated: number;
 }
 
 export interface Comparison<Match extends Worded = Worded> {
@@ -108,10 +110,13 @@ async function read(
   const cause = withEffects(factClauses, verdict.fact)
     .map((clauses) => ({ ...strongest(clauses), ...covering(clauses) }))
     .reduce((a, b) => strongest([a, b]));
-  const readings = withEffects(storedClauses, verdict.stored)
+  const judged = withEffects(storedClauses, verdict.stored);
+  const outdated = judged.flat().filter((clause) => gone.some((span) => overlaps(clause, span)));
+  const ofOutdated = Math.max(0, ...outdated.map(conflictOf));
+  const readings = judged
     .filter((clauses) => !isHeading(textOf(content, covering(clauses))))
     .flatMap((clauses) => liveRuns(clauses, gone))
-    .map((clauses) => ({ clauses, cause }));
+    .map((clauses) => ({ clauses, cause, ofOutdated }));
   return [{ odds: verdict.odds, readings, whole: true }];
 }
 

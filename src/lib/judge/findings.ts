@@ -18,6 +18,7 @@ export interface Finding {
   statement: Quote;
   /** The statement of the fact that disputes them. */
   cause: Quote;
+  ofOutdated: Reading['ofOutdated'];
 }
 
 /** A clause goes with its neighbour in dispute from this share of that one's probability. */
@@ -37,7 +38,7 @@ export function findingsOf(fact: string, comparison: Comparison): Finding[] {
 function findingOf(
   fact: string,
   { match: { content }, odds }: Comparison,
-  { clauses, cause }: Reading,
+  { clauses, cause, ofOutdated }: Reading,
 ): Finding | undefined {
   // A reason stays true when what it explains has changed.
   const reasonAt = clauses.findIndex((clause) => givesReason(textOf(content, clause)));
@@ -66,5 +67,6 @@ function findingOf(
     wider: withNeighbours(PERHAPS_SAME_CLAIM),
     statement: quoteOf(content, covering(clauses)),
     cause: quoteOf(fact, cause),
+    ofOutdated,
   };
 }

@@ -59,8 +59,6 @@ export interface JudgeCard {
     excerpt: number;
     extension: number;
     update: number;
-    /** For the same words of a fact to retire something in a second memory. */
-    further: number;
     contradiction: number;
     suspect: number;
     /** The least for hiding anything in a language other than English. */

@@ -124,15 +124,22 @@ export function nearTexts(
   }));
 }
 
+/** A candidate, and by how much its score is below the best one's. */
+export interface Chosen {
+  match: Candidate;
+  behind: number;
+}
+
 /** A clear favourite spares the judge the others. */
-export function worthJudging(near: Near[], { part }: Probe): Candidate[] {
+export function worthJudging(near: Near[], { part }: Probe): Chosen[] {
   const ranked = near.toSorted((a, b) => b.score - a.score);
-  const odds = ranked.map(({ score }) => Math.exp(Math.min(score, CLEAR_SCORE)));
+  const capped = ranked.map(({ score }) => Math.min(score, CLEAR_SCORE));
+  const odds = capped.map(Math.exp);
   const total = odds.reduce((sum, one) => sum + one, 0);
   return ranked
     .filter(({ score }, place) =>
       score < LEAST_SCORE ? place === 0 && !part : odds[place]! >= LEAST_SHARE * total,
     )
     .slice(0, part ? MOST.part : MOST.whole)
-    .map(({ match }) => match);
+    .map(({ match }, place) => ({ match, behind: capped[0]! - capped[place]! }));
 }

@@ -8,7 +8,7 @@ import type { Embedded } from '../../store/indexes/embeddings';
 import type { Store } from '../../store/store';
 import { Counsel } from '../counsel/counsel';
 import { equalTexts, hasCandidates, nearTexts, probesOf, worthJudging } from './candidates';
-import type { Candidate, Probe } from './candidates';
+import type { Candidate, Chosen, Probe } from './candidates';
 import { withSecondOpinions } from './opinions';
 import { planDeferred, planEqual, planJudged, type Plan } from './plan';
 import type { Rehearsal } from './rehearsal';
@@ -57,16 +57,14 @@ export async function decide<T>(
       if (!probes) return act(planDeferred());
 
       const found = new Map<string, Candidate>();
-      const pairs: [Probe, Candidate][] = [];
+      const pairs: [Probe, Chosen][] = [];
       for (const probe of probes) {
         if (probes.length > 1) await pause();
         const near = nearTexts(store, fact, probe, stored);
         for (const { match } of near) if (!found.has(match.uid)) found.set(match.uid, match);
         const all = rehearsal?.near(fact, probe, near) ?? near;
-        for (const match of isRule
-          ? await rivalsOfRule(store, all, probe)
-          : worthJudging(all, probe))
-          pairs.push([probe, match]);
+        const chosen = isRule ? await rivalsOfRule(store, all, probe) : worthJudging(all, probe);
+        for (const one of chosen) pairs.push([probe, one]);
       }
       if (pairs.length === 0) return act(ALONE);
       const judge = await store.models.judge();
@@ -85,17 +83,20 @@ export async function decide<T>(
 async function compareAll(
   judge: Judge,
   fact: Draft,
-  pairs: [Probe, Candidate][],
+  pairs: [Probe, Chosen][],
   onPart: Circumstances['onPart'],
 ): Promise<Compared[] | null> {
   const byMatch = new Map<string, Compared>();
-  for (const [done, [{ part }, match]] of pairs.entries()) {
+  for (const [done, [{ part }, { match, behind }]] of pairs.entries()) {
     if (part) onPart?.(done, pairs.length);
     const reader = withoutHeadings(judge, fact, match);
     const compared = await compare(reader, fact.content, match, part).catch(() => null);
     if (!compared) return null;
     const earlier = byMatch.get(match.uid);
-    byMatch.set(match.uid, earlier ? joined(earlier, compared) : compared);
+    byMatch.set(match.uid, {
+      ...(earlier ? joined(earlier, compared) : compared),
+      behind: Math.min(behind, earlier?.behind ?? behind),
+    });
   }
   return [...byMatch.values()];
 }

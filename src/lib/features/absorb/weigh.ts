@@ -8,12 +8,12 @@ import { isClosed, isWork } from '../../model/items';
 import { liveText, quoteOf, spanOf } from '../../model/lineage';
 import type { Draft } from '../../model/payloads';
 import type { JudgeCard } from '../../model/ports';
-import { groupBy } from '../../shared/group';
 import { around, trimmed } from '../../text/spans';
-import type { Candidate } from './candidates';
+import type { Candidate, Chosen } from './candidates';
 import { predates } from './dated';
+import { confidenceAmong } from './rivals';
 
-export type Compared = Comparison<Candidate>;
+export type Compared = Comparison<Candidate> & Partial<Pick<Chosen, 'behind'>>;
 
 export interface Weighed extends Finding {
   /**
@@ -52,22 +52,20 @@ export function whyNoRepeat(fact: Draft, match: Candidate): string | null {
   );
 }
 
-/** One change seldom bears on two memories, so in all but the likeliest it is mostly a suspect. */
+/** A statement is retired only if the judge is sure enough with its rivals in view. */
 export function weighAll(
   fact: Draft,
   comparisons: Compared[],
   card: JudgeCard,
 ): { compared: Compared; found: Weighed[] }[] {
   const weighed = comparisons.map((compared) => ({ compared, found: weigh(fact, compared, card) }));
-  const likeliestFirst = weighed
-    .flatMap(({ compared, found }) => found.map((finding) => ({ compared, finding })))
-    .sort((a, b) => b.finding.conflict - a.finding.conflict);
-  for (const same of groupBy(likeliestFirst, ({ finding }) => finding.cause.start).values()) {
-    for (const { compared, finding } of same) {
-      const isFurther = compared !== same[0]!.compared && !compared.opinion;
-      if (isFurther && finding.answer === 'retire' && finding.confidence < card.gates.further)
-        finding.answer = 'suspect';
-    }
+  const rivals = weighed.flatMap(({ compared, found }) =>
+    found.map((finding) => ({ compared, finding, uid: compared.match.uid, behind: compared.behind ?? 0 })),
+  );
+  for (const rival of rivals) {
+    const { compared, finding } = rival;
+    if (finding.answer !== 'retire' || compared.opinion) continue;
+    if (confidenceAmong(rival, rivals) < card.gates.update) finding.answer = 'suspect';
   }
   return weighed.map(({ compared, found }) => ({
     compared,
