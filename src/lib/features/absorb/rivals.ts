@@ -15,9 +15,9 @@ export interface Rival {
 
 /** In logits. Fitted on the held-out notes, histories and pairs, with the statements' labels. */
 const AGAINST = {
-  likelierMemory: 1.4,
+  likelierMemory: 1.5,
   likelierStatement: 1.1,
-  likelierOutdated: 2.2,
+  likelierOutdated: 1.5,
   laterClause: 0.7,
   behind: 0.8,
 };
