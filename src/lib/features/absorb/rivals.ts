@@ -15,11 +15,11 @@ export interface Rival {
 
 /** In logits. Fitted on the held-out notes, histories and pairs, with the statements' labels. */
 const AGAINST = {
-  likelierMemory: 1.5,
-  likelierStatement: 1.1,
-  likelierOutdated: 1.5,
-  laterClause: 0.7,
-  behind: 0.8,
+  likelierMemory: 2,
+  likelierStatement: 1,
+  likelierOutdated: 3,
+  laterClause: 1.1,
+  behind: 1,
 };
 
 function signsAgainst(own: Rival, all: Rival[]): Record<keyof typeof AGAINST, number> {
