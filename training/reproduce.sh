@@ -21,4 +21,6 @@ stage() {
 stage first one-liners --files '[q-z]-*' --mix 0.25 1 0.6 --epochs 2 --rate 2.5e-3
 stage second first --focus --mix 0.12 1 0.5 --epochs 1 --rate 1.6e-3 --seed 1
 stage third second --focus --files '[yz][ab]-*' --mix 0.22 1 0.15 --epochs 1 --rate 7e-4 --seed 2
-python -m judge.export runs/third/adapter.safetensors
+stage fourth third --focus --mix 0.55 1 0.4 --epochs 2 --rate 1.5e-3 --seed 3
+python -m judge.blend runs/third/adapter.safetensors runs/fourth/adapter.safetensors runs/blend.safetensors
+python -m judge.export runs/blend.safetensors

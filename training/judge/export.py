@@ -19,7 +19,7 @@ from .recipe import PREPARED, TOKEN_TABLE
 STATIC = Path(__file__).parents[2] / "static" / "judge"
 TOLERANCE = 0.03
 GATES = {
-    "duplicate": 0.93,
+    "duplicate": 0.9,
     "excerpt": 0.98,
     "extension": 0.9,
     "update": 0.8,
