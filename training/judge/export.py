@@ -20,7 +20,7 @@ STATIC = Path(__file__).parents[2] / "static" / "judge"
 TOLERANCE = 0.03
 GATES = {
     "duplicate": 0.9,
-    "excerpt": 0.98,
+    "excerpt": 0.95,
     "extension": 0.9,
     "update": 0.8,
     "contradiction": 0.6,

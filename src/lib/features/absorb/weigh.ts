@@ -60,7 +60,12 @@ export function weighAll(
 ): { compared: Compared; found: Weighed[] }[] {
   const weighed = comparisons.map((compared) => ({ compared, found: weigh(fact, compared, card) }));
   const rivals = weighed.flatMap(({ compared, found }) =>
-    found.map((finding) => ({ compared, finding, uid: compared.match.uid, behind: compared.behind ?? 0 })),
+    found.map((finding) => ({
+      compared,
+      finding,
+      uid: compared.match.uid,
+      behind: compared.behind ?? 0,
+    })),
   );
   for (const rival of rivals) {
     const { compared, finding } = rival;
