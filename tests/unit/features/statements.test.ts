@@ -66,8 +66,8 @@ describe('a note that changes one statement of another', () => {
 
   test('only suspects it of changing a second memory too', async () => {
     const r = createReplica();
-    const other = 'Avatars are rendered by GraphicsMagick.';
-    await r.add(NOTE);
+    const other = 'Avatars are rendered by GraphicsMagick in the web process.';
+    await r.add(RENDER);
     await r.add(other);
     r.models.rule('ImageMagick', 'libvips', 'update', 0.97);
     r.models.rule('GraphicsMagick', 'libvips', 'update', 0.95);
@@ -75,6 +75,15 @@ describe('a note that changes one statement of another', () => {
       retired: [{ id: 1, text: RENDER }],
       suspects: [{ id: 2, text: other }],
     });
+  });
+
+  test('keeps the rest of a note when it bears most on words that are outdated', async () => {
+    const r = await changed();
+    r.models.rule('cold bucket', 'sharp', 'update', 0.95);
+    r.models.rule('ImageMagick', 'sharp', 'update', 0.99);
+    const decision = await r.absorb('Thumbnails and originals go to sharp in the web process.');
+    expect(decision.retired).toBeUndefined();
+    expect(decision.suspects).toEqual([{ id: 1, text: COLD }]);
   });
 
   test('leaves it out of every text that an agent is shown', async () => {
