@@ -1,7 +1,6 @@
 /** A document's root and fragments only change together, through the document tools. */
 import { howToCall, MemoraError } from '../shared/errors';
 import type { Metadata } from './payloads';
-import type { Memory } from './memory';
 
 export const DOCUMENT_ROOT = 'document_root';
 export const DOCUMENT_FRAGMENT = 'document_fragment';
@@ -11,7 +10,10 @@ export function isDocumentPart({ metadata }: { metadata: Metadata }): boolean {
 }
 
 /** `action` completes "You cannot … it", as `delete`, `update`, `merge` and `supersede` do. */
-export function assertNotDocumentPart(memory: Memory, action: string): void {
+export function assertNotDocumentPart(
+  memory: { number: number; metadata: Metadata },
+  action: string,
+): void {
   if (!isDocumentPart(memory)) return;
   const { type, document_key } = memory.metadata;
   const key = JSON.stringify(document_key ?? '');

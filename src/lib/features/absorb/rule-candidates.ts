@@ -10,7 +10,7 @@ import { ownWordsOf, ruleLineOf } from '../../model/rule-lines';
 import type { Embedded, Embeddings } from '../../store/indexes/embeddings';
 import { cosine } from '../../store/indexes/vector-index';
 import type { Store } from '../../store/store';
-import { probesOf, worthJudging, type Candidate, type Near, type Probe } from './candidates';
+import { probesOf, worthJudging, type Chosen, type Near, type Probe } from './candidates';
 
 /** Chosen on real rule files with conflicts put into them. */
 const LEAST_COSINE = 0.4;
@@ -33,7 +33,7 @@ export async function probesOfRule(
   return whole ? [{ text, vectors: { whole, statements: [] } }] : null;
 }
 
-export async function rivalsOfRule(store: Store, near: Near[], probe: Probe): Promise<Candidate[]> {
+export async function rivalsOfRule(store: Store, near: Near[], probe: Probe): Promise<Chosen[]> {
   const isRule = ({ match }: Near): boolean => ruleLineOf(match.metadata) !== undefined;
   const likeliest = near.filter(isRule).sort((a, b) => b.score - a.score);
   const rules: Near[] = [];
@@ -45,7 +45,9 @@ export async function rivalsOfRule(store: Store, near: Near[], probe: Probe): Pr
   const least = Math.max(LEAST_COSINE, (rules[0]?.score ?? 0) - MARGIN);
   const notes = near.filter((one) => !isRule(one));
   return [
-    ...rules.flatMap(({ match, score }) => (score >= least ? match : [])).slice(0, MOST.rules),
+    ...rules
+      .flatMap(({ match, score }) => (score >= least ? { match, behind: 0 } : []))
+      .slice(0, MOST.rules),
     ...worthJudging(notes, probe).slice(0, MOST.notes),
   ];
 }
