@@ -31,7 +31,11 @@ test('the multilingual embedder takes over, and finds across languages', async (
   expect((await search('Datenbank')).results[0].memory.id).toBe(ids[0]);
   await agent.settle();
 
-  const queries = ['nightly database backup', 'how are passwords stored', 'where is the meeting room'];
+  const queries = [
+    'nightly database backup',
+    'how are passwords stored',
+    'where is the meeting room',
+  ];
   for (const [place, query] of queries.entries()) {
     const [best, next] = (await search(query)).results;
     expect(best.memory.id).toBe(ids[place]);

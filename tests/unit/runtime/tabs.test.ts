@@ -24,7 +24,7 @@ function open(vendor: string, standalone = false) {
   Object.assign(owners, { running: 0, standalone });
   const page = Object.assign(new EventTarget(), { hidden: false });
   const queue: (() => void)[] = [];
-  const channel = { onmessage: (_) => {}, postMessage: vi.fn() };
+  const channel = { onmessage: vi.fn(), postMessage: vi.fn() };
   const request = async (_name, _options, hold) => void queue.push(hold);
   vi.stubGlobal('document', page);
   vi.stubGlobal('addEventListener', () => {});
