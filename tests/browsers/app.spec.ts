@@ -66,7 +66,7 @@ for (const name of ['Firefox', 'WebKitGTK'] as const)
       // Without the hub, the page comes from the service worker and the memories from OPFS.
       await browser.run('navigator.serviceWorker.ready.then(() => true)');
       await home.stop();
-      await browser.send('/refresh', {});
+      await browser.goto(`${home.url}/?again`);
       await browser.shows('after the hand-over');
     } finally {
       await browser.screenshot().then(
