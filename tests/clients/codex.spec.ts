@@ -220,7 +220,7 @@ test('a correction is found in the transcript, and with hooks it is shown at the
   await setUp(user);
   model.script();
   await prompt('no, we never use moment here, always use date-fns');
-  expect([model.count('<memora-suggestions>', 0), model.count('<memora-suggestions>')]).toEqual([
+  expect([model.count(SUGGESTED, 0), model.count(SUGGESTED)]).toEqual([
     0, 1,
   ]);
 });

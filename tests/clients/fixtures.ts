@@ -25,6 +25,7 @@ export const FAILURE = {
 export const ON_FILE = 'src/tax.ts rounds half to even, as the auditors asked.';
 export const BRIEFING = '<memora-briefing>';
 export const REMINDER = 'has saved none of it';
+export const SUGGESTED = 'Each line quotes a passage';
 export const SENT_BACK = 'the second try passes';
 
 /** Makes the project a repository, and stores notes from it. The agent stays, so that the models are warm. */
