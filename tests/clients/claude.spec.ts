@@ -244,7 +244,5 @@ test('a correction is found in the transcript, and with hooks it is shown at the
   await user.setup(['claude']);
   model.script();
   await prompt('no, we never use moment here, always use date-fns');
-  expect([model.count(SUGGESTED, 0), model.count(SUGGESTED)]).toEqual([
-    0, 1,
-  ]);
+  expect([model.count(SUGGESTED, 0), model.count(SUGGESTED)]).toEqual([0, 1]);
 });
