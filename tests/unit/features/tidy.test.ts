@@ -58,7 +58,7 @@ describe('finding duplicates', () => {
     await r.memora.catchUp();
     expect((await r.call('stats')).pending).toBe(0);
     vi.useFakeTimers();
-    new IdleWork(r.memora).start();
+    new IdleWork(r.memora, () => true).start();
     vi.advanceTimersByTime(5_000);
     const justAfterACall = r.store.pairs.backlog;
     r.clock.now += 5_000;

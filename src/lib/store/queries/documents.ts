@@ -48,7 +48,7 @@ export class Documents {
     return this.db.json(
       `SELECT json_group_object(kind, json(ids)) FROM (
          SELECT metadata ->> 'node_kind' AS kind, json_group_array(number ORDER BY metadata ->> 'ordinal') AS ids
-         FROM memories m WHERE ${sql} GROUP BY kind)`,
+         FROM memories m WHERE ${sql} GROUP BY metadata ->> 'node_kind')`,
       ...values,
     );
   }
