@@ -173,6 +173,8 @@ test('two worktrees read at once, and a squash is told after all traces are remo
   w.git('worktree', 'add', '-b', 'try/postgres', w.world.at('second'));
   const other = agentIn(w.device, w.world.at('second'));
   await replace(other);
+  // Notes of one second share a record of their work, and these two must not.
+  await new Promise((resolve) => setTimeout(resolve, 1_000));
   await replace(other, 2, 'Sessions are in Postgres 16');
   const found = async (agent: Agent) =>
     (await agent.call('hybrid_search', { query: 'sessions' })).results

@@ -16,8 +16,10 @@ export interface Viewpoint {
 
 /** A caller outside the checkout, such as the app, can tell nothing of a branch, and sees both facts. */
 export async function viewpointOf(call: Call, writes: boolean): Promise<Viewpoint> {
-  const retiring = call.store.branches.retiring();
-  const own = retiring.filter(({ project }) => project === call.project).map(({ work }) => work);
+  const own = call.store.branches
+    .followed()
+    .filter(({ project }) => project === call.project)
+    .map(({ work }) => work);
   const warnings: string[] = [];
   const { standings, work } = await standingsOf(call, own, writes).catch((error: unknown) => {
     if (!(error instanceof MemoraError) || error.code === 'cancelled') throw error;
@@ -60,13 +62,13 @@ async function standingsOf(
     (works.length > 0 || wantsOwn) && (await call.repository?.branches({ works, wantsOwn }));
   if (!found) return { standings };
 
-  const retiring = new Set(call.store.branches.retiring().map(({ work }) => work));
+  const followed = new Set(call.store.branches.followed().map(({ work }) => work));
   const news: [string, Work | null][] = [];
   for (const [place, { standing, tip }] of found.progress.entries()) {
     const [key, work] = [stored[place]!, works[place]!];
     standings.set(key, standing);
     if (standing === 'landed') news.push([key, null]);
-    else if (tip && tip !== work.tip && retiring.has(key)) {
+    else if (tip && tip !== work.tip && followed.has(key)) {
       news.push([key, { ...work, tip }]);
       standings.set(JSON.stringify({ ...work, tip }), standing);
     }

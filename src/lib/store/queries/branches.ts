@@ -6,18 +6,33 @@ import { PRESENT } from '../state/tables';
 /** `work` is a `Work` as it is stored. */
 export const learntIn = (work: string): Where => where('m.branch = ?', work);
 
+type Works = { work: string; project: string }[];
+
 export class Branches {
-  #held: { revision: number; works: { work: string; project: string }[] } | undefined;
+  #held: { revision: number; retiring: Works; followed: Works } | undefined;
 
   constructor(private readonly db: Database) {}
 
   /** The work on branches whose notes retire something that holds elsewhere. Most stores have none. */
-  retiring(): { work: string; project: string }[] {
+  retiring(): Works {
+    return this.#read().retiring;
+  }
+
+  /** That, and work which retires a note of its own branch: that note may land before it does. */
+  followed(): Works {
+    return this.#read().followed;
+  }
+
+  #read(): Record<'retiring' | 'followed', Works> {
     const { revision } = this.db;
     if (this.#held?.revision !== revision) {
-      const sql = `SELECT DISTINCT work, project FROM (${retiredOnBranches(PRESENT)}) ORDER BY work`;
-      this.#held = { revision, works: this.db.all(sql) };
+      const works = (alsoWithin: boolean): Works =>
+        this.db.all(
+          `SELECT DISTINCT work, project FROM (${retiredOnBranches(PRESENT, alsoWithin)}) ORDER BY work`,
+        );
+      const followed = works(true);
+      this.#held = { revision, followed, retiring: followed.length > 0 ? works(false) : [] };
     }
-    return this.#held.works;
+    return this.#held;
   }
 }

@@ -18,11 +18,15 @@ export type Apart = [work: string, unsure: boolean][];
 type Row = [uid: string, superseded: number, outdated: string, cut: string];
 
 /** SQL: the pairs of a memory `o` and a note `n` of another branch that retires it, whole or in part. */
-export function retiredOnBranches({ memories, lineage, marks }: Tables): string {
+export function retiredOnBranches(
+  { memories, lineage, marks }: Tables,
+  alsoWithin = false,
+): string {
+  const elsewhere = alsoWithin ? '' : `AND o.branch ->> 'branch' IS NOT n.branch ->> 'branch'`;
   const pairs = (table: string, older: string, on: string): string =>
     `SELECT o.uid AS older, n.uid AS newer, n.branch AS work, n.project FROM ${memories} n
      CROSS JOIN ${table} ON ${on} CROSS JOIN ${memories} o ON o.uid = ${older}
-     WHERE n.branch IS NOT NULL AND o.branch ->> 'branch' IS NOT n.branch ->> 'branch'`;
+     WHERE n.branch IS NOT NULL ${elsewhere}`;
   return `${pairs(`${lineage} l`, 'l.source', `l.target = n.uid AND l.type = 'superseded_by'`)}
     UNION ${pairs(`${marks} k`, 'k.uid', `k.later = n.uid AND k.standing = 'outdated'`)}`;
 }
