@@ -8,6 +8,8 @@ if (!findBrowser(undefined)) process.env.MEMORA_BROWSER ??= chromium.executableP
 export default defineConfig({
   testDir: 'tests/e2e',
   globalSetup: './tests/support/fetch-models.ts',
+  // These would take `npm test` over a quarter of an hour. `npm run test:long` runs them.
+  grepInvert: /@long/,
   workers: 2,
   timeout: 240_000,
   expect: { timeout: 60_000 },

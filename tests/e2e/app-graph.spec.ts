@@ -74,7 +74,7 @@ test('the graph shows, finds, expands, goes back in time and holds still', async
   });
 });
 
-test('the sample data is really absorbed', async ({ openTab }) => {
+test('the sample data is really absorbed', { tag: '@long' }, async ({ openTab }) => {
   const page = await openTab();
   await button(page, 'Try sample data').click();
   await expect(page.getByText('The sample is in.')).toBeVisible({ timeout: 200_000 });

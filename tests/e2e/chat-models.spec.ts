@@ -8,39 +8,40 @@ import { expect, test } from '../support/fixtures';
 
 const SMALL = 'SmolLM2-135M-Instruct';
 
-test('SmolLM2 answers on WASM, keeps to a schema, and is lent to agents', async ({
-  home,
-  openTab,
-}) => {
-  test.setTimeout(600_000);
-  const page = await openTab();
-  const agent = await home.agent();
-  await agent.call('memory_create', { content: 'The billing API listens on port 8443.' });
-  await goTo(page, 'Chat');
-  await press(page, 'Choose a model');
-  await useModel(page, SMALL);
-  await press(page, 'Close');
+test(
+  'SmolLM2 answers on WASM, keeps to a schema, and is lent to agents',
+  { tag: '@long' },
+  async ({ home, openTab }) => {
+    test.setTimeout(600_000);
+    const page = await openTab();
+    const agent = await home.agent();
+    await agent.call('memory_create', { content: 'The billing API listens on port 8443.' });
+    await goTo(page, 'Chat');
+    await press(page, 'Choose a model');
+    await useModel(page, SMALL);
+    await press(page, 'Close');
 
-  const turn = await ask(page, 'Which port does the billing API listen on?');
-  await expect(turn.locator('.prose')).toContainText('8443');
-  await expect(turn).toContainText(`Written by ${SMALL}`);
-  await expect(turn.getByRole('list', { name: 'Sources' })).toContainText('#1');
+    const turn = await ask(page, 'Which port does the billing API listen on?');
+    await expect(turn.locator('.prose')).toContainText('8443');
+    await expect(turn).toContainText(`Written by ${SMALL}`);
+    await expect(turn.getByRole('list', { name: 'Sources' })).toContainText('#1');
 
-  // The model is not relied on to choose well, only to reply in the form.
-  const unclear = await ask(page, 'zebra crossing');
-  await expect(unclear).not.toContainText('could not be used');
-  await expect(unclear.getByRole('alert')).toHaveCount(0);
+    // The model is not relied on to choose well, only to reply in the form.
+    const unclear = await ask(page, 'zebra crossing');
+    await expect(unclear).not.toContainText('could not be used');
+    await expect(unclear.getByRole('alert')).toHaveCount(0);
 
-  const digest = await agent.call('memory_digest', {
-    topic: 'billing API port',
-    synthesize: true,
-    budget_chars: 1_000,
-  });
-  // A busy machine may spend the time budget, and the result must then say that.
-  expect(digest.synthesis?.model ?? digest.warnings?.join()).toMatch(
-    /^SmolLM2|SmolLM2.*out of its time/,
-  );
-});
+    const digest = await agent.call('memory_digest', {
+      topic: 'billing API port',
+      synthesize: true,
+      budget_chars: 1_000,
+    });
+    // A busy machine may spend the time budget, and the result must then say that.
+    expect(digest.synthesis?.model ?? digest.warnings?.join()).toMatch(
+      /^SmolLM2|SmolLM2.*out of its time/,
+    );
+  },
+);
 
 test('a download needs consent, can be cancelled, and explains its failure', async ({ home }) => {
   let [refusing, hangUps] = [false, 0];

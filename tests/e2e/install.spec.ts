@@ -38,7 +38,7 @@ test('installed from a packed file, it runs the story', async ({ home }) => {
   await runStoryFrom(home, join(home.root, name));
 });
 
-test('installed from a git URL, it runs the story', async ({ home }) => {
+test('installed from a git URL, it runs the story', { tag: '@long' }, async ({ home }) => {
   test.skip(!existsSync('.git'), 'needs a git checkout');
   // A repository of the working tree, so that the test covers what is not yet committed.
   const repository = join(home.root, 'repository');

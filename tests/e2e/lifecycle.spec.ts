@@ -33,7 +33,7 @@ test('the command line explains itself and its errors', async ({ home }) => {
     });
   }
   const doctor = await home.run(['doctor']);
-  expect(doctor.stdout.match(/^ok {4}[\w ]+/gm)).toHaveLength(8);
+  expect(doctor.stdout.match(/^ok {4}[\w ]+/gm)).toHaveLength(9);
 
   const { hub, engine } = await home.status();
   await home.run(['stop']);
@@ -43,7 +43,7 @@ test('the command line explains itself and its errors', async ({ home }) => {
 test('tools are listed by profile, and an unlisted one still answers', async ({ home }) => {
   const listed = async (env) => (await (await home.agent(env)).client.listTools()).tools;
   const core = await listed({});
-  expect(core.length).toBeLessThanOrEqual(20);
+  expect(core.length).toBeLessThanOrEqual(21);
   expect(JSON.stringify(core).length).toBeLessThanOrEqual(18_000);
   expect(core.map(({ name }) => name)).not.toContain('memory_unlink');
   const all = (await listed({ MEMORA_TOOLS: 'all' })).map(({ name }) => name);

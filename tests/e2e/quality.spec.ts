@@ -14,10 +14,6 @@ test('the real absorb path keeps its quality on a small set of the project’s o
 
   const pairs = readPairFile('training/data/pairs/a-2.txt').filter((_, place) => place % 3 === 0);
   const { figures } = await evaluatePairs(agent, pairs);
-  const story = await evaluateStory(
-    agent,
-    readHistoryFile('training/data/histories/a-sales-crm.txt'),
-  );
   const notes = await evaluateNotes(
     agent,
     readNotesFile('training/data/notes/v-caption-service.txt'),
@@ -29,6 +25,17 @@ test('the real absorb path keeps its quality on a small set of the project’s o
   expect(figures['right %']).toBeGreaterThanOrEqual(76);
   // Two of these 46 pairs, which were written to be hard.
   expect(figures['harmful %']).toBeLessThanOrEqual(4.4);
+});
+
+test('it keeps its quality on a history of one-line facts', { tag: '@long' }, async ({ home }) => {
+  test.slow();
+  const agent = await home.agent();
+  await agent.settle();
+  const story = await evaluateStory(
+    agent,
+    readHistoryFile('training/data/histories/a-sales-crm.txt'),
+  );
+
   expect(story.lost).toBeLessThanOrEqual(1);
   expect(story.stale).toBeLessThanOrEqual(10);
   expect(story.silent).toBeLessThanOrEqual(5);
