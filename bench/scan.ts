@@ -1,41 +1,12 @@
 /** How much of the exact top ten the int8 scan finds. The exact one is worked out here, in floats. */
-import { readFileSync } from 'node:fs';
-import { Tokenizer } from '@huggingface/tokenizers';
-import { InferenceSession, Tensor } from 'onnxruntime-web';
-import { modelFilePath } from '../bridge/hub/downloads';
-import { cosine, DIMENSIONS } from '../src/lib/store/indexes/vector-index';
+import { cosine } from '../src/lib/store/indexes/vector-index';
 import { passages } from '../src/lib/text/passages';
-import { DEFAULT_EMBEDDER, specOf } from '../src/lib/shared/catalog';
 import { fill, question } from './corpus';
+import { floatEmbedder } from './float-embedder';
 import { Home } from './home';
 
 const [MEMORIES = 10_000, QUERIES = 500] = process.argv.slice(2).map(Number);
 const TOP = 10;
-
-async function floatEmbedder(models: string): Promise<(text: string) => Promise<Float32Array>> {
-  const spec = specOf(DEFAULT_EMBEDDER)!;
-  const read = (ending: string): Buffer => {
-    const file = spec.files.find(({ path }) => path.endsWith(ending))!;
-    return readFileSync(modelFilePath(models, spec, file));
-  };
-  const json = (name: string): object => JSON.parse(read(name).toString()) as object;
-  const tokenizer = new Tokenizer(json('tokenizer.json'), json('tokenizer_config.json'));
-  const session = await InferenceSession.create(read('.onnx'));
-  return async (text) => {
-    const { ids } = tokenizer.encode(text) as { ids: number[] };
-    const tensor = (values: number[]): Tensor =>
-      new Tensor('int64', BigInt64Array.from(values, BigInt), [1, ids.length]);
-    const { last_hidden_state: states } = await session.run({
-      input_ids: tensor(ids),
-      attention_mask: tensor(ids.map(() => 1)),
-      token_type_ids: tensor(ids.map(() => 0)),
-    });
-    const sum = new Float32Array(DIMENSIONS);
-    (states!.data as Float32Array).forEach((value, at) => (sum[at % DIMENSIONS]! += value));
-    const length = Math.hypot(...sum);
-    return sum.map((value) => value / length);
-  };
-}
 
 const home = await Home.create();
 try {
