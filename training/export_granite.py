@@ -15,7 +15,6 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from onnx import TensorProto, helper
 from safetensors.torch import load_file
@@ -24,6 +23,7 @@ from transformers import AutoModel
 
 from judge.base import fetch
 from judge.builder import Builder, Place
+from judge.session import session_of
 
 # As in src/lib/shared/catalog.ts.
 GRANITE = (
@@ -194,14 +194,6 @@ def build(common: np.ndarray) -> dict[str, bytes]:
     return {name: graph.SerializeToString() for name, graph in graphs.items()}
 
 
-def _session(graph: bytes, location: str, data: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    array = np.frombuffer(data, np.uint8)
-    options.add_external_initializers_from_files_in_memory([location], [array], [len(array)])
-    return onnxruntime.InferenceSession(graph, options)
-
-
 def unit(vector: np.ndarray) -> np.ndarray:
     return np.asarray(vector / np.linalg.norm(vector))
 
@@ -211,8 +203,8 @@ def embedder(graphs: dict[str, bytes], name: str) -> Embed:
     weights = fetch(GRANITE, "model.safetensors")
     stored = load_file(weights)[TOKEN_TABLE]
     before, _, after = weights.read_bytes().partition(stored.view(torch.uint8).numpy().tobytes())
-    parts = _session(graphs["granite-recipe"], weights.name, before + after).run(None, {})
-    session = _session(graphs[name], PREPARED, b"".join(part.tobytes() for part in parts))
+    parts = session_of(graphs["granite-recipe"], weights.name, before + after).run(None, {})
+    session = session_of(graphs[name], PREPARED, b"".join(part.tobytes() for part in parts))
     tokenizer = Tokenizer.from_file(str(fetch(GRANITE, "tokenizer.json")))
 
     def embed(text: str) -> np.ndarray:

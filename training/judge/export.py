@@ -6,7 +6,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import torch
 from safetensors.numpy import load_file
 
@@ -15,6 +14,7 @@ from .evaluate import Judged, Temperatures, calibrate, validation_sets
 from .graph import build
 from .predict import Predictor
 from .recipe import PREPARED, TOKEN_TABLE
+from .session import session_of
 
 STATIC = Path(__file__).parents[2] / "static" / "judge"
 TOLERANCE = 0.03
@@ -32,20 +32,12 @@ LANGUAGES = ["en", "de"]
 """Those on which the judge was measured."""
 
 
-def _session(graph: bytes, location: str, data: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    array = np.frombuffer(data, np.uint8)
-    options.add_external_initializers_from_files_in_memory([location], [array], [len(array)])
-    return onnxruntime.InferenceSession(graph, options)
-
-
 def verify(graphs: dict[str, bytes], judged: Judged, heat: Temperatures) -> None:
     """Makes the weights as the app does, and compares each graph's answers with PyTorch's."""
     weights = fetch(JUDGE, "model.safetensors")
     table = load_file(weights)[TOKEN_TABLE]
     before, _, after = weights.read_bytes().partition(table.tobytes())
-    parts = _session(graphs["recipe"], weights.name, before + after).run(None, {})
+    parts = session_of(graphs["recipe"], weights.name, before + after).run(None, {})
     prepared = b"".join(part.tobytes() for part in parts)
     scales = np.abs(table).max(1, keepdims=True) / 127
     table = np.round(table / scales) * scales
@@ -55,7 +47,7 @@ def verify(graphs: dict[str, bytes], judged: Judged, heat: Temperatures) -> None
         torch.stack([answer.pieces[0] / heat.piece for _, answer in judged]).softmax(-1).numpy()
     )
     for name in ("judge", "judge-webgpu"):
-        session, logits, tags = _session(graphs[name], PREPARED, prepared), [], []
+        session, logits, tags = session_of(graphs[name], PREPARED, prepared), [], []
         for sequence, places in (example.encoded() for example, _ in judged):
             ids = np.array([sequence])
             inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "words": table[ids]}
