@@ -3,12 +3,16 @@ type Bindings = Record<string, (() => unknown) | undefined>;
 /** After this key, the next one names a view. */
 export const GO_KEY = 'g';
 
+/** Whether a key is meant for the page, and not for a field or a dialog. */
+export function isForPage({ defaultPrevented, target }: KeyboardEvent): boolean {
+  const fields = 'input:not([type=checkbox], [type=radio]), textarea, select';
+  if (defaultPrevented || (target as Element).closest(fields)) return false;
+  return !document.querySelector('dialog[open]');
+}
+
 /** Runs a key's binding, unless the key is meant for a field, a dialog or the browser. */
 export function handleKeys(event: KeyboardEvent, bindings: Bindings): void {
-  const target = event.target as Element;
-  if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.altKey) return;
-  if (target.closest('input:not([type=checkbox], [type=radio]), textarea, select')) return;
-  if (document.querySelector('dialog[open]')) return;
+  if (event.metaKey || event.ctrlKey || event.altKey || !isForPage(event)) return;
   const binding = bindings[event.key];
   if (!binding) return;
   event.preventDefault();
