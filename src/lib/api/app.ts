@@ -135,6 +135,17 @@ const appTimeline = operation({
   },
 });
 
+const appOvertaken = operation({
+  ...readByPeople,
+  name: 'app_overtaken',
+  description: 'Whether a memory that a write concerns has changed since, which ends its undo.',
+  input: { request: z.string() },
+  run({ request }, { store: { history, present } }) {
+    const change = history.changedAfter(request);
+    return { by: change === undefined ? undefined : { id: present.numberOf(change) } };
+  },
+});
+
 const appStatistics = operation({
   ...readByPeople,
   name: 'app_statistics',
@@ -205,6 +216,7 @@ export const APP_OPERATIONS = [
   appDocument,
   appGraph,
   appTimeline,
+  appOvertaken,
   appStatistics,
   appPurgePreview,
   appSecrets,

@@ -7,6 +7,8 @@ import type { Call } from '../features/call';
 import { otherProjects } from '../features/projects/unknown';
 import { readProject } from './inputs';
 import type { Operation } from './operation';
+import { plainProblem } from './plain';
+import type { Snapshot } from '../store/state/snapshot';
 import { isRecord } from '../shared/json';
 
 export interface JsonSchema {
@@ -66,11 +68,17 @@ export function inputSchemaOf(operation: Operation): JsonSchema {
   return JSON.parse(json) as JsonSchema;
 }
 
-export function parseArguments(operation: Operation, given: unknown): Record<string, unknown> {
+/** With `refs`, a `Ref` may stand for a memory's number there. */
+export function parseArguments(
+  operation: Operation,
+  given: unknown,
+  refs?: Snapshot,
+): Record<string, unknown> {
   const schema = schemaOf(operation);
-  const result = operation.schema.safeParse(mend(given ?? {}, schema), { reportInput: true });
+  const result = operation.schema.safeParse(mend(given ?? {}, schema, refs), { reportInput: true });
   if (result.success) return result.data;
-  throw explain(result.error.issues[0]!, schema);
+  const issue = result.error.issues[0]!;
+  throw explain(issue, schema).plainly(plainProblem(issue, problemOf(issue)));
 }
 
 /** A sentence for each argument that does nothing in this call. One at its default asked for nothing. */
@@ -92,15 +100,17 @@ export function idleWarnings(
   return others ? [`There is no project "${project}". ${others}`, ...warnings] : warnings;
 }
 
-function mend(value: unknown, schema: JsonSchema | undefined): unknown {
+function mend(value: unknown, schema: JsonSchema | undefined, refs?: Snapshot): unknown {
   if (!schema?.type) return value;
+  if (refs && schema.type === 'integer' && isRecord(value))
+    return refs.requireNumber(String(value.uid));
   if (schema.type === 'string') {
     if (typeof value === 'string') return value.toWellFormed();
     return typeof value === 'number' ? String(value) : value;
   }
   const parsed = typeof value === 'string' ? fromString(value, schema.type) : value;
   if (schema.type === 'array') {
-    if (Array.isArray(parsed)) return parsed.map((item) => mend(item, schema.items));
+    if (Array.isArray(parsed)) return parsed.map((item) => mend(item, schema.items, refs));
     // One item may come bare, but an array that was cut short is not one.
     if (typeof value === 'string' && /^\s*\[\s*["{]/.test(value)) return value;
     const items = typeof value === 'string' && isWordList(schema) ? commaSeparated(value) : [value];
@@ -113,7 +123,7 @@ function mend(value: unknown, schema: JsonSchema | undefined): unknown {
       .filter(([, inner]) => inner !== null && inner !== undefined)
       .map(([key, inner]) => [
         key,
-        mend(inner, Object.hasOwn(properties, key) ? properties[key] : undefined),
+        mend(inner, Object.hasOwn(properties, key) ? properties[key] : undefined, refs),
       ]),
   );
 }

@@ -3,7 +3,7 @@ import { discardUnfinished } from '../features/documents/unfinished';
 import { enter, type Entered } from '../features/projects/enter';
 import { viewpointOf, type Viewpoint } from '../features/repository/branches';
 import { meetCheckout } from '../features/repository/results';
-import { MemoraError, toFailure } from '../shared/errors';
+import { MemoraError, messageOf, plainMessageOf, toFailure } from '../shared/errors';
 import type { Repository } from '../shared/repository';
 import type { Origin } from '../store/log/change-log';
 import { OPERATIONS } from '.';
@@ -15,7 +15,7 @@ import type { Operation } from './operation';
 import { explainStorageError } from '../store/errors';
 import { Store } from '../store/store';
 import { preview } from '../shared/preview';
-import type { Outcome, Request } from '../shared/calls';
+import { isFromApp, type Outcome, type Request } from '../shared/calls';
 
 export interface CallOptions {
   /** The hub's epoch, when the call came from it. */
@@ -23,6 +23,12 @@ export interface CallOptions {
   signal?: { readonly aborted: boolean };
   onProgress?: (done: number, total: number) => void;
   repository?: Repository;
+}
+
+/** What a call has written. */
+interface Trace {
+  worded: Set<string>;
+  request?: string;
 }
 
 /** One replica of the memory: it answers calls, and catches up on work that waited for a model. */
@@ -50,6 +56,7 @@ export class Memora {
 
   async call(request: Request, options: CallOptions = {}): Promise<Outcome> {
     this.#running += 1;
+    const fromApp = isFromApp(request);
     try {
       const operation = findOperation(request);
       const { rebuild } = this.store.log;
@@ -63,30 +70,37 @@ export class Memora {
           },
         };
       }
-      const args = parseArguments(operation, request.args);
+      const refs = fromApp ? this.store.present : undefined;
+      const args = parseArguments(operation, request.args, refs);
       if (options.lease !== undefined) this.fixNumbers();
       const intent = operation.effect === 'reads' ? 'reads' : args.dry_run ? 'rehearses' : 'writes';
       const project = enter(this.store, request.project, intent, options.lease);
       // An earlier name leads to the project too.
       if (typeof args.project === 'string')
         args.project = this.store.projects.current.nameOf(args.project);
-      const worded = new Set<string>();
-      let call = this.#callFor(request, project, options, worded);
+      const trace: Trace = { worded: new Set() };
+      let call = this.#callFor(request, project, options, trace);
       let viewpoint: Viewpoint | undefined;
       // Most calls have nothing to wait for here.
       if (call.repository || this.store.branches.retiring().length > 0) {
         viewpoint = await viewpointOf(call, intent === 'writes');
-        call = this.#callFor(request, project, options, worded, viewpoint);
+        call = this.#callFor(request, project, options, trace, viewpoint);
       }
       const idle = idleWarnings(operation, args, call);
       const plain = await operation.run(args, call);
       const unmet = call.repository
-        ? await meetCheckout(call, worded, operation.unmarked ? null : plain)
+        ? await meetCheckout(call, trace.worded, operation.unmarked ? null : plain)
         : [];
       const result = withWarnings(plain, [...idle, ...(viewpoint?.warnings ?? []), ...unmet]);
-      return project.name === request.project ? { result } : { result, project: project.name };
+      return {
+        result,
+        ...(project.name !== request.project && { project: project.name }),
+        ...(fromApp && trace.request && { wrote: trace.request }),
+      };
     } catch (error) {
-      return { failure: toFailure(explainStorageError(error)) };
+      return {
+        failure: toFailure(explainStorageError(error), fromApp ? plainMessageOf : messageOf),
+      };
     } finally {
       this.#running -= 1;
       this.#lastCall = this.store.now();
@@ -136,7 +150,7 @@ export class Memora {
     { id, tool, caller, agent, suggestions }: Request,
     project: Entered,
     { lease, signal, onProgress, repository }: CallOptions,
-    worded: Set<string>,
+    trace: Trace,
     { apart = [], work }: Partial<Viewpoint> = {},
   ): Call {
     const store = this.store.apartFrom(apart);
@@ -165,7 +179,8 @@ export class Memora {
           { request: requestOf(step), tool, agent, lease, project, work },
           (tx) => {
             const result = body(tx);
-            for (const uid of tx.worded) worded.add(uid);
+            for (const uid of tx.worded) trace.worded.add(uid);
+            trace.request = requestOf(step);
             return result;
           },
         );
@@ -197,5 +212,5 @@ function findOperation({ tool, caller }: Request): Operation {
   throw new MemoraError(
     'unknown_tool',
     `There is no tool "${preview(tool, 64)}". The tools: ${names.join(', ')}.`,
-  );
+  ).plainly('This tab is out of date. Reload it.');
 }

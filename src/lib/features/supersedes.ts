@@ -20,12 +20,16 @@ export function checkSupersedes(
       argument,
       `#${older.number} belongs to project "${older.project}", and #${newer.number} to "${newer.project}". ` +
         `Absorb the newer fact with project "${older.project}", or keep both as related.`,
+    ).plainly(
+      `#${newer.number} cannot replace #${older.number}, as the project ${older.project} does not see it. Move one of them first, or keep both.`,
     );
   }
   if (snapshot.chains.leadsTo(newer.uid, older.uid)) {
     throw invalid(
       argument,
       `#${older.number} already supersedes #${newer.number}. First undo that decision with memory_review, or call ${howToCall('unlink', `{"from_id":${older.number},"to_id":${newer.number}}`)}.`,
+    ).plainly(
+      `#${older.number} already replaces #${newer.number}. Undo that in the timeline first.`,
     );
   }
 }

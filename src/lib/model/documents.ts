@@ -24,5 +24,7 @@ export function assertNotDocumentPart(
       `document_key ${key} and the whole new text. To remove it, call ${howToCall('delete_document', '{"document_key":…}')}.` +
       (action === 'delete' ? ' memory_delete with force: true overrides this.' : ''),
     { id: memory.number, document_key },
+  ).plainly(
+    `#${memory.number} belongs to the document ${key}, which changes only as a whole. Import a new version, or delete it on its own page.`,
   );
 }

@@ -45,7 +45,9 @@ export function checkItem(metadata: Metadata, given: Metadata, path = ''): Metad
   const allowed = { status: STATUSES, closed_reason: CLOSED_REASONS, [urgency]: levels };
   for (const [key, values] of Object.entries<readonly unknown[]>(allowed)) {
     if (given[key] == null || values.includes(given[key])) continue;
-    throw invalid(path + key, `must be one of ${values.join(', ')}.`, `invalid_${key}`);
+    throw invalid(path + key, `must be one of ${values.join(', ')}.`, `invalid_${key}`).plainly(
+      `Choose one of these: ${values.join(', ').replaceAll('_', ' ')}.`,
+    );
   }
   if (!('status' in given || 'closed_reason' in given)) return metadata;
 
@@ -55,14 +57,14 @@ export function checkItem(metadata: Metadata, given: Metadata, path = ''): Metad
       `${path}closed_reason`,
       `is required with status "closed": ${CLOSED_REASONS.join(' or ')}.`,
       'missing_closed_reason',
-    );
+    ).plainly('Say whether it is done or not planned.');
   }
   if (given.closed_reason != null) {
     throw invalid(
       `${path}closed_reason`,
       'goes with status "closed". Give both, or neither.',
       'invalid_closed_reason',
-    );
+    ).plainly('Only what is closed can be done or not planned.');
   }
   return Object.fromEntries(Object.entries(metadata).filter(([key]) => key !== 'closed_reason'));
 }
@@ -91,5 +93,7 @@ export function assertMayReplace(newer: Metadata, older: Memory, argument: strin
   throw invalid(
     argument,
     `#${older.number} has the type ${type}, and only another ${type} can replace it. ${instead}`,
+  ).plainly(
+    `#${older.number} can only be replaced by a memory of its own type. Edit${isWork(older.metadata) ? ' or close' : ''} it instead.`,
   );
 }

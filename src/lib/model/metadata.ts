@@ -15,10 +15,16 @@ export function hierarchyPath(value: unknown): string[] | undefined {
 /** Checks metadata and brings its well-known keys into their stored form. */
 export function normaliseMetadata(given: Metadata, argument = 'metadata'): Metadata {
   if (isDeeperThan(given, LIMITS.metadataDepth)) {
-    throw invalid(argument, `is nested more than ${LIMITS.metadataDepth} levels deep. Flatten it.`);
+    throw invalid(
+      argument,
+      `is nested more than ${LIMITS.metadataDepth} levels deep. Flatten it.`,
+    ).plainly('Its properties are nested too deeply.');
   }
   if (JSON.stringify(given).length > LIMITS.metadataChars) {
-    throw invalid(argument, `is over ${LIMITS.metadataChars} characters as JSON. Shorten it.`);
+    throw invalid(
+      argument,
+      `is over ${LIMITS.metadataChars} characters as JSON. Shorten it.`,
+    ).plainly('Its properties would be too long.');
   }
   const metadata = { ...given };
   const path =
@@ -26,7 +32,9 @@ export function normaliseMetadata(given: Metadata, argument = 'metadata'): Metad
       ? hierarchyPath([metadata.section, metadata.subsection].filter(Boolean))
       : hierarchyPath(metadata.hierarchy);
   if (!path && metadata.hierarchy != null) {
-    throw invalid(`${argument}.hierarchy`, 'must be a list of strings, or {path: [...]}.');
+    throw invalid(`${argument}.hierarchy`, 'must be a list of strings, or {path: [...]}.').plainly(
+      'Its place in the hierarchy is not a list of names.',
+    );
   }
   if (path?.length) {
     delete metadata.subsection;
@@ -64,7 +72,9 @@ export function withGivenKind(metadata: Metadata, kind?: NoteKind, given = metad
   if (!kind) return metadata;
   const typed = typedKind(metadata);
   if (typed !== 'fact')
-    throw invalid('kind', `is for notes, and this is a ${typed}. Leave it out.`);
+    throw invalid('kind', `is for notes, and this is a ${typed}. Leave it out.`).plainly(
+      'Only a note has a kind.',
+    );
   if ((given.kind ?? kind) !== kind)
     throw invalid('kind', 'differs from metadata.kind. Give only one of the two.');
   return { ...metadata, kind };

@@ -20,8 +20,31 @@ export interface Request {
   suggestions?: Suggestion[];
 }
 
-/** `project` is what the caller's project is called, unless the request said just that. */
-export type Outcome = { result: unknown; project?: string } | { failure: Failure };
+export const APP = { caller: 'person', agent: 'app' } as const;
+
+/** The app gets its errors in a person's words, and may name a memory by its uid. */
+export function isFromApp({ caller, agent }: Request): boolean {
+  return caller === APP.caller && agent === APP.agent;
+}
+
+/** A memory, wherever an argument takes its number. Unlike a provisional number, it cannot come to mean another. */
+export interface Ref {
+  uid: string;
+}
+
+export const refTo = ({ uid }: Ref): Ref => ({ uid });
+
+export type WithRefs<T> = T extends number
+  ? T | Ref
+  : T extends object
+    ? { [Key in keyof T]: WithRefs<T[Key]> }
+    : T;
+
+/**
+ * `project` is what the caller's project is called, unless the request said just that. `wrote` tells
+ * the app the request id of the call's last transaction.
+ */
+export type Outcome = { result: unknown; project?: string; wrote?: string } | { failure: Failure };
 
 export function resultOf<T>(outcome: Outcome): T {
   if ('failure' in outcome) throw MemoraError.from(outcome.failure);

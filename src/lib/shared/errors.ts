@@ -6,12 +6,20 @@ export interface Failure {
 }
 
 export class MemoraError extends Error {
+  /** What the app shows, where `message` advises an agent on tools and arguments. */
+  plain?: string;
+
   constructor(
     readonly code: string,
     message: string,
     readonly details: Record<string, unknown> = {},
   ) {
     super(message);
+  }
+
+  plainly(words: string): this {
+    this.plain = words;
+    return this;
   }
 
   static from({ error, message, ...details }: Failure): MemoraError {
@@ -29,8 +37,10 @@ export class Unreadable extends Error {
   }
 }
 
+/** A person is shown `problem` alone. Where that is no sentence, or names a tool, add `plainly`. */
 export function invalid(argument: string, problem: string, code = 'invalid_input'): MemoraError {
-  return new MemoraError(code, `${argument}: ${problem}`, { argument });
+  const sentence = problem.charAt(0).toUpperCase() + problem.slice(1);
+  return new MemoraError(code, `${argument}: ${problem}`, { argument }).plainly(sentence);
 }
 
 /** Names a tool that the `core` profile does not list, with the way to reach it anyway. */
@@ -42,9 +52,14 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function toFailure(error: unknown): Failure {
+/** For an error that is caught inside the engine, and shown in the app. */
+export function plainMessageOf(error: unknown): string {
+  return (error instanceof MemoraError && error.plain) || messageOf(error);
+}
+
+export function toFailure(error: unknown, wording = messageOf): Failure {
   if (error instanceof MemoraError) {
-    return { error: error.code, message: error.message, ...error.details };
+    return { error: error.code, message: wording(error), ...error.details };
   }
   return {
     error: 'internal_error',

@@ -32,7 +32,7 @@ export function parseTime(
       argument,
       `${JSON.stringify(text.slice(0, 40))} is not a date. Use 2026-03-01, ` +
         '2026-03-01T14:30:00+01:00, or an age such as 7d, 3m or 1y.',
-    );
+    ).plainly(`${JSON.stringify(text.slice(0, 40))} is not a date. Write it as 2026-03-01.`);
   }
   return { start, end: start + (fraction ? 0 : clock ? 999 : DAY_MS - 1) };
 }

@@ -1,4 +1,5 @@
 import type { AppKind } from '../model/kinds';
+import type { WithRefs } from '../shared/calls';
 import { messageOf } from '../shared/errors';
 import type { ArgumentsOf, OperationName, ResultOf } from '../api';
 import { EngineClient } from '../runtime/engine/client';
@@ -31,18 +32,46 @@ class App {
     this.state.phase === 'ready' && this.state.filled && this.state.rebuilding === null,
   );
 
-  /** Makes a call for a click or a key. A failure is shown, and gives undefined. */
-  async attempt<Name extends OperationName>(
-    tool: Name,
-    args: ArgumentsOf<Name>,
-  ): Promise<ResultOf<Name> | undefined> {
-    try {
-      return await this.engine.call(tool, args);
-    } catch (error) {
-      toasts.fail(messageOf(error));
-      return undefined;
-    }
+  readonly #attempts = new Map<string, Promise<unknown>>();
+
+  constructor() {
+    this.engine.onWrite = (request) => (toasts.lastWrite = request);
   }
+
+  /**
+   * Makes a call for a click or a key. A failure is shown, and gives undefined. The same call is not
+   * made again while it runs. Name a memory as `refTo(card)`, since its number may change.
+   */
+  attempt<Name extends OperationName>(
+    tool: Name,
+    args: ArgumentsOf<Name> | WithRefs<ArgumentsOf<Name>>,
+  ): Promise<ResultOf<Name> | undefined> {
+    const key = JSON.stringify([tool, args]);
+    const running =
+      this.#attempts.get(key) ??
+      this.engine
+        .call(tool, args)
+        .catch((error: unknown) => toasts.fail(messageOf(error)))
+        .finally(() => this.#attempts.delete(key));
+    this.#attempts.set(key, running);
+    return running as Promise<ResultOf<Name> | undefined>;
+  }
+
+  /** Takes back what the toast reports, unless that would undo across a later change. */
+  async undo(): Promise<void> {
+    const { undo, write } = toasts.current ?? {};
+    if (!undo) return;
+    toasts.dismiss();
+    const since = write
+      ? await this.attempt('app_overtaken', { request: write })
+      : { by: undefined };
+    if (since?.by) toasts.fail(whyNoUndo(since.by));
+    else if (since) await undo();
+  }
+}
+
+export function whyNoUndo({ id }: { id?: number }): string {
+  return `${id ? `#${id}` : 'The project'} has changed since, so this can no longer be undone here.`;
 }
 
 export const app = new App();

@@ -10,13 +10,16 @@ export function isForPage({ defaultPrevented, target }: KeyboardEvent): boolean 
   return !document.querySelector('dialog[open]');
 }
 
+/** Only the keys that move go on while they are held. */
+const REPEATING = /^([jk]|Arrow\w+)$/i;
+
 /** Runs a key's binding, unless the key is meant for a field, a dialog or the browser. */
 export function handleKeys(event: KeyboardEvent, bindings: Bindings): void {
   if (event.metaKey || event.ctrlKey || event.altKey || !isForPage(event)) return;
   const binding = bindings[event.key];
   if (!binding) return;
   event.preventDefault();
-  binding();
+  if (!event.repeat || REPEATING.test(event.key)) binding();
 }
 
 /** Moves the focus through the rows of the page's lists. */

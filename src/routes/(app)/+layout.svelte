@@ -2,6 +2,7 @@
   import { afterNavigate } from '$app/navigation';
   import { app } from '$lib/ui/app.svelte';
   import Composer from '$lib/ui/memory/Composer.svelte';
+  import { ignoreRepeats } from '$lib/ui/once';
   import Gate from '$lib/ui/shell/Gate.svelte';
   import { menu } from '$lib/ui/shell/menu.svelte';
   import Notices from '$lib/ui/shell/Notices.svelte';
@@ -24,6 +25,7 @@
     if (app.state.phase !== 'starting') shown = app.usable;
   });
 
+  $effect(ignoreRepeats);
   afterNavigate(() => (menu.open = false));
 </script>
 

@@ -56,7 +56,7 @@ export function findQuote(memory: Memory, text: string, argument: string): Quote
     throw invalid(
       argument,
       `#${number} does not say "${preview(text, 60)}". Quote it word for word: ${JSON.stringify(preview(content, 300))}`,
-    );
+    ).plainly(`#${number} no longer says “${preview(text, 60)}”.`);
   }
   if (second)
     throw invalid(argument, `#${number} says "${preview(text, 60)}" more than once. Quote more.`);

@@ -34,7 +34,9 @@ export function propose(present: Snapshot, request: ChangeCall, project: string)
     for (const memory of memories)
       assertNotDocumentPart(memory, request.function === 'delete' ? 'delete' : 'update');
   if (memories[1] && memories[0]!.uid === memories[1].uid)
-    throw invalid(request.function, 'needs two different memories.');
+    throw invalid(request.function, 'needs two different memories.').plainly(
+      'That takes two different memories.',
+    );
   return {
     ...draft(present, request, memories[0]!, memories[1]!, project),
     targets: memories.map((memory) => sourceOf(memory, cautionOf(present, memory))),

@@ -60,11 +60,16 @@ export function isChange(call: FunctionCall): call is ChangeCall {
 
 export function parseCall(given: unknown): FunctionCall {
   const name = NAMES.find((known) => isRecord(given) && given.function === known);
-  if (!name || !isRecord(given)) throw invalid('function', `must be one of ${NAMES.join(', ')}.`);
+  if (!name || !isRecord(given))
+    throw invalid('function', `must be one of ${NAMES.join(', ')}.`).plainly(
+      'Chat cannot do that.',
+    );
   const parsed = FUNCTIONS[name].schema.safeParse(given.arguments ?? {});
   if (parsed.success) return { function: name, arguments: parsed.data } as FunctionCall;
   const [issue] = parsed.error.issues;
-  throw invalid(issue!.path.join('.') || 'arguments', issue!.message.replace(/\.?$/, '.'));
+  throw invalid(issue!.path.join('.') || 'arguments', issue!.message.replace(/\.?$/, '.')).plainly(
+    'Chat could not make that out. Put it another way.',
+  );
 }
 
 /** Bounds are left out, since not every grammar engine has them. `parseCall` checks them. */

@@ -70,13 +70,15 @@ export async function storeDocument(
   const { store } = call;
   const { key } = options;
   if (new Redactor().text(key) !== key)
-    throw invalid('document_key', 'looks like it holds a secret. Choose another.');
+    throw invalid('document_key', 'looks like it holds a secret. Choose another.').plainly(
+      'The document’s name looks like it holds a secret. Rename it.',
+    );
   const cut = cutDocument(draft.content, key);
   if (JSON.stringify([draft.tags, draft.metadata]).length * cut.fragments.length > COPIED_CHARS) {
     throw invalid(
       'metadata',
       `is too long to copy to ${cut.fragments.length} fragments. Shorten it.`,
-    );
+    ).plainly('The document’s properties are too long. Shorten them.');
   }
   if (!writers.has(store.log)) writers.set(store.log, new Mutex());
 

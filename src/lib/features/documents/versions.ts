@@ -66,7 +66,7 @@ export function requireVersions(
   const name = `${version === undefined ? '' : `version ${version} of the `}document ${JSON.stringify(key)}`;
   throw new MemoraError('not_found', `document_key: there is no ${name}. ${advice}`, {
     document_key: key,
-  });
+  }).plainly(`There is no ${name}.`);
 }
 
 export function liveFragments(root: string): Where {

@@ -105,7 +105,7 @@ export function requireAttachment(call: Call, src: string, output_path?: string)
     throw new MemoraError(
       'not_found',
       `src: there is no attachment "${preview(src, 60)}". memory_get with include_images: true lists a memory’s images.`,
-    );
+    ).plainly('That image is not in this store.');
   }
   if (!output_path && !fits(call, attachment.data))
     throw invalid('output_path', 'is required, as this image is too large for a result.');

@@ -56,14 +56,16 @@ export function toImage(base64: string, argument: string): Attachment & { bytes:
   try {
     binary = atob(base64);
   } catch {
-    throw invalid(argument, 'is not valid base64.', 'invalid_image');
+    throw invalid(argument, 'is not valid base64.', 'invalid_image').plainly(
+      'That file could not be read.',
+    );
   }
   if (binary.length > LIMITS.imageBytes) {
     throw invalid(
       argument,
       `is over ${LIMITS.imageBytes / 2 ** 20} MB. Scale it down.`,
       'invalid_image',
-    );
+    ).plainly(`That image is over ${LIMITS.imageBytes / 2 ** 20} MB. Scale it down.`);
   }
   const format = FORMATS.find(({ start }) => start.test(binary));
   if (!format) {
@@ -71,7 +73,7 @@ export function toImage(base64: string, argument: string): Attachment & { bytes:
       argument,
       'does not hold a PNG, JPEG, GIF or WebP image. Convert it, or store text with memory_store_document.',
       'invalid_image',
-    );
+    ).plainly('That file is not a PNG, JPEG, GIF or WebP image.');
   }
   // Without the line breaks that `atob` allows.
   const data = btoa(binary);
@@ -81,7 +83,7 @@ export function toImage(base64: string, argument: string): Attachment & { bytes:
       argument,
       `is a damaged or incomplete ${format.type}. Save it again.`,
       'invalid_image',
-    );
+    ).plainly('That image is damaged or incomplete. Save it again.');
   }
   return { type: format.type, data, bytes: bytes.length };
 }

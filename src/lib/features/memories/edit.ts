@@ -35,7 +35,7 @@ export async function updateMemory(
     throw invalid(
       'content',
       'give content, kind, metadata, tags or move_to: there is nothing to change.',
-    );
+    ).plainly('There is nothing to change.');
   const patched =
     metadata &&
     checkItem(
@@ -62,7 +62,10 @@ export function pinMemory(call: Call, memory_id: number, pinned: boolean): Writt
   const memory = present.require(memory_id);
   const typed = typedKind(memory.metadata);
   if (pinned && typed !== 'fact')
-    throw invalid('memory_id', `#${memory.number} is a ${typed}, and only a note can be pinned.`);
+    throw invalid(
+      'memory_id',
+      `#${memory.number} is a ${typed}, and only a note can be pinned.`,
+    ).plainly(`#${memory.number} is not a note, so it cannot be pinned.`);
   if (pinned && !isCurrentMemory(memory)) {
     const current = present.numberOf(present.chains.heads(memory.uid)[0]!);
     throw invalid('memory_id', `#${memory.number} was replaced by #${current}. Pin that one.`);

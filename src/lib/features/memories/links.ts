@@ -13,7 +13,10 @@ type Unlinked = { status: string; removed: Half[] };
 function requireEnds(args: Ends, { store }: Call): [Memory, Memory] {
   const from = store.present.require(args.from_id, 'from_id', 'invalid_input');
   const to = store.present.require(args.to_id, 'to_id', 'invalid_input');
-  if (from.uid === to.uid) throw invalid('to_id', 'must be another memory than from_id.');
+  if (from.uid === to.uid)
+    throw invalid('to_id', 'must be another memory than from_id.').plainly(
+      'A memory cannot be linked to itself.',
+    );
   // These links are what holds a document and its versions together.
   if (isDocumentPart(from) && isDocumentPart(to)) {
     const { forward, backward } = store.present.relation(from.uid, to.uid);

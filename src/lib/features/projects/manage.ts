@@ -70,6 +70,8 @@ export function renameProject(call: Call, from: string, to: string): { from: str
       'to',
       `${to} ${holder === to ? 'is another project' : `still leads to the project ${holder}`}. ` +
         `Choose another name, or join the two with \`memora projects merge ${name} ${holder}\`.`,
+    ).plainly(
+      `The name ${to} ${holder === to ? 'is taken' : `still leads to ${holder}`}. Choose another, or merge the two projects.`,
     );
   }
   return change(call, [{ kind: 'project', id, step: 'rename', name: to }], () => ({
@@ -86,7 +88,10 @@ export function mergeProjects(
   const records = call.store.projects.current;
   const id = records.idOf(requireProject(call.store, from, 'from'));
   const into = records.idOf(requireProject(call.store, to, 'into'));
-  if (id === into) throw invalid('into', `${from} and ${to} are the same project.`);
+  if (id === into)
+    throw invalid('into', `${from} and ${to} are the same project.`).plainly(
+      'Those are the same project.',
+    );
   return change(call, [{ kind: 'project', id, step: 'merge', into }], () => ({
     from: records.namesOf(id).at(-1)!,
     into: records.nameOf(into),
@@ -98,7 +103,9 @@ export function splitProject(call: Call, name: string): Split {
   const records = call.store.projects.current;
   const id = records.ownerOf(requireProject(call.store, name, 'name'));
   if (!records.records.get(id)?.into)
-    throw invalid('name', `${name} has not been merged into another project.`);
+    throw invalid('name', `${name} has not been merged into another project.`).plainly(
+      `The project ${name} has not been merged into another.`,
+    );
   const undo = { kind: 'project', id, step: 'merge', into: null } as const;
   return change(call, [undo], () => splitOf(call.store, id, records.idOf(id)));
 }
@@ -127,7 +134,9 @@ function change<T>(call: Call, changes: ProjectChange[], result: () => T): T {
 function requireProject({ projects }: Store, name: string, argument: string): string {
   assertOrdinary(name, argument);
   if (projects.isTaken(name)) return name;
-  throw invalid(argument, `there is no project ${name}. \`memora projects\` lists them.`);
+  throw invalid(argument, `there is no project ${name}. \`memora projects\` lists them.`).plainly(
+    `There is no project ${name}.`,
+  );
 }
 
 function assertOrdinary(name: string, argument: string): void {

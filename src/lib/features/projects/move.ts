@@ -57,6 +57,8 @@ function chainOf({ present }: Store, memory: Memory, to: string): string[] {
       'move_to',
       `#${memory.number} outdates a statement of #${other.number} of the project "${other.project}", which ` +
         `would then see neither. Move #${other.number} to "${to}" first, or if it still holds: memory_review ${holds}.`,
+    ).plainly(
+      `#${memory.number} outdates a statement of #${other.number}, and the project ${other.project} would then see neither. Move #${other.number} too, or bring that statement back.`,
     );
   }
   return [...moving];

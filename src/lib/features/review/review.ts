@@ -103,7 +103,7 @@ function undoDecision(call: Call, id: string): ReviewResult {
     throw new MemoraError(
       'not_found',
       `undo: there is no decision "${preview(id, 40)}". Pass decisions: true to list them.`,
-    );
+    ).plainly('That can no longer be undone, as its memory has been purged.');
   }
   return call.write((tx) => {
     undo(call.store, tx, row);

@@ -30,7 +30,10 @@ export function settle(
   match: Memory,
   verdict: Ruling,
 ): string {
-  if (memory.uid === match.uid) throw invalid('match_id', 'must be another memory than memory_id.');
+  if (memory.uid === match.uid)
+    throw invalid('match_id', 'must be another memory than memory_id.').plainly(
+      'These two have become one memory meanwhile.',
+    );
   for (const end of [memory, match]) assertNotDocumentPart(end, 'rule on');
   // The record belongs to the side that holds the doubt, so that an undo can open it again.
   const [owner, other] = present.relation(match.uid, memory.uid).doubt
@@ -110,5 +113,7 @@ function stillIn({ content, number }: Memory, doubted: Quote): Quote {
   throw invalid(
     'verdict',
     `#${number} was edited where it said "${preview(doubted.text, 60)}". Name what is untrue now, as outdated: [{id:${number},text:"…"}], or give the verdict related.`,
+  ).plainly(
+    `#${number} was edited where it said “${preview(doubted.text, 60)}”. Outdate what is untrue on its page, or keep both.`,
   );
 }

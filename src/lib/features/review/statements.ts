@@ -50,7 +50,9 @@ export function settleStatements(present: Snapshot, tx: Transaction, rulings: Ru
     for (const named of outdatedQuotes(present, older, newer, ruled, argument)) {
       const { by } = named;
       if (by === older.uid)
-        throw invalid(argument, 'must be another memory than the one that replaces it.');
+        throw invalid(argument, 'must be another memory than the one that replaces it.').plainly(
+          'A memory cannot replace its own words. Edit it instead.',
+        );
       const current = inCurrentVersion(present, older, named);
       const [holder, quote] = current[0].uid === by ? [older, named] : current;
       const successor = present.byUid(by)!;
@@ -84,7 +86,7 @@ export function settleStatements(present: Snapshot, tx: Transaction, rulings: Ru
         argument,
         `names nothing in #${older.number} that is suspected${quote ? ' or outdated' : ''}${raiser}. ` +
           'To bring an outdated statement back, give its text and no memory_id. An item in Review takes a verdict.',
-      );
+      ).plainly(`Those words of #${older.number} are not outdated.`);
     }
     for (const held of named)
       marked.push(...mark(present, tx, older.uid, held.by, [held], 'holds'));
@@ -96,7 +98,10 @@ export function settleStatements(present: Snapshot, tx: Transaction, rulings: Ru
   }));
   const owner = rulings.memory ?? present.byUid(marked[0]?.by ?? '') ?? closed[0];
   if (!owner)
-    throw invalid(rulings.holds.length > 0 ? 'holds' : 'outdated', 'names nothing that is open.');
+    throw invalid(
+      rulings.holds.length > 0 ? 'holds' : 'outdated',
+      'names nothing that is open.',
+    ).plainly('That has been settled already.');
   const uids = [...new Set([...marked, ...closed].map(({ uid }) => uid))];
   const counts = [
     [retired.length, 'outdated'],
@@ -167,10 +172,10 @@ function outdatedQuotes(
     throw invalid(
       'memory_id',
       `is required: the memory that replaces the words of #${older.number}.`,
-    );
+    ).plainly('Choose the memory that replaces these words.');
   if (marks.some(({ standing }) => standing === 'outdated')) return [];
   throw invalid(
     argument,
     `#${newer.number} has no suspect in #${older.number}. Give its words, as {id:${older.number},text:"…"}.`,
-  );
+  ).plainly(`Choose the words of #${older.number} that are outdated.`);
 }

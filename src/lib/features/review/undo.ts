@@ -10,7 +10,10 @@ import { unmark } from '../absorb/marks';
 export function undo(store: Store, tx: Transaction, row: DecisionRow): void {
   const { present } = store;
   const { uid, decision } = row;
-  if (row.undone) throw refusal(`decision ${decision.id} has been undone already.`);
+  if (row.undone)
+    throw refusal(`decision ${decision.id} has been undone already.`).plainly(
+      'That has been undone already.',
+    );
   assertStands(store, row);
 
   if (decision.skipped) tx.create({ ...decision.skipped, project: row.project }, { uid });
@@ -80,5 +83,7 @@ function assertStands(
     since
       ? `a later decision concerns ${names.join(' and ')} too. Undo that first: ${since.decision.id}.`
       : `the link between ${names.join(' and ')} has been changed since. Say how they stand instead.`,
+  ).plainly(
+    `That cannot be undone, as something later concerns ${names.join(' and ')} too. Undo that in the timeline first.`,
   );
 }

@@ -45,7 +45,9 @@ export function mergeInto(
   const source = requireCurrent(call, source_id, 'source_id');
   const target = requireCurrent(call, target_id, 'target_id');
   if (source.uid === target.uid)
-    throw invalid('target_id', 'must be another memory than source_id.');
+    throw invalid('target_id', 'must be another memory than source_id.').plainly(
+      'A memory cannot be joined with itself.',
+    );
   checkSupersedes(present, target, source, 'source_id');
 
   return call.write((tx) => {
@@ -93,6 +95,8 @@ function merge(
     throw invalid(
       'merge_strategy',
       `the joined text would be over ${LIMITS.contentChars} characters. Shorten one, or use replace or keep.`,
+    ).plainly(
+      `The joined text would be over ${LIMITS.contentChars} characters. Shorten one first.`,
     );
   }
   if (target.tags.length + tags.length > LIMITS.tagsPerMemory) {

@@ -13,6 +13,7 @@ import { liveText } from '../../model/lineage';
 
 export interface Card extends Flags {
   id: number;
+  uid: string;
   kind: AppKind;
   /** What kind of note it is. */
   note?: NoteKind;
@@ -46,6 +47,7 @@ export function toCard(
   const work = workType(metadata);
   return {
     id: memory.number,
+    uid: memory.uid,
     kind,
     ...(isNoteKind(memory.kind) && { note: memory.kind }),
     text: preview(textOf(memory, kind, text), chars),

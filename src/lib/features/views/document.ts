@@ -26,7 +26,10 @@ const FRAGMENT_CHARS = 200;
 export function documentOf({ present, documents }: Store, memory_id: number): DocumentView {
   const uid = documents.rootOf(present.requireAny(memory_id));
   const root = uid && present.byUid(uid);
-  if (!root) throw new MemoraError('not_found', `memory_id: #${memory_id} is not a document.`);
+  if (!root)
+    throw new MemoraError('not_found', `memory_id: #${memory_id} is not a document.`).plainly(
+      `#${memory_id} is not a document.`,
+    );
   const card = toCard(present, root);
   return {
     card,

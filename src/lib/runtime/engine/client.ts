@@ -6,7 +6,7 @@ import { isStaticHost } from './hosting';
 import { redeemPairingLink, storedToken } from './pairing';
 import { INITIAL_STATE, type EngineState } from './state';
 import { Tabs } from './tabs';
-import { resultOf } from '../../shared/calls';
+import { APP, resultOf, type WithRefs } from '../../shared/calls';
 
 const UNPAIRED = {
   error: 'unpaired',
@@ -15,6 +15,9 @@ const UNPAIRED = {
 
 /** The engine as a page sees it, whichever tab runs it. */
 export class EngineClient {
+  /** Called with the request id of each write, before its call returns. */
+  onWrite: (request: string) => void = () => undefined;
+
   #state = INITIAL_STATE;
   #changes = 0;
   readonly #tabs: Promise<Tabs>;
@@ -52,7 +55,7 @@ export class EngineClient {
   /** Throws a `MemoraError` if the call fails. */
   async call<Name extends OperationName>(
     tool: Name,
-    args: ArgumentsOf<Name>,
+    args: ArgumentsOf<Name> | WithRefs<ArgumentsOf<Name>>,
   ): Promise<ResultOf<Name>> {
     const outcome = await (
       await this.#tabs
@@ -62,9 +65,9 @@ export class EngineClient {
       // As over the wire. It also unwraps the proxies of reactive state, which cannot be posted.
       args: JSON.parse(JSON.stringify(args)),
       project: '*',
-      caller: 'person',
-      agent: 'app',
+      ...APP,
     });
+    if ('result' in outcome && outcome.wrote) this.onWrite(outcome.wrote);
     return resultOf<ResultOf<Name>>(outcome);
   }
 

@@ -1,6 +1,6 @@
 /** The page as a client of the hub, for what only the hub keeps. Each request has a socket of its own. */
 import type { Commands, FromClient, ToClient } from '../../protocol/messages';
-import { resultOf, type Outcome, type Request } from '../../shared/calls';
+import { APP, resultOf, type Outcome, type Request } from '../../shared/calls';
 import { MemoraError } from '../../shared/errors';
 import { dial, storedToken } from './pairing';
 
@@ -29,6 +29,6 @@ export function commandHub<Name extends keyof Commands>(
 }
 
 export function callThroughHub<T>(call: Pick<Request, 'tool' | 'args' | 'project'>): Promise<T> {
-  const request = { ...call, id: crypto.randomUUID(), caller: 'person', agent: 'app' } as const;
+  const request = { ...call, id: crypto.randomUUID(), ...APP };
   return ask({ type: 'call', request });
 }

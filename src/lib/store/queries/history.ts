@@ -33,6 +33,15 @@ const ACTION = `CASE WHEN b.head ->> 'purges' IS NOT NULL THEN 'purged' ELSE
     ELSE iif(coalesce(c.payload ->> 'field', c.payload ->> 'kind')
       IN ('content', 'tag', 'meta', 'importance', 'pinned', 'project'), 'edited', NULL) END END`;
 
+/** SQL: the change `c` is more than bookkeeping, or a mere link from a note on the same topic. */
+const ALTERS = `CASE coalesce(c.payload ->> 'field', c.payload ->> 'kind')
+  WHEN 'link' THEN c.payload ->> 'slot' = 'lineage'
+    OR EXISTS (SELECT 1 FROM json_each(made.uids) WHERE value = c.uids ->> 0)
+      AND EXISTS (SELECT 1 FROM json_each(made.uids) WHERE value = c.uids ->> 1)
+  WHEN 'statement' THEN c.payload ->> 'standing' IS NOT 'suspected'
+  ELSE coalesce(c.payload ->> 'field', c.payload ->> 'kind')
+    IN ('content', 'tag', 'meta', 'pinned', 'project', 'trashed', 'sameAs', 'undo') END`;
+
 const PROJECT = `coalesce((SELECT project FROM memories WHERE uid = c.uids ->> 0),
   (SELECT project FROM decisions WHERE id = c.payload ->> '$.decision.id'))`;
 
@@ -62,6 +71,19 @@ export class History {
        FROM batches b LEFT JOIN changes c ON c.id = (${LEAD})
        WHERE ${sql} ORDER BY b.at DESC, b.id DESC LIMIT ${limit}`,
       ...values,
+    );
+  }
+
+  /** One of the memories that a transaction concerns, if any has been changed since. */
+  changedAfter(request: string): string | undefined {
+    return this.db.value(
+      `SELECT later.uid
+       FROM batches own CROSS JOIN changes made ON made.batch = own.id
+         CROSS JOIN json_each(made.uids) concerned
+         CROSS JOIN change_uids later ON later.uid = concerned.value AND later.change > made.id
+         CROSS JOIN changes c ON c.id = later.change CROSS JOIN batches b ON b.id = c.batch
+       WHERE own.request = ?1 AND b.request <> ?1 AND NOT b.voided AND ${ALTERS} LIMIT 1`,
+      request,
     );
   }
 

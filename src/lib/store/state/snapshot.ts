@@ -107,6 +107,12 @@ export class Snapshot {
     return this.pluck('number', withUid(uid))[0];
   }
 
+  requireNumber(uid: string): number {
+    const number = this.numberOf(uid);
+    if (number === undefined) throw new MemoraError('not_found', 'That memory has been purged.');
+    return number;
+  }
+
   /** Without a hub there is nobody whose claim could take a number away. */
   mayLoseNumber({ provisional }: Memory): boolean {
     return provisional && this.db.meta('store') !== undefined;
@@ -120,7 +126,7 @@ export class Snapshot {
       code,
       `${argument}: there is no memory #${number}. Search or list to find the right id.`,
       { id: number },
-    );
+    ).plainly(`There is no memory #${number}.`);
   }
 
   /** As `require`, but gives undefined for a number that means nothing. */
@@ -301,7 +307,7 @@ function outOfTrash(memory: Memory, asked: number, argument: string, code: strin
     code,
     `${argument}: memory #${memory.number} is in the trash. ${howToCall('restore', `{"memory_id":${memory.number}}`)} brings it back.`,
     { id: asked, trashed: true },
-  );
+  ).plainly(`#${memory.number} is in the trash. Restore it first.`);
 }
 
 type DoubtRow = Omit<Doubt, 'statement' | 'cause'> & Record<'statement' | 'cause', string | null>;

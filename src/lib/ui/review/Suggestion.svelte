@@ -45,10 +45,7 @@
     </div>
     <div class="row">
       <button class="button" onclick={() => (editing = true)}>Make a note…</button>
-      <!-- The second click of a double one would land on the next suggestion. -->
-      <button class="button ghost" onclick={({ detail }) => detail < 2 && dismiss()}>
-        Dismiss
-      </button>
+      <button class="button ghost" onclick={dismiss}> Dismiss </button>
     </div>
   {/if}
 </article>

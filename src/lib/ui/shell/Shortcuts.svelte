@@ -3,7 +3,6 @@
   import { goto } from '$app/navigation';
   import { app } from '../app.svelte';
   import { focusRow, GO_KEY, handleKeys } from '../keys';
-  import { toasts } from '../toasts.svelte';
   import { VIEWS } from './views';
 
   const CHORD_MS = 1_500;
@@ -34,7 +33,7 @@
       '/': search,
       '?': () => (app.overlay = 'shortcuts'),
       c: () => (app.composing = 'note'),
-      z: () => toasts.undo(),
+      z: () => app.undo(),
       ...(rows && { j: () => focusRow(1), k: () => focusRow(-1) }),
       ...(inRow && { ArrowDown: () => focusRow(1), ArrowUp: () => focusRow(-1) }),
     });

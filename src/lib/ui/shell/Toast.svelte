@@ -1,17 +1,29 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
+  import { app, whyNoUndo } from '../app.svelte';
+  import { Live } from '../live.svelte';
   import Inline from '../text/Inline.svelte';
   import { toasts } from '../toasts.svelte';
 
   const toast = $derived(toasts.current);
+  const since = new Live('app_overtaken', () => (toast?.write ? { request: toast.write } : null));
+  const overtaken = $derived(since.answered?.request === toast?.write && since.value?.by);
 </script>
 
 <div class="place" aria-live="polite">
   {#if toast}
-    <div class={['toast row', { failed: toast.failed }]} role={toast.failed ? 'alert' : undefined}>
-      <p><Inline text={toast.text} /></p>
-      {#if toast.undo}
-        <button class="button slim" onclick={() => toasts.undo()}>
+    <div
+      class={['toast row', { failed: toast.failed }]}
+      role={toast.failed ? 'alert' : undefined}
+      onfocusin={() => toasts.hold()}
+      onfocusout={() => toasts.release()}
+    >
+      <p>
+        <Inline text={toast.text} />
+        {#if overtaken}<span class="muted">{whyNoUndo(overtaken)}</span>{/if}
+      </p>
+      {#if toast.undo && !overtaken}
+        <button class="button slim" onclick={() => app.undo()}>
           Undo <kbd aria-hidden="true">Z</kbd>
         </button>
       {/if}

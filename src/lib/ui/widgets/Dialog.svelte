@@ -24,7 +24,8 @@
   {@attach open}
   aria-label={title}
   {onclose}
-  onmousedown={({ target, currentTarget }) => target === currentTarget && !sticky && onclose()}
+  onmousedown={({ target, currentTarget, detail }) =>
+    target === currentTarget && detail < 2 && !sticky && onclose()}
 >
   <div class={{ 'stack padded': !bare }}>
     {#if !bare}<h2>{title}</h2>{/if}
