@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { APP_OPERATIONS } from './app';
+import { BULK_OPERATIONS } from './bulk';
 import { CHAT_OPERATIONS } from './chat';
 import { create, createBatch, createIssue, createSection, createTodo } from './create';
 import { context, digest } from './digest';
@@ -78,6 +79,7 @@ const DECLARED = [
   importMemories,
   ...REPOSITORY_OPERATIONS,
   ...TRANSFER_OPERATIONS,
+  ...BULK_OPERATIONS,
   ...PROJECT_OPERATIONS,
   ...APP_OPERATIONS,
   ...HOOK_OPERATIONS,

@@ -6,6 +6,7 @@ import { invalid } from '../../shared/errors';
 import type { Memory } from '../../model/memory';
 import { groupBy } from '../../shared/group';
 import { LIMITS } from '../../shared/limits';
+import type { Transaction } from '../../store/log/transaction';
 import { allOf, CURRENT, SUPERSEDED, withUids } from '../../store/queries/conditions';
 import { BY_NUMBER, NEWEST_FIRST } from '../../store/queries/orders';
 import { capped } from '../results/paging';
@@ -114,27 +115,10 @@ export function purgeMemory(
   const parts = erasedWith(call.store, memory, allVersions);
   if (allVersions && parts.roots.length === 0)
     throw invalid('all_versions', `#${memory_id} is no part of a document. Nothing was erased.`);
-  const chained = parts.roots.length > 0 ? parts.roots : [memory.uid];
-  const chain = watchChain(present, chained[0]!);
-  // Duplicates that were collapsed into it say the same, and would otherwise come back into view.
-  const duplicates = present.withDuplicates(memory.uid);
+  const chain = watchChain(present, parts.roots[0] ?? memory.uid);
+  const versions = present.byUids(parts.roots).map(({ metadata }) => metadata.document_version);
   return call.write((tx) => {
-    // The versions on either side of it must stay one chain, and what it outdated stays so.
-    for (const uid of chained) {
-      const before = present.chains.older(uid);
-      const outdated = present.marksBy(uid).filter(({ standing }) => standing === 'outdated');
-      for (const newer of present.chains.newer(uid)) {
-        for (const older of before) if (newer !== older) tx.connect(newer, older, 'supersedes');
-        for (const [older, marks] of groupBy(outdated, (gone) => gone.uid))
-          if (newer !== older)
-            tx.mark(
-              older,
-              marks.map((gone) => ({ ...gone, by: newer })),
-            );
-      }
-    }
-    const versions = present.byUids(parts.roots).map(({ metadata }) => metadata.document_version);
-    for (const uid of new Set([...parts.uids, ...duplicates])) tx.purge(uid);
+    erase(present, tx, memory.uid, parts);
     return {
       status: 'purged',
       id: memory.number,
@@ -142,4 +126,30 @@ export function purgeMemory(
       ...chain(),
     };
   });
+}
+
+/** `parts` are those of its document that go with it. */
+export function erase(
+  present: Snapshot,
+  tx: Transaction,
+  erased: string,
+  parts: ReturnType<typeof erasedWith>,
+): void {
+  // Duplicates that were collapsed into it say the same, and would otherwise come back into view.
+  const duplicates = present.withDuplicates(erased);
+  // The versions on either side of it must stay one chain, and what it outdated stays so.
+  for (const uid of parts.roots.length > 0 ? parts.roots : [erased]) {
+    const before = present.chains.older(uid);
+    const outdated = present.marksBy(uid).filter(({ standing }) => standing === 'outdated');
+    for (const newer of present.chains.newer(uid)) {
+      for (const older of before) if (newer !== older) tx.connect(newer, older, 'supersedes');
+      for (const [older, marks] of groupBy(outdated, (gone) => gone.uid))
+        if (newer !== older)
+          tx.mark(
+            older,
+            marks.map((gone) => ({ ...gone, by: newer })),
+          );
+    }
+  }
+  for (const uid of new Set([...parts.uids, ...duplicates])) tx.purge(uid);
 }

@@ -159,6 +159,10 @@ const MIGRATIONS: string[] = [
   ALTER TABLE memories ADD COLUMN kinds TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE memories ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
   `,
+  `
+  CREATE INDEX memories_same_as ON memories (same_as) WHERE same_as IS NOT NULL;
+  CREATE INDEX memories_trashed ON memories (trashed_at) WHERE trashed_at IS NOT NULL;
+  `,
 ];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;

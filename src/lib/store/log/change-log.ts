@@ -140,6 +140,13 @@ export class ChangeLog {
         for (const pair of this.numbers.claimOpen(id)) numbers.push(pair);
       };
       if (lease !== undefined) claim();
+      let stale: Set<string> | undefined;
+      const refresh = (uids: Iterable<string>): void => {
+        this.#projection.refresh(uids);
+        // The result is built from these rows, so their numbers must be final by then.
+        if (lease !== undefined) claim();
+        this.generation += 1;
+      };
       const result = body(
         new Transaction(this.#db, this.numbers, batch, {
           append: (...changes) => {
@@ -148,10 +155,14 @@ export class ChangeLog {
               batch.changes.push(change);
               this.#table.addChange(id, change);
             }
-            this.#projection.refresh([changes[0].uids[0]!]);
-            // The result is built from these rows, so their numbers must be final by then.
-            if (lease !== undefined) claim();
-            this.generation += 1;
+            if (stale) stale.add(changes[0].uids[0]!);
+            else refresh([changes[0].uids[0]!]);
+          },
+          atOnce: (changes) => {
+            const uids = (stale = new Set<string>());
+            changes();
+            stale = undefined;
+            refresh(uids);
           },
           together: (changes) => this.#projection.together(changes),
           file: (name) => {

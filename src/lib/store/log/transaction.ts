@@ -28,6 +28,7 @@ interface Sink {
   /** The changes are about one memory, which is folded once after them all. */
   append(...changes: Change[]): void;
   together(changes: () => void): void;
+  atOnce(changes: () => void): void;
   /** How to name the project that has this name now. */
   file(project: string): Filing;
   /** The caller's branch, if it works in a checkout of this project. Null for the default one. */
@@ -70,6 +71,15 @@ export class Transaction {
     this.sink.together(changes);
   }
 
+  /** Quicker still, for changes to memories that exist. Until they end, no row is up to date. */
+  atOnce(changes: () => void): void {
+    this.sink.atOnce(changes);
+  }
+
+  get request(): string {
+    return this.batch.request;
+  }
+
   create(
     draft: Draft,
     { uid = this.newUid(), number, learntAt, ...options }: CreateOptions = {},
@@ -99,7 +109,7 @@ export class Transaction {
     this.#set(uid, 'content', { text, mentions: this.#mentions(text) });
   }
 
-  set<F extends 'importance' | 'pinned' | 'sameAs' | 'unjudged' | 'branch'>(
+  set<F extends 'importance' | 'pinned' | 'sameAs' | 'unjudged' | 'branch' | 'project'>(
     uid: string,
     field: F,
     value: Fields[F],

@@ -40,6 +40,9 @@ export const LIVE = where(isLive('m'));
 export const CURRENT = where(isCurrent('m'));
 export const SUPERSEDED = allOf(LIVE, where('m.superseded'));
 export const TRASHED = where('m.trashed_at IS NOT NULL');
+export const REPLACES_ANOTHER = where(
+  `EXISTS (SELECT 1 FROM lineage WHERE target = m.uid AND type = 'superseded_by')`,
+);
 export const UNJUDGED = where('m.unjudged IS NOT NULL');
 export const awaitingJudge = (...machines: string[]): Where =>
   allOf(UNJUDGED, oneOf('m.unjudged', machines));

@@ -5,7 +5,7 @@ import type { Entry, Payload } from '../../model/payloads';
 import { FORMAT_VERSION } from '../../shared/batch';
 import type { Database, Value } from '../db/database';
 import { oneOf, where } from '../db/sql';
-import { entriesOf, STANDS } from '../log/entries';
+import { entriesOf, entriesOfEach, STANDS } from '../log/entries';
 import { masked, MAY_HOLD_SECRETS } from '../log/redaction';
 import type { Envelope, StandingChange, Write } from '../rows';
 import { allOf } from './conditions';
@@ -50,6 +50,20 @@ export class History {
 
   entries(uid: string): Entry[] {
     return entriesOf(this.db, uid);
+  }
+
+  entriesOfEach(uids: string[]): Iterable<[string, Entry[]]> {
+    return entriesOfEach(this.db, uids);
+  }
+
+  /** The clock of a transaction, and the memories that it changed. */
+  changedBy(request: string): { hlc: number; uids: string[] } | null {
+    return this.db.json(
+      `SELECT json_object('hlc', hlc, 'uids', json((SELECT json_group_array(DISTINCT uids ->> 0)
+         FROM changes WHERE batch = b.id AND payload IS NOT NULL)))
+       FROM batches b WHERE request = ? AND ${STANDS}`,
+      request,
+    );
   }
 
   /** Every text that a memory has had, oldest first. */
