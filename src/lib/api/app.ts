@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import * as inputs from './inputs';
 import { findSecrets } from '../features/upkeep/secrets';
-import { toCard } from '../features/views/cards';
+import { inScope, toCard } from '../features/views/cards';
 import { detailOf } from '../features/views/detail';
 import { documentOf } from '../features/views/document';
 import { graphOf } from '../features/views/graph';
-import { cardsOf } from '../features/views/list';
+import { cardsOf, uidsOf } from '../features/views/list';
 import { previewPurge } from '../features/views/purge';
 import { toEvent } from '../features/views/timeline';
 import { ACTIONS } from '../model/actions';
@@ -28,6 +28,7 @@ import {
   shownIn,
   CLOSED,
   not,
+  withUids,
 } from '../store/queries/conditions';
 import { operation, readByPeople } from './operation';
 
@@ -40,17 +41,59 @@ const scope = {
   kinds: z.array(z.enum(APP_KINDS)).default([]).describe('Any of these.'),
 };
 
+const named = z.string().min(1).max(4_096).optional();
+
+const listed = {
+  query: inputs.query.optional(),
+  weak: z.boolean().default(false).describe('Also the hits that are too weak to count as matches.'),
+  ...scope,
+  state: z.enum(['current', 'open', 'closed', 'trash']).default('current'),
+  note: inputs.kind,
+  pinned: z.boolean().default(false),
+  anchor: named.describe('A file, a folder or a symbol. "*": any, as for the next two.'),
+  branch: named,
+  source: named,
+  ids: z.array(inputs.id).optional().describe('Only these.'),
+  up_to: z.int().optional().describe('Leave out what has arrived since the list had this `top`.'),
+};
+
 const appList = operation({
   ...readByPeople,
   name: 'app_list',
   description: 'The app’s lists: the newest memories, or with a query the best hits.',
-  input: {
-    query: inputs.query.optional(),
-    ...scope,
-    state: z.enum(['current', 'open', 'closed', 'trash']).default('current'),
-    limit: z.int().min(1).default(50),
-  },
+  input: { ...listed, limit: z.int().min(1).default(50) },
   run: (args, { store }) => cardsOf(store, args),
+});
+
+const appMatches = operation({
+  ...readByPeople,
+  name: 'app_matches',
+  description: 'The uids of all that a list holds, beyond its loaded rows.',
+  input: listed,
+  run: async (args, { store }) => ({ uids: await uidsOf(store, args) }),
+});
+
+const appFacets = operation({
+  ...readByPeople,
+  name: 'app_facets',
+  description: 'The branches, source files and anchors that the lists can be filtered by.',
+  input: scope,
+  run(args, { store: { tallies } }) {
+    const shown = allOf(CURRENT, inScope(args));
+    return {
+      branch: tallies.by('branch', shown),
+      source: tallies.by('source', shown),
+      anchor: tallies.byAnchor(shown),
+    };
+  },
+});
+
+const appTagsOf = operation({
+  ...readByPeople,
+  name: 'app_tags_of',
+  description: 'The tags of the memories that are selected in the app.',
+  input: { uids: inputs.uids },
+  run: ({ uids }, { store }) => ({ tags: store.tallies.by('tag', withUids(uids)) }),
 });
 
 const appOverview = operation({
@@ -211,6 +254,9 @@ const appSync = operation({
 
 export const APP_OPERATIONS = [
   appList,
+  appMatches,
+  appFacets,
+  appTagsOf,
   appOverview,
   appMemory,
   appDocument,

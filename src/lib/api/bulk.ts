@@ -8,7 +8,7 @@ import { CLOSED_REASONS } from '../model/items';
 import { newName } from '../model/schemas';
 import { operation } from './operation';
 
-export const uids = z.array(z.string().min(1)).describe('Unlike numbers, these never change.');
+const { uids } = inputs;
 
 const action = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['tag', 'untag']), tags: inputs.tags }),

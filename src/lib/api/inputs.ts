@@ -16,6 +16,7 @@ import { RECORD_FIELDS } from '../features/results/records';
 
 export { content, id, memoryText, metadata, query, tags };
 
+export const uids = z.array(z.string().min(1));
 export const offset = z.int().min(0).default(0);
 export const fraction = z.number().min(0).max(1);
 export const filePath = z.string().min(1).max(4_096);

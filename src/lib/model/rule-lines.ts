@@ -23,6 +23,14 @@ export function ruleLineOf(metadata: Metadata): RuleLine | undefined {
   };
 }
 
+/** The file that a memory was imported from, be it a rule file or another. */
+export function sourceOf(metadata: Metadata): { file: string; line?: number } | undefined {
+  const { rule_file, source, source_line } = metadata;
+  const line = typeof source_line === 'number' ? source_line : undefined;
+  const file = rule_file ?? (line && source);
+  return typeof file === 'string' ? { file, line } : undefined;
+}
+
 export function metadataOf({ file, line, scope, repository }: RuleLine): Metadata {
   return {
     rule_file: file,

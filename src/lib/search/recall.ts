@@ -22,6 +22,8 @@ export interface Question extends Query {
 export interface Recalled extends Scored {
   /** How many of the query's identifiers it holds. */
   exact: number;
+  /** Whether anything but a faint likeness speaks for it. */
+  isMatch: boolean;
 }
 
 /** So many are looked at closely, whatever the limit, so that pages of a result fit together. */
@@ -35,6 +37,12 @@ const MIN_SCORE = 0.0001;
 
 /** A few vague words are near to every query, so a fuller note gets a little more. */
 const FULLNESS = { weight: 0.03, fromChars: 25, toChars: 200 };
+
+const MATCH = { cosine: 0.25, share: 0.5 };
+
+function isMatch(cosine: number, share: number, byMeaning: boolean): boolean {
+  return !byMeaning || cosine / MATCH.cosine + share / MATCH.share >= 1;
+}
 
 /** The part of the ranking that needs no vector, and so can be done while the query is embedded. */
 export interface Lexical {
@@ -67,12 +75,12 @@ export function recall(
   const exact: Scores = byWords ? identifierScores(store, scope, typed) : new Map();
   const dates = dateScores(store.keywords, snapshot, scope, spans);
   const weak = embedded && byWords && !readsWell(embedded.model, text);
-  const fused = fuse(
+  const { scoreOf: fused, similarityOf } = fuse(
     store,
     embedded,
     keywords,
     semanticWeight * (weak ? FOREIGN_FACTOR : 1),
-  ).scoreOf;
+  );
   const dated = (textId: number): number => {
     const score = fused(textId);
     return score + (dates.get(textId) ?? 0) * (DATE.bonus + DATE.share * score);
@@ -104,6 +112,10 @@ export function recall(
     textId,
     score: Math.max(MIN_SCORE, score),
     exact: exact.get(textId) ?? 0,
+    isMatch:
+      exact.has(textId) ||
+      dates.has(textId) ||
+      isMatch(similarityOf(textId), keywords.get(textId) ?? 0, Boolean(embedded)),
   }));
 }
 

@@ -22,6 +22,8 @@ export interface SearchRequest {
   offset?: number;
   asOf?: number;
   minScore?: number;
+  /** Of a hybrid search, leave out the hits that are only the nearest there is. */
+  onlyMatches?: boolean;
   semanticWeight?: number;
   rerank?: boolean;
 }
@@ -118,7 +120,7 @@ export async function search<T>(
       semanticWeight,
       count: depth,
       ahead,
-    });
+    }).filter(({ isMatch }) => isMatch || !request.onlyMatches);
     ranked = found;
     if (reranker) {
       const reranked = await rerank(store, reranker, query, found).catch((error: unknown) => {

@@ -109,12 +109,17 @@ function stepOf(store: Store, action: BulkAction): Step {
       };
     case 'status': {
       const isOpen = action.status === 'open';
-      const fields = { status: isOpen ? 'open' : 'closed', closed_reason: isOpen ? null : action.status };
+      const fields = {
+        status: isOpen ? 'open' : 'closed',
+        closed_reason: isOpen ? null : action.status,
+      };
       return {
         stands: isCurrentMemory,
         fits: ({ metadata }) => isWork(metadata),
         isDue: ({ metadata }) =>
-          isOpen ? isClosed(metadata) : !isClosed(metadata) || metadata.closed_reason !== action.status,
+          isOpen
+            ? isClosed(metadata)
+            : !isClosed(metadata) || metadata.closed_reason !== action.status,
         write: (tx, { uid, metadata }) => tx.setMetadata(uid, { ...metadata, ...fields }),
       };
     }
@@ -156,7 +161,10 @@ function withoutTags({ tags }: Memory, removed: string[]): string[] {
 function versionsUpTo(store: Store, root: Memory): string[] {
   const versions = versionsWith(store, root);
   return versions
-    .slice(0, versions.findIndex(({ uid }) => uid === root.uid))
+    .slice(
+      0,
+      versions.findIndex(({ uid }) => uid === root.uid),
+    )
     .flatMap(({ uid, trashed }) => (trashed ? [] : uid));
 }
 

@@ -10,12 +10,16 @@ import { erase } from '../memories/trash';
 export function purgeAll(call: Call, uids: string[]): { erased: number; restored: number } {
   const { present } = call.store;
   const trashed = present.select(allOf(withUids(uids), TRASHED, STANDS_ALONE));
-  const result = { erased: trashed.length, restored: present.count(withUids(uids)) - trashed.length };
+  const result = {
+    erased: trashed.length,
+    restored: present.count(withUids(uids)) - trashed.length,
+  };
   if (trashed.length === 0) return result;
   return call.write((tx) => {
     tx.together(() => {
       for (const { uid, metadata } of trashed) {
-        const fragments = metadata.type === DOCUMENT_ROOT ? present.pluck('uid', fragmentOf(uid)) : [];
+        const fragments =
+          metadata.type === DOCUMENT_ROOT ? present.pluck('uid', fragmentOf(uid)) : [];
         erase(present, tx, uid, { uids: fragments, roots: [] });
       }
     });

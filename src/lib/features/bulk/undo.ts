@@ -134,7 +134,10 @@ function overtaken(store: Store, done: Map<string, Done>, hlc: number): Set<stri
   // What was moved together stays together.
   for (const uid of left) {
     if (fieldOf(done.get(uid)!.own[0]!) !== 'project') continue;
-    const marks = [...present.marksOn(uid).map((mark) => ({ ...mark, uid })), ...present.marksBy(uid)];
+    const marks = [
+      ...present.marksOn(uid).map((mark) => ({ ...mark, uid })),
+      ...present.marksBy(uid),
+    ];
     const tied = [
       ...present.chains.kin(uid),
       ...present.pluck('uid', fragmentOf(uid)),

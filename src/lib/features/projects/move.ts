@@ -24,8 +24,7 @@ export function move(
   if (target === ALL_PROJECTS) throw invalid('move_to', 'name one project, or "global".');
   const [from, to] = [memory.project, store.projects.current.nameOf(target)];
   if (from === to) return undefined;
-  const isDocument = store.documents.rootOf(memory) !== undefined;
-  const uids = isDocument ? documentOf(store, memory, to) : chainOf(store, memory, to);
+  const uids = movingWith(store, [memory], to);
   // The first change is the one that the timeline shows.
   tx.together(() => {
     for (const uid of new Set([memory.uid, ...uids])) tx.move(uid, target);
@@ -33,21 +32,50 @@ export function move(
   return { from, to, count: uids.length };
 }
 
-/** Its versions and their collapsed duplicates, in the trash too. Those of other projects stay there. */
-function chainOf({ present }: Store, memory: Memory, to: string): string[] {
-  const chain = present.select(withUids(present.chains.kin(memory.uid)));
-  const moving = new Set(chain.filter((m) => m.project === memory.project).map(({ uid }) => uid));
+/** These memories and all that must go with them. It throws if that would leave another stranded. */
+export function movingWith(store: Store, memories: Memory[], target: string): string[] {
+  const { present, documents, projects } = store;
+  const to = projects.current.nameOf(target);
+  const moving = new Set<string>();
+  const chains: [Memory, Memory[]][] = [];
+  const keys = new Set<string>();
+  for (const memory of memories) {
+    if (moving.has(memory.uid)) continue;
+    if (documents.rootOf(memory)) {
+      for (const uid of documentOf(store, memory, to, keys)) moving.add(uid);
+      continue;
+    }
+    // Its versions and their collapsed duplicates, in the trash too. Those of other projects stay there.
+    const kin = present.chains.kin(memory.uid);
+    const chain = kin.length > 1 ? present.select(withUids(kin)) : [memory];
+    for (const { uid, project } of chain) if (project === memory.project) moving.add(uid);
+    chains.push([memory, chain]);
+  }
+  if (to !== GLOBAL_PROJECT)
+    for (const [memory, chain] of chains) assertNoneStranded(store, memory, chain, moving, to);
+  return [...moving];
+}
+
+function assertNoneStranded(
+  { present }: Store,
+  memory: Memory,
+  chain: Memory[],
+  moving: Set<string>,
+  to: string,
+): void {
   for (const other of chain) {
-    if (moving.has(other.uid) || other.project === to || to === GLOBAL_PROJECT) continue;
+    if (moving.has(other.uid) || other.project === to) continue;
     const hiders = [other.sameAs, ...present.chains.newer(other.uid)];
     if (!hiders.some((uid) => uid !== null && moving.has(uid))) continue;
     throw invalid(
       'move_to',
       `#${memory.number} replaces #${other.number} of the project "${other.project}", which would ` +
         `then see neither. Move #${other.number} to "${to}" first, or leave both.`,
+    ).plainly(
+      `#${memory.number} replaces #${other.number}, and the project ${other.project} would then see neither. Move #${other.number} first.`,
     );
   }
-  const marks = to === GLOBAL_PROJECT ? [] : [...moving].flatMap((uid) => present.marksBy(uid));
+  const marks = chain.flatMap(({ uid }) => (moving.has(uid) ? present.marksBy(uid) : []));
   for (const other of present.byUids([...new Set(marks.map(({ uid }) => uid))])) {
     if (moving.has(other.uid) || other.project === to || !isCurrentMemory(other)) continue;
     const gone = other.outdated.find(({ by }) => moving.has(by));
@@ -61,14 +89,21 @@ function chainOf({ present }: Store, memory: Memory, to: string): string[] {
       `#${memory.number} outdates a statement of #${other.number}, and the project ${other.project} would then see neither. Move #${other.number} too, or bring that statement back.`,
     );
   }
-  return [...moving];
 }
 
-/** Every version of the document, with its fragments. */
-function documentOf({ documents, present }: Store, memory: Memory, to: string): string[] {
+/** Every version of the document, with its fragments. `arriving` has the keys that move with it. */
+function documentOf(
+  { documents, present }: Store,
+  memory: Memory,
+  to: string,
+  arriving: Set<string>,
+): string[] {
   const key = String(memory.metadata.document_key);
-  if (documents.versions(key, inProject(to)).length > 0)
-    throw invalid('move_to', `"${to}" has a document ${JSON.stringify(key)} of its own.`);
+  if (arriving.has(key) || documents.versions(key, inProject(to)).length > 0)
+    throw invalid('move_to', `"${to}" has a document ${JSON.stringify(key)} of its own.`).plainly(
+      `The project ${to} would have two documents called ${key}, so nothing was moved.`,
+    );
+  arriving.add(key);
   return documents
     .versions(key, inProject(memory.project))
     .flatMap(({ uid }) => [uid, ...present.pluck('uid', fragmentOf(uid))]);

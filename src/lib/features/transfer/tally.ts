@@ -1,6 +1,6 @@
 /** What absorbing one imported fact adds to the summary. */
 import type { Draft } from '../../model/payloads';
-import { ruleLineOf } from '../../model/rule-lines';
+import { sourceOf } from '../../model/rule-lines';
 import { preview } from '../../shared/preview';
 import { NO_JUDGE } from '../absorb/plan';
 import type { DecisionReport } from '../absorb/report';
@@ -34,6 +34,6 @@ export function tally(job: Job, path: string, fact: Draft, decision: DecisionRep
 }
 
 function lineOf({ metadata }: Draft): string | undefined {
-  const [file, line] = [ruleLineOf(metadata)?.file ?? metadata.source, metadata.source_line];
-  return typeof file === 'string' && typeof line === 'number' ? `${file}:${line}` : undefined;
+  const source = sourceOf(metadata);
+  return source?.line ? `${source.file}:${source.line}` : undefined;
 }

@@ -30,3 +30,8 @@ export const APP_KIND = `CASE m.metadata ->> 'type'
 
 /** The path of the memory `m` in the hierarchy. */
 export const PATH = `m.metadata -> '$.hierarchy.path'`;
+
+/** The file of `sourceOf`, and the name of the branch, of the memory `m`. */
+export const SOURCE_FILE = `coalesce(m.metadata ->> 'rule_file',
+  iif(m.metadata ->> 'source_line', m.metadata ->> 'source', NULL))`;
+export const BRANCH_NAME = `m.branch ->> 'branch'`;

@@ -17,6 +17,16 @@ export function anchoredTo(paths: string[]): Where {
   return where(`m.uid IN (SELECT uid FROM anchors WHERE ${holds})`, ...values);
 }
 
+/** It names this symbol or file, or something in this folder. */
+export function anchoredWithin(name: string): Where {
+  return where(
+    `m.uid IN (SELECT uid FROM anchors, json_each(body, '$.anchors')
+       WHERE ? IN (value ->> 'path', value ->> 'symbol') OR instr(value ->> 'path', ?) = 1)`,
+    name,
+    name.replace(/\/?$/, '/'),
+  );
+}
+
 export class Anchors {
   constructor(private readonly db: Database) {}
 

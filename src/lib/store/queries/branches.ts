@@ -1,10 +1,16 @@
 import type { Database } from '../db/database';
-import { where, type Where } from '../db/sql';
+import { BRANCH_NAME, where, type Where } from '../db/sql';
 import { retiredOnBranches } from '../state/apart';
 import { PRESENT } from '../state/tables';
 
 /** `work` is a `Work` as it is stored. */
 export const learntIn = (work: string): Where => where('m.branch = ?', work);
+
+/** Without a name, on any. */
+export const onBranch = (name?: string): Where =>
+  name === undefined
+    ? where('m.branch IS NOT NULL')
+    : where(`m.branch IS NOT NULL AND ${BRANCH_NAME} = ?`, name);
 
 type Works = { work: string; project: string }[];
 

@@ -9,7 +9,7 @@ import { fingerprint } from '../../shared/digest';
 import { DAY_MS } from '../../shared/time';
 import { caseless, tagKeys } from '../../text/comparable';
 import { isAscii } from '../db/functions';
-import { IN_LIST, APP_KIND, oneOf, PATH, where, type Where } from '../db/sql';
+import { IN_LIST, APP_KIND, oneOf, PATH, SOURCE_FILE, where, type Where } from '../db/sql';
 import { isCurrent, isLive } from '../state/tables';
 import type { Words } from './words';
 
@@ -132,6 +132,10 @@ export function comparableWith(project: string, { file, scope, repository }: Rul
 }
 
 export const fromSource = (source: string): Where => where(`m.metadata ->> 'source' IS ?`, source);
+
+/** Without a file, from any. */
+export const importedFrom = (file?: string): Where =>
+  file === undefined ? where(`${SOURCE_FILE} IS NOT NULL`) : where(`${SOURCE_FILE} IS ?`, file);
 
 // When it was written.
 

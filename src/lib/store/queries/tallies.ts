@@ -2,7 +2,7 @@
 import { hierarchyPath } from '../../model/metadata';
 import { DAY_MS } from '../../shared/time';
 import type { Database } from '../db/database';
-import { APP_KIND, PATH } from '../db/sql';
+import { APP_KIND, BRANCH_NAME, PATH, SOURCE_FILE } from '../db/sql';
 import type { Tally } from '../rows';
 import type { Where } from './conditions';
 import { PRESENT, type Tables } from '../state/tables';
@@ -13,6 +13,8 @@ const GROUPINGS = {
   kind: APP_KIND,
   type: `CAST(coalesce(m.metadata ->> 'type', 'knowledge') AS TEXT)`,
   tag: 'tag.value',
+  branch: BRANCH_NAME,
+  source: `CAST(${SOURCE_FILE} AS TEXT)`,
   section: `CAST(m.metadata ->> 'section' AS TEXT)`,
   subsection: `CAST(m.metadata ->> 'subsection' AS TEXT)`,
   month: `strftime('%Y-%m', m.created_at / 1000, 'unixepoch')`,
@@ -48,6 +50,16 @@ export class Tallies {
          FROM ${this.tables.memories} m ${grouping === 'tag' ? ', json_each(m.tags) tag' : ''}
          WHERE ${sql} AND name IS NOT NULL
          GROUP BY name ORDER BY ${order === 'commonest' ? 'count DESC,' : ''} name)`,
+      ...values,
+    );
+  }
+
+  /** How many name each file or folder of their repository, the commonest first. */
+  byAnchor({ sql, values }: Where): Tally {
+    return this.db.all(
+      `SELECT anchor.value ->> 'path' AS name, count(DISTINCT m.uid) AS count
+       FROM anchors a CROSS JOIN ${this.tables.memories} m ON m.uid = a.uid, json_each(a.body, '$.anchors') anchor
+       WHERE ${sql} GROUP BY name ORDER BY count DESC, name`,
       ...values,
     );
   }
