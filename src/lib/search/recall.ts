@@ -38,7 +38,7 @@ const MIN_SCORE = 0.0001;
 /** A few vague words are near to every query, so a fuller note gets a little more. */
 const FULLNESS = { weight: 0.03, fromChars: 25, toChars: 200 };
 
-const MATCH = { cosine: 0.25, share: 0.5 };
+const MATCH = { cosine: 0.1, share: 0.5 };
 
 function isMatch(cosine: number, share: number, byMeaning: boolean): boolean {
   return !byMeaning || cosine / MATCH.cosine + share / MATCH.share >= 1;

@@ -21,6 +21,12 @@ class Toasts {
     this.release();
   }
 
+  /** For an `undo` that itself leaves what has changed since, and so stays on offer. */
+  sayOfMany(text: string, undo?: Toast['undo']): void {
+    this.say(text);
+    this.current = { text, undo };
+  }
+
   /** It stays while the focus is on it. */
   hold(): void {
     clearTimeout(this.#timer);
