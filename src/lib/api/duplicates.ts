@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import * as inputs from './inputs';
-import { duplicatesIn } from '../features/tidy/duplicates';
+import { ALIKE, duplicatesIn, sideOf } from '../features/tidy/duplicates';
 import { mergeInto, STRATEGIES } from '../features/tidy/merge';
 import { byId } from './idle';
 import { operation } from './operation';
@@ -12,14 +12,14 @@ export const findDuplicates = operation({
   effect: 'reads',
   audience: 'core',
   input: {
-    min_similarity: inputs.fraction.default(0.85),
+    min_similarity: inputs.fraction.default(ALIKE),
     max_similarity: inputs.fraction.default(1),
     limit: z.int().min(1).max(1_000).default(10),
     use_llm: z.boolean().default(true),
     offset: inputs.offset,
     project: inputs.readProject,
   },
-  run: (args, call) => duplicatesIn(call, args),
+  run: (args, call) => duplicatesIn(call, args, sideOf),
 });
 
 export const mergeMemories = operation({

@@ -7,6 +7,7 @@ import { context, digest } from './digest';
 import { deleteDocument, getDocument, storeDocument } from './documents';
 import { findDuplicates, mergeMemories } from './duplicates';
 import { boost, pin, purge, remove, removeBatch, restore, update } from './edit';
+import { EDITING_OPERATIONS } from './editing';
 import { eventsClear, eventsPoll } from './events';
 import { HOOK_OPERATIONS } from './hooks';
 import { getAttachment, migrateImages, uploadImage } from './images';
@@ -78,6 +79,7 @@ const DECLARED = [
   exportMemories,
   importMemories,
   ...REPOSITORY_OPERATIONS,
+  ...EDITING_OPERATIONS,
   ...TRANSFER_OPERATIONS,
   ...BULK_OPERATIONS,
   ...PROJECT_OPERATIONS,

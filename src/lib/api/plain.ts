@@ -14,6 +14,7 @@ const RULES: Record<string, string> = {
   into: PROJECT,
   memory_id: NUMBER,
   to_id: NUMBER,
+  by: NUMBER,
   focus: NUMBER,
   tags: TAGS,
 };

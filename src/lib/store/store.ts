@@ -1,4 +1,5 @@
 import { Conversations } from './conversations';
+import { Drafts } from './drafts';
 import { Keywords } from './indexes/keywords';
 import type { ForeignDatabase, Ports } from './ports';
 import { Anchors } from './queries/anchors';
@@ -52,6 +53,7 @@ export class Store {
   readonly replication: Replication;
   readonly integrity: Integrity;
   readonly conversations: Conversations;
+  readonly drafts: Drafts;
   /** Held from finding a fact's candidates to writing its decision. */
   readonly deciding = new Mutex();
   /** Set by whoever runs this replica and can reach a network. */
@@ -84,6 +86,7 @@ export class Store {
     this.replication = new Replication(db);
     this.integrity = new Integrity(db, this.present, this.projects);
     this.conversations = new Conversations(db);
+    this.drafts = new Drafts(db);
     this.#scopes = new ScopeCache(db, this.present);
     this.log.onCommit(({ erased }) => erased && this.embeddings.reset());
   }

@@ -1,4 +1,5 @@
 import { untrack } from 'svelte';
+import type { WithRefs } from '../shared/calls';
 import { toFailure, type Failure } from '../shared/errors';
 import type { ArgumentsOf, OperationName, ResultOf } from '../api';
 import { app } from './app.svelte';
@@ -25,7 +26,7 @@ export class Live<Name extends OperationName> {
 
   constructor(
     private readonly tool: Name,
-    args: () => ArgumentsOf<Name> | null,
+    args: () => ArgumentsOf<Name> | WithRefs<ArgumentsOf<Name>> | null,
   ) {
     $effect(() => {
       // While another tab takes the database over, the last answer stays.

@@ -1,15 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { APP } from '../../../src/lib/shared/calls';
-import { createReplica } from '../../support/replica';
-
-function withApp() {
-  const r = createReplica();
-  let calls = 0;
-  const app = (tool: string, args: object): Promise<any> =>
-    r.memora.call({ id: `app${++calls}`, tool, args, project: '*', ...APP });
-  const ref = (id: number) => ({ uid: r.store.present.byNumber(id)!.uid });
-  return { r, app, ref };
-}
+import { withApp } from '../../support/person';
 
 describe('a refusal', () => {
   it('is in a person’s words in the app, and still advises an agent', async () => {

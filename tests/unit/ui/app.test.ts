@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { INITIAL_STATE, type EngineState } from '../../../src/lib/runtime/engine/state';
 import { treeOf } from '../../../src/lib/ui/documents/tree';
+import { APP } from '../../../src/lib/shared/calls';
 import { commandLine } from '../../../src/lib/shared/format';
 import { Layout } from '../../../src/lib/ui/graph/layout';
 import { problemsOf } from '../../../src/lib/ui/status';
@@ -11,7 +12,7 @@ function createApp() {
   const replica = createReplica();
   let requests = 0;
   const person = async (tool: string, args = {}): Promise<any> => {
-    const request = { id: `app${++requests}`, tool, args, project: '*', caller: 'person' as const };
+    const request = { id: `app${++requests}`, tool, args, project: '*', ...APP };
     const outcome = await replica.memora.call(request);
     if ('failure' in outcome) throw new Error(outcome.failure.message);
     return outcome.result;

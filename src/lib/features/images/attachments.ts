@@ -99,6 +99,26 @@ export function attachImage(
   });
 }
 
+/** Gives the images as they were. The bytes stay in the log, for an undo, until the memory is purged. */
+export function detachImage(
+  call: Call,
+  memory_id: number,
+  index: number,
+  src: string,
+): { before: unknown[] } {
+  const memory = call.store.present.requireItself(memory_id);
+  assertNotDocumentPart(memory, 'update');
+  const before = imagesOf(memory);
+  const sources = before.map(srcOf);
+  const place = sources[index] === src ? index : sources.indexOf(src);
+  if (place < 0) throw new MemoraError('not_found', 'That image has been removed already.');
+  return call.write((tx) => {
+    const images = before.length > 1 ? before.toSpliced(place, 1) : null;
+    tx.setMetadata(memory.uid, { ...memory.metadata, images });
+    return { before };
+  });
+}
+
 export function requireAttachment(call: Call, src: string, output_path?: string): Attachment {
   const attachment = call.store.attachments.read(src);
   if (!attachment) {

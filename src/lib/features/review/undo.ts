@@ -8,14 +8,17 @@ import type { Store } from '../../store/store';
 import { unmark } from '../absorb/marks';
 
 export function undo(store: Store, tx: Transaction, row: DecisionRow): void {
-  const { present } = store;
-  const { uid, decision } = row;
   if (row.undone)
-    throw refusal(`decision ${decision.id} has been undone already.`).plainly(
+    throw refusal(`decision ${row.decision.id} has been undone already.`).plainly(
       'That has been undone already.',
     );
-  assertStands(store, row);
+  assertUndoable(store, row);
+  revert(store, tx, row);
+}
 
+export function revert(store: Store, tx: Transaction, row: DecisionRow): void {
+  const { present } = store;
+  const { uid, decision } = row;
   if (decision.skipped) tx.create({ ...decision.skipped, project: row.project }, { uid });
   if (decision.action === 'created') tx.trash(uid, 'undone');
   for (const { uid: target, before } of decision.targets) {
@@ -47,7 +50,7 @@ function refusal(message: string): MemoraError {
 }
 
 /** An undo must not overwrite what was decided about the same memories since. */
-function assertStands(
+export function assertUndoable(
   { decisions, history, present }: Store,
   { uid, hlc, decision }: DecisionRow,
 ): void {

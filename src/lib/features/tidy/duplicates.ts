@@ -8,16 +8,19 @@ import type { Call } from '../call';
 import { page, type Paging } from '../results/paging';
 import { round, warningOf, type Warned } from '../results/records';
 
+/** From this similarity, two memories may say the same. */
+export const ALIKE = 0.85;
+
 interface Side {
   id: number;
   preview: string;
   tags: string[];
 }
 
-export interface DuplicatePair {
+export interface DuplicatePair<Shown = Side> {
   /** The older of the two. */
-  memory_a: Side;
-  memory_b: Side;
+  memory_a: Shown;
+  memory_b: Shown;
   similarity_score: number;
   llm_verdict?: Likeness['verdict'];
   llm_confidence?: number;
@@ -41,15 +44,19 @@ interface DuplicateRequest {
   project?: string;
 }
 
-interface Duplicates extends Paging, Warned {
-  pairs: DuplicatePair[];
+interface Duplicates<Shown> extends Paging, Warned {
+  pairs: DuplicatePair<Shown>[];
   total_candidates: number;
   affected_node_count: number;
   analyzed: number;
   llm_available: boolean;
 }
 
-export async function duplicatesIn(call: Call, args: DuplicateRequest): Promise<Duplicates> {
+export async function duplicatesIn<Shown>(
+  call: Call,
+  args: DuplicateRequest,
+  show: (memory: Memory) => Shown,
+): Promise<Duplicates<Shown>> {
   const { min_similarity: min, max_similarity: max, limit, use_llm, offset, project } = args;
   const { store } = call;
   if (min > max) throw invalid('min_similarity', `is above max_similarity (${max}). Lower it.`);
@@ -65,13 +72,13 @@ export async function duplicatesIn(call: Call, args: DuplicateRequest): Promise<
   if (use_llm && shown.length > 0 && !judge)
     warnings.push(`Only equal texts have a verdict: ${store.whyMissing('judge')}`);
   const counsel = counselOf(call);
-  const pairs: DuplicatePair[] = [];
+  const pairs: DuplicatePair<Shown>[] = [];
   for (const { ends, similarity } of shown) {
     call.checkCancelled();
     const likeness = judge ? await judgeLikeness(judge, ...ends, counsel) : equalLikeness(...ends);
     pairs.push({
-      memory_a: sideOf(ends[0]),
-      memory_b: sideOf(ends[1]),
+      memory_a: show(ends[0]),
+      memory_b: show(ends[1]),
       similarity_score: similarity,
       ...(use_llm && likeness && verdictOf(likeness)),
     });
@@ -96,11 +103,11 @@ export async function duplicatesIn(call: Call, args: DuplicateRequest): Promise<
   };
 }
 
-function sideOf(memory: Memory): Side {
+export function sideOf(memory: Memory): Side {
   return { id: memory.number, preview: previewOf(memory, 150, '...'), tags: memory.tags };
 }
 
-function verdictOf({ repeat, ...likeness }: Likeness): Partial<DuplicatePair> {
+function verdictOf({ repeat, ...likeness }: Likeness): Partial<DuplicatePair<never>> {
   return {
     llm_verdict: likeness.verdict,
     llm_confidence: round(likeness.confidence, 2),

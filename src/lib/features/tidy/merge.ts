@@ -74,7 +74,7 @@ function requireCurrent({ store: { present } }: Call, number: number, argument: 
 }
 
 /** Gives the id of the decision. */
-function merge(
+export function merge(
   present: Snapshot,
   tx: Transaction,
   source: Memory,

@@ -6,12 +6,14 @@ import { imagesOf, srcOf } from '../images/image';
 import { mentionsOf } from '../results/records';
 import { linksOf, nearTo } from '../results/related';
 import { toCard, type Card } from './cards';
+import type { Anchor } from '../../shared/repository';
 import { isRecord } from '../../shared/json';
-import type { Quote } from '../../model/lineage';
+import { liveText, type Quote } from '../../model/lineage';
 
 /** One text of a chain: a memory as it stands, or as it stood before an edit. */
 export interface Version {
   id: number;
+  uid: string;
   text: string;
   mentions: Card['mentions'];
   at: number;
@@ -24,6 +26,8 @@ export interface MemoryDetail extends Card {
   outdated: (Quote & { by: number })[];
   metadata: Metadata;
   images: { src: string; caption?: string }[];
+  /** What it names in its repository. */
+  anchors: Pick<Anchor, 'name' | 'path' | 'symbol'>[];
   updatedAt: number | null;
   /** The memory that it was collapsed into as a duplicate. */
   sameAs?: number;
@@ -56,6 +60,7 @@ function versionsOf({ present, history }: Store, memory: Memory, count: number):
     const mentions = mentionsOf(present, member);
     return history.revisions(member).map(({ content, at, agent }, index, all): Version => ({
       id: member.number,
+      uid: member.uid,
       text: content,
       mentions,
       at,
@@ -77,6 +82,8 @@ export function detailOf(
   const metadata = { ...memory.metadata };
   delete metadata.images;
   const links = linksOf(store, memory);
+  const anchors = store.anchors.of([memory.uid]).get(memory.uid)?.anchors ?? [];
+  const live = liveText(memory);
   return {
     ...toCard(present, memory, Infinity, memory.content),
     outdated: memory.outdated.map(({ text, start, by }) => ({
@@ -89,6 +96,9 @@ export function detailOf(
       src: srcOf(image),
       caption: isRecord(image) && image.caption ? String(image.caption) : undefined,
     })),
+    anchors: anchors
+      .filter(({ name }) => live.includes(name))
+      .map(({ name, path, symbol }) => ({ name, path, symbol })),
     updatedAt: memory.updatedAt,
     sameAs: memory.sameAs === null ? undefined : present.byUid(memory.sameAs)?.number,
     versions: versions.slice(-most.versions),

@@ -6,19 +6,21 @@ import { filedUnder } from '../../model/project-records';
 import { isLiveMemory, type Memory } from '../../model/memory';
 import type { Write } from '../../store/rows';
 import type { Store } from '../../store/store';
+import { refTo, type Ref } from '../../shared/calls';
 import { preview } from '../../shared/preview';
 import { linkBetween, type LinkArguments } from './relink';
+import { GAP } from '../../text/spans';
 import { withStanding } from '../absorb/marks';
 
 type Edit = { content?: string; tags?: string[]; metadata?: Metadata; move_to?: string };
 
 export type Undo =
-  | { tool: 'memory_review'; args: { undo: string } }
-  | { tool: 'memory_delete' | 'memory_restore'; args: { memory_id: number } }
-  | { tool: 'memory_update'; args: { memory_id: number } & Edit }
-  | { tool: 'memory_pin'; args: { memory_id: number; pinned: boolean } }
+  | { tool: 'app_undo_decisions'; args: { decisions: string[] } }
+  | { tool: 'memory_delete' | 'memory_restore'; args: { memory_id: Ref } }
+  | { tool: 'memory_update'; args: { memory_id: Ref } & Edit }
+  | { tool: 'memory_pin'; args: { memory_id: Ref; pinned: boolean } }
   | { tool: 'memory_link'; args: LinkArguments }
-  | { tool: 'memory_unlink'; args: { from_id: number; to_id: number } };
+  | { tool: 'memory_unlink'; args: { from_id: Ref; to_id: Ref } };
 
 export interface Details {
   /** The text that was written then. */
@@ -27,7 +29,7 @@ export interface Details {
   before?: string;
   /** The statements that it outdated, while they are. */
   outdated?: string[];
-  /** How many more memories the same write created. */
+  /** How many more memories the same write created, or pairs it settled. */
   others?: number;
   reason?: string;
   confidence?: number;
@@ -37,6 +39,7 @@ export interface Details {
 }
 
 export const TEXT_CHARS = 400;
+const LEAD_CHARS = 60;
 const MAX_QUOTES = 5;
 const REASON_CHARS = 160;
 
@@ -52,17 +55,29 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
     fold(memory ? history.entries(memory.uid).filter((entry) => entry.hlc <= until) : []);
 
   if (payload.kind === 'decision') {
-    const { id, reason, confidence, judge, skipped, marked = [] } = payload.decision;
+    const { id, action, reason, confidence, judge, skipped, marked = [] } = payload.decision;
     const undone = store.decisions.isUndone(id);
     const text = skipped?.content ?? textOf(stateAt(hlc).memory);
-    const undo = offer(!undone, { tool: 'memory_review', args: { undo: id } });
+    // A person settles many pairs in one write, and takes them back together.
+    const isVerdict = action === 'settled' || action === 'merged';
+    const decisions = isVerdict ? history.decisionsMade(write.id) : [id];
+    const undo = offer(!undone, { tool: 'app_undo_decisions', args: { decisions } });
     const outdated = withStanding(present, marked, 'outdated')
       .slice(0, MAX_QUOTES)
       .map((mark) => preview(mark.text, TEXT_CHARS));
-    return { text, reason, confidence, judge, undone, outdated, ...undo };
+    return {
+      text,
+      reason,
+      confidence,
+      judge,
+      undone,
+      outdated,
+      others: decisions.length - 1,
+      ...undo,
+    };
   }
   if (!memory || payload.kind === 'undo') return {};
-  const args = { memory_id: memory.number };
+  const args = { memory_id: refTo(memory) };
   const live = isLiveMemory(memory);
 
   if (payload.kind === 'create') {
@@ -80,10 +95,10 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
     const { links, lineage } = stateAt(hlc - 1);
     const [link, chain] = [links.get(target.uid), lineage.get(target.uid)];
     const earlier = chained ? chain : (link ?? (payload.slot ? undefined : chain));
-    const relink = earlier && linkBetween(memory.number, target.number, earlier);
+    const relink = earlier && linkBetween(memory, target, earlier);
     if (relink)
       return offer(stands && earlier !== payload.type, { tool: 'memory_link', args: relink });
-    const ends = { from_id: memory.number, to_id: target.number };
+    const ends = { from_id: refTo(memory), to_id: refTo(target) };
     return offer(stands && payload.type !== null, { tool: 'memory_unlink', args: ends });
   }
   if (payload.kind === 'set' && payload.field === 'trashed') {
@@ -142,11 +157,21 @@ function editOf(
     !removed.some((tag) => now.tags.includes(tag)) &&
     keys.every((key) => same(now.metadata[key], after.metadata[key]));
   return {
-    text,
-    before: reworded ? preview(textOf(before)!, TEXT_CHARS) : undefined,
+    ...(reworded ? fromChange(textOf(before)!, text!) : { text }),
     reason: preview(reasons.join(', '), REASON_CHARS) || undefined,
-    ...offer(stands, { tool: 'memory_update', args: { memory_id: now.number, ...back } }),
+    ...offer(stands, { tool: 'memory_update', args: { memory_id: refTo(now), ...back } }),
   };
+}
+
+/** Both texts from a few words before their first difference, which a preview of their start may not reach. */
+function fromChange(before: string, after: string): Pick<Details, 'text' | 'before'> {
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same += 1;
+  const lead = Math.max(0, same - LEAD_CHARS);
+  const start = lead === 0 ? 0 : lead + before.slice(lead, same).search(/\s|$/);
+  const cut = (text: string): string =>
+    preview((start > 0 ? GAP : '') + text.slice(start), TEXT_CHARS);
+  return { before: cut(before), text: cut(after) };
 }
 
 function describe(key: string, value: unknown): string {

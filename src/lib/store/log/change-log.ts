@@ -1,5 +1,6 @@
 import { Conversations } from '../conversations';
 import type { Database } from '../db/database';
+import { Drafts } from '../drafts';
 import type { Ports } from '../ports';
 import type { Applied } from '../rows';
 import { Projection } from '../state/projection';
@@ -358,6 +359,7 @@ export class ChangeLog {
   /** False if this replica never held anything of the memory. */
   #purge(uid: string): boolean {
     this.#db.run('INSERT OR IGNORE INTO purged VALUES (?)', uid);
+    new Drafts(this.#db).eraseWith(uid);
     const touched = this.#db.column<string>(
       `UPDATE changes SET payload = NULL
        WHERE id IN (SELECT change FROM change_uids WHERE uid = ?) AND payload NOT NULL

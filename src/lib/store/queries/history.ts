@@ -112,6 +112,14 @@ export class History {
     return type ?? null;
   }
 
+  decisionsMade(batch: number): string[] {
+    return this.db.column(
+      `SELECT payload ->> '$.decision.id' FROM changes
+       WHERE batch = ? AND payload ->> 'kind' = 'decision' ORDER BY id`,
+      batch,
+    );
+  }
+
   /** How many memories a batch created, fragments apart. */
   countCreated(batch: number): number {
     return this.db.value(

@@ -1,56 +1,68 @@
 <script lang="ts">
+  import { NEW_MEMORY, WRITTEN_TYPES } from '../../model/editing';
   import { GLOBAL_PROJECT } from '../../model/projects';
   import { app } from '../app.svelte';
   import { toasts } from '../toasts.svelte';
   import { param } from '../url';
   import Dialog from '../widgets/Dialog.svelte';
-  import Editor from './Editor.svelte';
+  import { DraftKeeper, tagsIn } from './drafts.svelte';
+  import EditorForm from './EditorForm.svelte';
   import { KIND_NAMES } from './kinds';
 
-  let kind = $state(app.composing ?? 'note');
-  let project = $state(param('project') ?? GLOBAL_PROJECT);
+  const blank = {
+    content: '',
+    tagLine: '',
+    type: app.composing ?? 'note',
+    project: param('project') ?? GLOBAL_PROJECT,
+  };
+  let typed = $state(blank);
+  let isResumed = $state(false);
   const close = (): void => (app.composing = undefined);
 
-  async function save({
-    content = '',
-    tags,
-  }: {
-    content?: string;
-    tags?: string[];
-  }): Promise<void> {
-    const args = { content, project: project.trim() || GLOBAL_PROJECT };
-    const { memory, warnings } = await (kind === 'note'
-      ? app.engine.call('memory_create', { ...args, tags })
-      : app.engine.call(`memory_create_${kind}`, args));
+  const keeper = new DraftKeeper(
+    NEW_MEMORY,
+    () => (typed.content.trim() ? { ...typed } : undefined),
+    ({ content, tagLine, type = blank.type, project = blank.project }) => {
+      // The first keys may come before the draft does.
+      const early = typed.content && `\n\n${typed.content}`;
+      [typed, isResumed] = [{ content: content + early, tagLine, type, project }, true];
+    },
+  );
+
+  async function save(): Promise<void> {
+    const { id, redacted } = await app.engine.call('app_create', {
+      type: typed.type,
+      content: typed.content,
+      tags: tagsIn(typed.tagLine),
+      project: typed.project.trim() || GLOBAL_PROJECT,
+    });
+    await keeper.end();
     close();
-    toasts.say(
-      `Saved as #${memory.id}.${warnings?.secrets_redacted ? ' A secret was redacted.' : ''}`,
-    );
-    // The tools for TODOs and issues take no tags.
-    if (kind !== 'note' && tags?.length)
-      await app.attempt('memory_update', {
-        memory_id: memory.id,
-        tags: [...(memory.tags ?? []), ...tags],
-      });
+    toasts.say(`Saved as #${id}.${redacted ? ' A secret was redacted.' : ''}`);
   }
 </script>
 
 <Dialog title="Write a memory" onclose={close} sticky>
-  <Editor {save} oncancel={close}>
+  {#if isResumed}<p class="callout">This is your unsaved draft.</p>{/if}
+  <EditorForm
+    bind:content={typed.content}
+    bind:tagLine={typed.tagLine}
+    {save}
+    oncancel={close}
+    ondiscard={isResumed ? () => ([typed, isResumed] = [blank, false]) : undefined}
+  >
     <label class="labelled">
       <span>Project</span>
-      <input class="field" list="projects" size="12" bind:value={project} />
+      <input class="field" list="projects" size="12" bind:value={typed.project} />
     </label>
     <datalist id="projects">
       {#each app.overview?.projects ?? [] as { name } (name)}<option value={name}></option>{/each}
     </datalist>
     <label class="labelled">
       <span>Type</span>
-      <select class="field" bind:value={kind}>
-        {#each ['note', 'todo', 'issue'] as const as value (value)}
-          <option {value}>{KIND_NAMES[value]}</option>
-        {/each}
+      <select class="field" bind:value={typed.type}>
+        {#each WRITTEN_TYPES as value (value)}<option {value}>{KIND_NAMES[value]}</option>{/each}
       </select>
     </label>
-  </Editor>
+  </EditorForm>
 </Dialog>

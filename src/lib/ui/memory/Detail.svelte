@@ -1,15 +1,15 @@
 <!-- One memory in full, on its own page or beside the graph. -->
 <script lang="ts">
   import type { MemoryDetail } from '../../features/views/detail';
-  import { app } from '../app.svelte';
+  import { refTo } from '../../shared/calls';
   import { Live } from '../live.svelte';
-  import Markdown from '../text/Markdown.svelte';
-  import { toasts } from '../toasts.svelte';
-  import Editor from './Editor.svelte';
+  import DraftNotice from './DraftNotice.svelte';
   import Images from './Images.svelte';
   import Links from './Links.svelte';
   import Properties from './Properties.svelte';
+  import Rewrite from './Rewrite.svelte';
   import Standing from './Standing.svelte';
+  import Statements from './Statements.svelte';
   import Versions from './Versions.svelte';
 
   interface Props {
@@ -19,23 +19,18 @@
   }
   let { memory, editing = $bindable(false), hrefOf = (id) => `/memory/${id}` }: Props = $props();
 
+  const changeable = $derived(!memory.document && !memory.trashed_at && !memory.sameAs);
+
   // A long history and many links come in parts. Each click doubles both.
-  let most = $state<{ memory_id: number; versions: number; links: number }>();
-  const longer = new Live('app_memory', () => (most?.memory_id === memory.id ? most : null));
-  const lists = $derived(longer.value?.id === memory.id ? longer.value : memory);
+  let most = $state<{ versions: number; links: number }>();
+  const longer = new Live('app_memory', () =>
+    most ? { memory_id: refTo(memory), ...most } : null,
+  );
+  const lists = $derived(longer.value?.uid === memory.uid ? longer.value : memory);
 
   function showMore(): void {
     const [versions, links] = [2 * lists.versions.length, 2 * lists.links.length];
-    most = { memory_id: memory.id, versions: Math.max(50, versions), links: Math.max(100, links) };
-  }
-
-  async function save(changes: { content?: string; tags?: string[] }): Promise<void> {
-    const { warnings } = await app.engine.call('memory_update', {
-      memory_id: memory.id,
-      ...changes,
-    });
-    editing = false;
-    toasts.say(warnings?.secrets_redacted ? 'Saved. A secret was redacted.' : 'Saved.');
+    most = { versions: Math.max(50, versions), links: Math.max(100, links) };
   }
 </script>
 
@@ -44,15 +39,21 @@
     <article class="stack">
       <Standing {memory} />
       {#if editing}
-        <Editor text={memory.text} tags={memory.tags} {save} oncancel={() => (editing = false)} />
+        <Rewrite {memory} onclose={() => (editing = false)} />
       {:else}
-        <Markdown text={memory.text} mentions={memory.mentions} outdated={memory.outdated} />
-        {#if memory.document}
-          <p>
-            <a class="link" href="/documents/{memory.id}">Open the document {memory.document}</a>
-          </p>
-        {/if}
-        <Images {memory} changeable={!memory.document && !memory.trashed_at} />
+        <DraftNotice uid={memory.uid} onresume={() => (editing = true)} />
+        <Statements {memory} {changeable}>
+          {#snippet children(outdate)}
+            {#if memory.document}
+              <p>
+                <a class="link" href="/documents/{memory.id}">
+                  Open the document {memory.document}
+                </a>
+              </p>
+            {/if}
+            <Images {memory} {changeable} beside={outdate} />
+          {/snippet}
+        </Statements>
       {/if}
     </article>
     <div class="properties"><Properties {memory} /></div>

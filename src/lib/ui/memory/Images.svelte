@@ -2,12 +2,22 @@
 <script lang="ts">
   import { toBase64 } from '@exodus/bytes/base64.js';
   import ImagePlus from '@lucide/svelte/icons/image-plus';
+  import X from '@lucide/svelte/icons/x';
+  import type { Snippet } from 'svelte';
   import type { MemoryDetail } from '../../features/views/detail';
+  import { refTo } from '../../shared/calls';
   import { app } from '../app.svelte';
   import { isEmbeddedImage, isWebAddress } from '../text/sources';
+  import { toasts } from '../toasts.svelte';
   import FileButton from '../widgets/FileButton.svelte';
 
-  let { memory, changeable }: { memory: MemoryDetail; changeable: boolean } = $props();
+  interface Props {
+    memory: MemoryDetail;
+    changeable: boolean;
+    /** Another button for the row below them. */
+    beside: Snippet;
+  }
+  let { memory, changeable, beside }: Props = $props();
 
   async function load(src: string): Promise<string> {
     if (isEmbeddedImage(src)) return src;
@@ -16,10 +26,20 @@
   }
 
   async function attach(files: File[]): Promise<void> {
+    const memory_id = refTo(memory);
     for (const file of files) {
       const data = toBase64(new Uint8Array(await file.arrayBuffer()));
-      await app.attempt('memory_upload_image', { memory_id: memory.id, data });
+      await app.attempt('memory_upload_image', { memory_id, data });
     }
+  }
+
+  async function remove(index: number, src: string): Promise<void> {
+    const memory_id = refTo(memory);
+    const result = await app.attempt('app_remove_image', { memory_id, index, src });
+    if (!result) return;
+    toasts.say('The image is removed.', () =>
+      app.attempt('memory_update', { memory_id, metadata: { images: result.before } }),
+    );
   }
 </script>
 
@@ -37,10 +57,21 @@
         <p class="muted small">{name} is not in this store.</p>
       {/await}
     {/if}
+    {#if changeable}
+      <button
+        class="button ghost icon"
+        aria-label="Remove {name}"
+        title="Remove"
+        onclick={() => remove(index, src)}
+      >
+        <X size={14} />
+      </button>
+    {/if}
   </figure>
 {/each}
 {#if changeable}
-  <div>
+  <div class="row wrap">
+    {@render beside()}
     <FileButton
       class="ghost slim"
       accept="image/png,image/jpeg,image/gif,image/webp"
@@ -52,6 +83,18 @@
 {/if}
 
 <style>
+  figure {
+    display: grid;
+    grid-template-columns: minmax(0, auto) auto;
+    justify-content: start;
+    align-items: start;
+    gap: 4px;
+  }
+
+  figure button {
+    grid-area: 1 / 2;
+  }
+
   img {
     max-width: 100%;
     max-height: 480px;

@@ -5,6 +5,7 @@
   import type { MemoryDetail } from '../../features/views/detail';
   import { linkBetween } from '../../features/views/relink';
   import { EDGE_TYPES, type EdgeType } from '../../model/edges';
+  import { refTo } from '../../shared/calls';
   import { app } from '../app.svelte';
   import { words } from '../../shared/format';
   import { firstLine } from '../text/inline';
@@ -28,15 +29,16 @@
   async function add(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     const to_id = Number(target.replace('#', ''));
-    if (!(await app.attempt('memory_link', { from_id: memory.id, to_id, edge_type: type }))) return;
+    if (!(await app.attempt('memory_link', { from_id: refTo(memory), to_id, edge_type: type })))
+      return;
     [adding, target] = [false, ''];
   }
 
-  async function remove(to_id: number, seenAs: string): Promise<void> {
-    const again = linkBetween(memory.id, to_id, seenAs);
-    if (await app.attempt('memory_unlink', { from_id: memory.id, to_id }))
+  async function remove(linked: Card, seenAs: string): Promise<void> {
+    const again = linkBetween(memory, linked, seenAs);
+    if (await app.attempt('memory_unlink', { from_id: refTo(memory), to_id: refTo(linked) }))
       toasts.say(
-        `The link to #${to_id} is removed.`,
+        `The link to #${linked.id} is removed.`,
         again && (() => app.attempt('memory_link', again)),
       );
   }
@@ -78,14 +80,14 @@
     </form>
   {/if}
   <ul>
-    {#each links as { type, card } (card.id)}
+    {#each links as { type, card } (card.uid)}
       <li class="row">
         <span class={['chip', { bad: type === 'contradicts' }]}>{words(type)}</span>
         {@render other(card)}
         <button
           class="button ghost slim"
           aria-label="Unlink #{card.id}"
-          onclick={() => remove(card.id, type)}
+          onclick={() => remove(card, type)}
         >
           <X size={13} />
         </button>

@@ -1,12 +1,13 @@
 <!-- The kind of a note and its pin, as entries of a description list. -->
 <script lang="ts">
+  import ListFilter from '@lucide/svelte/icons/list-filter';
   import Pin from '@lucide/svelte/icons/pin';
   import PinOff from '@lucide/svelte/icons/pin-off';
   import type { MemoryDetail } from '../../features/views/detail';
   import { isNoteKind, type NoteKind } from '../../model/kinds';
   import { app } from '../app.svelte';
+  import { actOn } from '../bulk/act';
   import { toasts } from '../toasts.svelte';
-  import { pin } from './actions';
   import { NOTE_NAMES } from './kinds';
 
   let { memory, note }: { memory: MemoryDetail; note: NoteKind } = $props();
@@ -15,9 +16,9 @@
   const isGone = $derived(Boolean(memory.trashed_at) || memory.sameAs !== undefined);
 
   async function setKind(kind: string): Promise<void> {
-    const { id, metadata } = memory;
+    const { id, uid, metadata } = memory;
     const write = (to: unknown): Promise<unknown> =>
-      app.attempt('memory_update', { memory_id: id, metadata: { kind: to || null } });
+      app.attempt('memory_update', { memory_id: { uid }, metadata: { kind: to || null } });
     const before = metadata.kind;
     if (await write(kind)) toasts.say(`The kind of #${id} is changed.`, () => write(before));
   }
@@ -40,11 +41,15 @@
       {/each}
     </select>
   {/if}
+  {const every = $derived(`List every ${note}`)}
+  <a class="button ghost icon" href="/?kind={note}" aria-label={every} title={every}>
+    <ListFilter size={14} />
+  </a>
   {#if !isGone && (memory.pinned || !memory.superseded_by)}
     <button
       class="button"
       title="A pinned note comes first in every briefing, and is never retired unasked"
-      onclick={() => pin(memory.id, !memory.pinned)}
+      onclick={() => actOn([memory.uid], { kind: memory.pinned ? 'unpin' : 'pin' })}
     >
       {#if memory.pinned}<PinOff size={14} /> Unpin{:else}<Pin size={14} /> Pin{/if}
     </button>
@@ -52,6 +57,14 @@
 </dd>
 
 <style>
+  dd {
+    gap: 6px 2px;
+  }
+
+  select.field {
+    max-width: calc(100% - 32px);
+  }
+
   dt,
   .name {
     line-height: 30px;

@@ -1,13 +1,18 @@
 <script lang="ts">
   import type { MemoryDetail } from '../../features/views/detail';
   import { isNoteKind } from '../../model/kinds';
+  import { sourceOf } from '../../model/rule-lines';
   import { author, dateTime, words } from '../../shared/format';
+  import { actOn } from '../bulk/act';
   import KindIcon from './KindIcon.svelte';
   import { KIND_NAMES } from './kinds';
   import NoteFields from './NoteFields.svelte';
+  import RepositoryFields from './RepositoryFields.svelte';
   import WorkFields from './WorkFields.svelte';
 
   let { memory }: { memory: MemoryDetail } = $props();
+
+  let moving = $state(false);
 
   const WORK_KEYS = ['status', 'closed_reason', 'priority', 'severity'];
   const DOCUMENT_KEYS = [
@@ -18,7 +23,10 @@
     'document_key',
     'document_title',
   ];
+  const source = $derived(sourceOf(memory.metadata));
   const hidden = $derived([
+    ...(source ? ['rule_file', 'source_line'] : []),
+    ...(source && source.file === memory.metadata.source ? ['source'] : []),
     ...(memory.work ? WORK_KEYS : []),
     ...(memory.document ? DOCUMENT_KEYS : []),
     ...(isNoteKind(memory.metadata.kind) ? ['kind'] : []),
@@ -27,6 +35,12 @@
   const metadata = $derived(
     Object.entries(memory.metadata).filter(([key]) => !hidden.includes(key)),
   );
+
+  function shown(value: unknown): string {
+    const parts = [value].flat();
+    const isText = parts.length > 0 && parts.every((part) => typeof part === 'string');
+    return isText ? parts.join(', ') : JSON.stringify(value);
+  }
 </script>
 
 <dl>
@@ -35,9 +49,13 @@
   {#if memory.work && !memory.trashed_at}<WorkFields card={memory} />{/if}
   {#if memory.note}<NoteFields {memory} note={memory.note} />{/if}
   <dt>Project</dt>
-  <dd>
+  <dd class="row project">
     <a class="link" href="/?project={encodeURIComponent(memory.project)}">{memory.project}</a>
+    {#if !memory.trashed_at && !memory.sameAs}
+      <button class="button ghost slim" onclick={() => (moving = true)}>Move</button>
+    {/if}
   </dd>
+  <RepositoryFields {memory} />
   <dt>Written by</dt>
   <dd>{author(memory.agent)}</dd>
   <dt>Created</dt>
@@ -58,9 +76,19 @@
   {/if}
   {#each metadata as [key, value] (key)}
     <dt>{words(key)}</dt>
-    <dd class="clamp">{typeof value === 'string' ? value : JSON.stringify(value)}</dd>
+    <dd class="clamp">{shown(value)}</dd>
   {/each}
 </dl>
+
+{#if moving}
+  {#await import('../bulk/ProjectPicker.svelte') then { default: ProjectPicker }}
+    <ProjectPicker
+      without={[memory.project]}
+      onpick={(to) => actOn([memory.uid], { kind: 'move', to })}
+      onclose={() => (moving = false)}
+    />
+  {/await}
+{/if}
 
 <style>
   dl {
@@ -75,6 +103,10 @@
 
   dt {
     color: var(--muted);
+  }
+
+  .project button {
+    margin-block: -3px;
   }
 
   .tags {

@@ -1,27 +1,32 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
+  import { refTo } from '../../shared/calls';
   import { app } from '../app.svelte';
   import { Live } from '../live.svelte';
   import { toasts } from '../toasts.svelte';
   import Dialog from '../widgets/Dialog.svelte';
 
   interface Props {
-    id: number;
+    memory: { id: number; uid: string };
     onclose: () => void;
     onpurged?: () => unknown;
   }
-  let { id, onclose, onpurged }: Props = $props();
+  let { memory, onclose, onpurged }: Props = $props();
+  // It stays the memory that was chosen, whatever the view behind it shows by now.
+  const memory_id = untrack(() => refTo(memory));
   let busy = $state(false);
   let allVersions = $state(false);
-  const preview = new Live('app_purge_preview', () => ({ memory_id: id }));
+  const preview = new Live('app_purge_preview', () => ({ memory_id }));
+  const id = $derived(preview.value?.id ?? memory.id);
   const document = $derived(preview.value?.document);
 
   async function purge(): Promise<void> {
-    const [memory_id, done] = [id, onpurged];
+    const done = onpurged;
     busy = true;
     const result = await app.attempt('memory_purge', { memory_id, all_versions: allVersions });
     onclose();
     if (!result) return;
-    toasts.say(`Memory ${memory_id} is erased.`);
+    toasts.say(`Memory ${result.id} is erased.`);
     done?.();
   }
 </script>

@@ -1,6 +1,7 @@
 <!-- The chain and its edits, newest first, each against the text before it. -->
 <script lang="ts">
   import { goto } from '$app/navigation';
+  import type { Saved } from '../../features/memories/rewrite';
   import type { Version } from '../../features/views/detail';
   import { app } from '../app.svelte';
   import { author, dateTime, words } from '../../shared/format';
@@ -15,11 +16,18 @@
   const current = $derived(versions.findLast(({ state }) => state === 'current'));
 
   /** The old text becomes an edit of the current version, so that the chain loses nothing. */
-  async function restore({ text }: Version, { id, text: replaced }: Version): Promise<void> {
-    const write = (content: string) => app.attempt('memory_update', { memory_id: id, content });
-    if (!(await write(text))) return;
-    toasts.say(`#${id} has this text again.`, () => write(replaced));
-    await goto(`/memory/${id}`);
+  async function restore({ text }: Version, { uid, text: replaced }: Version): Promise<void> {
+    const saved = await write(uid, replaced, text);
+    if (!saved) return;
+    toasts.say(`#${saved.id} has this text again.`, () => write(uid, saved.content, replaced));
+    await goto(`/memory/${saved.id}`);
+  }
+
+  async function write(uid: string, from: string, content: string): Promise<Saved | undefined> {
+    const base = { uid, content: from, tags: [], current: true };
+    const result = await app.attempt('app_edit', { base, content });
+    if (!result || 'saved' in result) return result?.saved;
+    toasts.fail(`#${result.conflict.id} has just changed, so its text stays. Look at it again.`);
   }
 </script>
 

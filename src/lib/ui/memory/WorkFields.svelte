@@ -3,6 +3,7 @@
   import type { Card } from '../../features/views/cards';
   import { URGENCY, type WorkType } from '../../model/items';
   import { app } from '../app.svelte';
+  import { refTo } from '../../shared/calls';
   import { words } from '../../shared/format';
   import { setStatus, statusOf, WORK_STATUSES, type WorkStatus } from './actions';
 
@@ -32,7 +33,7 @@
     value={card.work?.rank}
     onchange={({ currentTarget }) =>
       app.attempt('memory_update', {
-        memory_id: card.id,
+        memory_id: refTo(card),
         metadata: { [key]: currentTarget.value },
       })}
   >

@@ -1,13 +1,17 @@
 <script lang="ts">
+  import type { Question } from '../../features/review/questions';
+  import Checkbox from '../selection/Checkbox.svelte';
+  import type { Selection } from '../selection/selection.svelte';
   import { firstLine } from '../text/inline';
-  import { ITEM_KINDS, type Item } from './items';
+  import { QUESTION_KINDS } from './kinds';
 
   interface Props {
-    items: Item[];
+    questions: Question[];
+    selection: Selection;
     chosen: string;
     onchoose: (key: string) => void;
   }
-  let { items, chosen, onchoose }: Props = $props();
+  let { questions, selection, chosen, onchoose }: Props = $props();
   let list: HTMLElement;
 
   $effect(() => {
@@ -18,16 +22,17 @@
 </script>
 
 <ul bind:this={list} aria-label="Open questions">
-  {#each items as { key, kind, older, newer, preview } (key)}
-    <li>
+  {#each questions as { key, kind, older, newer } (key)}
+    <li class={{ chosen: key === chosen }}>
+      <Checkbox {selection} {key} label="#{older.id} and #{newer.id}" />
       <button aria-current={key === chosen} onclick={() => onchoose(key)}>
         <span class="row">
-          <span class="grow small" style:color="var(--{ITEM_KINDS[kind].tone})">
-            {ITEM_KINDS[kind].name}
+          <span class="grow small" style:color="var(--{QUESTION_KINDS[kind].tone})">
+            {QUESTION_KINDS[kind].name}
           </span>
-          <span class="number">#{older} · #{newer}</span>
+          <span class="number">#{older.id} · #{newer.id}</span>
         </span>
-        <span class="clamp">{firstLine(preview)}</span>
+        <span class="clamp">{firstLine(newer.words)}</span>
       </button>
     </li>
   {/each}
@@ -40,20 +45,28 @@
     border-right: 1px solid var(--line);
   }
 
+  li {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: center;
+    padding-left: 10px;
+    border-radius: var(--radius);
+  }
+
   button {
     display: grid;
+    grid-template-columns: minmax(0, 1fr);
     gap: 2px;
-    width: 100%;
     padding: 9px 12px;
     border-radius: var(--radius);
     font-size: 13px;
   }
 
-  button:hover {
+  li:hover {
     background: var(--hover);
   }
 
-  [aria-current='true'] {
+  li.chosen {
     background: var(--pressed);
   }
 

@@ -14,7 +14,7 @@
       'Save a form': `${MOD_KEY} ↵`,
       'Close, or go back': 'Esc',
     },
-    'A memory': { Edit: 'E', Delete: 'Del' },
+    'A memory': { Edit: 'E', 'Outdate a statement': 'O', Delete: 'Del' },
     Review: { Settle: '1 2 3 4 5 6' },
     Graph: { Zoom: '+ -', Fit: 'F', 'Show as a list': 'L' },
     'Go to': Object.fromEntries(VIEWS.map(({ name, key }) => [name, `G ${key.toUpperCase()}`])),

@@ -1,6 +1,7 @@
 <!-- What changed from one text to the next, word by word: both sides in one, or one of them. -->
 <script lang="ts">
-  import { diffArrays } from 'diff';
+  import { editsOf } from '../../text/combine';
+  import Context from './Context.svelte';
   import type { Mentions } from './inline';
   import Inline from './Inline.svelte';
 
@@ -9,51 +10,35 @@
     after: string;
     side?: 'before' | 'after';
     mentions?: Mentions;
+    /** It stands where a paragraph cannot. */
+    inline?: boolean;
   }
-  let { before, after, side, mentions = {} }: Props = $props();
+  let { before, after, side, mentions = {}, inline = false }: Props = $props();
 
-  const TIMEOUT_MS = 200;
-  // It knows the words of scripts that put no space between them.
-  const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
-  // `#42` is one word, so that it stays a link.
-  const wordsOf = (text: string): string[] =>
-    text
-      .split(/((?<![\w&])#\d+\b)/)
-      .flatMap((part, index) =>
-        index % 2 ? part : Array.from(segmenter.segment(part), ({ segment }) => segment),
-      );
-
-  /** Runs of kept text and of changes. A lone space between two changes does not part them. */
-  const runs = $derived.by(() => {
-    const changes = diffArrays(wordsOf(before), wordsOf(after), { timeout: TIMEOUT_MS });
-    if (!changes) return [{ removed: before, added: after, kept: '' }];
-    const all = [{ removed: '', added: '', kept: '' }];
-    for (const [index, { value, added, removed }] of changes.entries()) {
-      const text = value.join('');
-      const bridge = text === ' ' && index > 0 && index < changes.length - 1 && !added && !removed;
-      const run = all.at(-1)!;
-      if (removed || bridge) run.removed += text;
-      if (added || bridge) run.added += text;
-      if (added || removed || bridge) continue;
-      run.kept = text;
-      all.push({ removed: '', added: '', kept: '' });
-    }
-    return all;
-  });
+  const edits = $derived(editsOf(before, after));
 </script>
 
-<p dir="auto">
-  {#each runs as { removed, added, kept }, index (index)}
-    {#if removed && side !== 'after'}<del class={{ side }}>
-        <Inline text={removed} {mentions} />
-      </del>{/if}{#if added && side !== 'before'}<ins>
-        <Inline text={added} {mentions} />
-      </ins>{/if}<Inline text={kept} {mentions} />
-  {/each}
-</p>
+{#snippet kept(place: number)}
+  <Context
+    text={before.slice(edits[place - 1]?.end ?? 0, edits[place]?.start)}
+    {mentions}
+    leads={place < edits.length}
+    trails={place > 0}
+  />
+{/snippet}
+
+<svelte:element this={inline ? 'span' : 'p'} class="diff" dir={inline ? undefined : 'auto'}>
+  {#each edits as { start, end, text }, place (place)}
+    {@render kept(place)}{#if end > start && side !== 'after'}<del class={{ side }}>
+        <Inline text={before.slice(start, end)} {mentions} />
+      </del>{/if}{#if text && side !== 'before'}<ins>
+        <Inline {text} {mentions} />
+      </ins>{/if}
+  {/each}{@render kept(edits.length)}
+</svelte:element>
 
 <style>
-  p {
+  .diff {
     white-space: pre-wrap;
     overflow-wrap: anywhere;
   }

@@ -10,13 +10,16 @@
     text: string;
     mentions?: Mentions;
     outdated?: Struck;
+    bringBack?: (gone: Struck[number]) => unknown;
   }
-  let { text, mentions = {}, outdated = [] }: Props = $props();
+  let { text, mentions = {}, outdated = [], bringBack }: Props = $props();
 
   // Each refresh of a memory brings new objects, which must not draw it again.
   const source = $derived(text);
   const mentionsJson = $derived(JSON.stringify(mentions));
   const outdatedJson = $derived(JSON.stringify(outdated));
+
+  const restorer = $derived(bringBack);
 
   async function decorate(code: Element, dark: boolean): Promise<void> {
     const language = code.className.replace('language-', '');
@@ -34,7 +37,7 @@
 
   function render(target: HTMLElement): void {
     target.replaceChildren(renderMarkdown(source, JSON.parse(mentionsJson)));
-    strike(target, source, JSON.parse(outdatedJson), (part) => renderMarkdown(part, {}));
+    strike(target, source, JSON.parse(outdatedJson), restorer);
     for (const code of target.querySelectorAll('pre > code[class]:not(:has(del))'))
       void decorate(code, theme.dark);
   }

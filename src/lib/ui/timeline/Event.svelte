@@ -3,6 +3,7 @@
   import type { Undo } from '../../features/views/timeline-details';
   import { app } from '../app.svelte';
   import { author, count, dateTime, percent } from '../../shared/format';
+  import { undoDecisions } from '../review/verdicts';
   import Diff from '../text/Diff.svelte';
   import { firstLine, gist } from '../text/inline';
   import Inline from '../text/Inline.svelte';
@@ -30,7 +31,8 @@
   );
 
   async function undo({ tool, args }: Undo): Promise<void> {
-    if (await app.attempt(tool, args)) toasts.say('Undone.');
+    if (tool === 'app_undo_decisions') await undoDecisions(args.decisions);
+    else if (await app.attempt(tool, args)) toasts.say('Undone.');
   }
 </script>
 

@@ -24,4 +24,4 @@
   </List>
 </View>
 
-{#if purging}<Purge id={purging.id} onclose={() => (purging = undefined)} />{/if}
+{#if purging}<Purge memory={purging} onclose={() => (purging = undefined)} />{/if}

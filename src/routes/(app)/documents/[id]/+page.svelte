@@ -104,7 +104,7 @@
 </View>
 
 {#if purging && doc}
-  <Purge id={doc.card.id} onclose={() => (purging = false)} onpurged={() => goto('/documents')} />
+  <Purge memory={doc.card} onclose={() => (purging = false)} onpurged={() => goto('/documents')} />
 {/if}
 
 <style>

@@ -1,9 +1,11 @@
 <script lang="ts">
   import { afterNavigate, goto } from '$app/navigation';
   import { page } from '$app/state';
+  import type { BulkResult } from '$lib/features/bulk/act';
+  import { actOn } from '$lib/ui/bulk/act';
+  import DeleteChoice from '$lib/ui/bulk/DeleteChoice.svelte';
   import { handleKeys } from '$lib/ui/keys';
-  import { Live } from '$lib/ui/live.svelte';
-  import { restore, trash } from '$lib/ui/memory/actions';
+  import { Addressed } from '$lib/ui/memory/addressed.svelte';
   import Detail from '$lib/ui/memory/Detail.svelte';
   import Purge from '$lib/ui/memory/Purge.svelte';
   import View from '$lib/ui/shell/View.svelte';
@@ -12,26 +14,36 @@
   import SearchX from '@lucide/svelte/icons/search-x';
   import Waypoints from '@lucide/svelte/icons/waypoints';
 
-  const id = $derived(/^[1-9]\d{0,14}$/.test(page.params.id!) ? Number(page.params.id) : undefined);
-  const detail = new Live('app_memory', () => (id ? { memory_id: id } : null));
-  const memory = $derived(detail.value?.id === id ? detail.value : undefined);
+  const addressed = new Addressed();
+  const memory = $derived(addressed.memory);
+  const uid = $derived(memory?.uid);
   const changeable = $derived(memory && !memory.trashed_at && !memory.sameAs && !memory.document);
 
   let editing = $state(false);
   let purging = $state(false);
+  let asks = $state.raw<BulkResult['asks']>();
   let back = $state('/');
 
+  $effect.pre(() => {
+    if (uid) [editing, purging, asks] = [false, false, undefined];
+  });
+
   afterNavigate(({ from }) => {
-    editing = purging = false;
     if (from?.route.id && from.route.id !== page.route.id)
       back = from.url.pathname + from.url.search;
   });
+
+  async function trash(): Promise<void> {
+    const deleted = uid!;
+    const result = await actOn([deleted], { kind: 'delete' });
+    if (deleted === uid) asks = result?.asks;
+  }
 
   function onkeydown(event: KeyboardEvent): void {
     if (editing) return;
     handleKeys(event, {
       Escape: () => goto(back),
-      ...(changeable && { e: () => (editing = true), Delete: () => trash(id!) }),
+      ...(changeable && { e: () => (editing = true), Delete: trash }),
     });
   }
 </script>
@@ -43,9 +55,11 @@
     {#if memory && !editing}
       <button class="button ghost" onclick={() => (purging = true)}>Purge</button>
       {#if memory.trashed_at}
-        <button class="button" onclick={() => restore(memory.id)}>Restore</button>
+        <button class="button" onclick={() => actOn([memory.uid], { kind: 'restore' })}>
+          Restore
+        </button>
       {:else if changeable}
-        <button class="button ghost" onclick={() => trash(memory.id)}>Delete</button>
+        <button class="button ghost" onclick={trash}>Delete</button>
         <button class="button" onclick={() => (editing = true)}>Edit</button>
       {/if}
       {#if !memory.trashed_at && !memory.sameAs}
@@ -61,20 +75,23 @@
     {/if}
   {/snippet}
   {#if memory}
-    {#key memory.id}<Detail {memory} bind:editing />{/key}
-  {:else if !id || detail.failure?.error === 'not_found'}
+    {#key uid}<Detail {memory} bind:editing />{/key}
+  {:else if addressed.isMissing}
     <Empty icon={SearchX} title="There is no such memory">
       It was purged, or the number was never given.
       <a class="button" href="/">All memories</a>
     </Empty>
   {:else}
-    <div class="column"><Problem message={detail.failure?.message} /></div>
+    <div class="column"><Problem message={addressed.failure?.message} /></div>
   {/if}
 </View>
 
-{#if purging && id}
+{#if asks && uid}
+  <DeleteChoice uids={[uid]} {asks} onclose={() => (asks = undefined)} />
+{/if}
+{#if purging && memory}
   <Purge
-    {id}
+    {memory}
     onclose={() => (purging = false)}
     onpurged={() => goto('/', { replaceState: true })}
   />
