@@ -105,10 +105,7 @@ export class Syncer {
       // The next pass brings any purge that came while the snapshot went up.
       renewed = true;
     }
-    throw new MemoraError(
-      'sync_busy',
-      'Another device keeps uploading as this one. It tries again.',
-    );
+    throw new MemoraError('sync_busy', 'Another device keeps uploading as this one.');
   }
 
   /** A device that meets a damaged batch reads the snapshot instead. */

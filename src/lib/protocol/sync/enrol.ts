@@ -1,6 +1,7 @@
 /** Turning sync on. Nothing is kept until the endpoint has accepted the credentials and the secret. */
 import { MemoraError } from '../../shared/errors';
 import type { SyncChange, Target } from '../../shared/sync';
+import { adviseOnSetup } from './advice';
 import { Cipher } from './cipher';
 import type { Network } from './http';
 import { parseCode } from './join-code';
@@ -11,6 +12,9 @@ import { checkTarget, syncIsOff, tokenFile, type Setup } from './setup';
 import type { Shelf } from './shelf';
 import { noVault, Vault } from './vault';
 import { WorkerShelf } from './worker-shelf';
+
+/** A person waits for a set-up, and none of its requests is held or large. */
+const SETUP_MS = 20_000;
 
 export function openShelf(target: Target, network: Network): Shelf {
   return target.kind === 'worker' ? new WorkerShelf(target, network) : new S3Shelf(target, network);
@@ -39,17 +43,40 @@ export async function enrol(
               ? parseSecret(change.secret)
               : (present?.secret ?? newSecret()),
         };
-  const { target } = setup;
-  const cipher = await Cipher.from(setup.secret);
-  if (change.type === 'recover' && target.kind === 'worker')
+  let isKept = false;
+  try {
+    await connect(
+      change.type,
+      setup,
+      present !== null,
+      { ...network, timeoutMs: SETUP_MS },
+      async () => {
+        await keep(setup);
+        isKept = true;
+      },
+    );
+  } catch (error) {
+    throw adviseOnSetup(error, setup.target, { byCode: change.type === 'join', isKept });
+  }
+}
+
+async function connect(
+  way: 'setup' | 'join' | 'recover',
+  { target, secret }: Setup,
+  wasOn: boolean,
+  network: Network,
+  keep: () => Promise<void>,
+): Promise<void> {
+  const cipher = await Cipher.from(secret);
+  if (way === 'recover' && target.kind === 'worker')
     target.token ||= await recoverToken(openShelf(target, network), cipher);
 
   const shelf = openShelf(target, network);
   const vault = new Vault(shelf, cipher);
   const stored = await shelf.vector();
-  if (await vault.identify()) return void (await keep(setup));
-  if (change.type !== 'setup') throw noVault();
-  if (Object.keys(stored).length > 0 && !present) {
+  if (await vault.identify()) return keep();
+  if (way !== 'setup') throw noVault();
+  if (Object.keys(stored).length > 0 && !wasOn) {
     throw new MemoraError(
       'sync_wrong_secret',
       'That address holds what is left of other memories. Empty it, or run this on a device that synced with it.',
@@ -60,7 +87,7 @@ export async function enrol(
     await shelf.putFile(tokenFile(cipher), await cipher.seal('token', target.token));
   else await shelf.putFile('probe', new Uint8Array()).then(() => shelf.deleteFile('probe'));
   // Were the secret kept only afterwards, a lost reply would leave a vault that nobody can open.
-  await keep(setup);
+  await keep();
   await vault.create();
 }
 

@@ -1,4 +1,4 @@
-/** Requests to the endpoint, with every way that they fail put into words. */
+/** Requests to the endpoint, with every way that they fail put into words. `advice.ts` adds what to do. */
 import { MemoraError, messageOf } from '../../shared/errors';
 import type { Bytes } from './cipher';
 
@@ -6,6 +6,8 @@ export interface Network {
   fetch(url: string, init: RequestInit): Promise<Response>;
   /** Ends every request. */
   signal?: AbortSignal;
+  /** For each request. */
+  timeoutMs?: number;
 }
 
 export interface Reply {
@@ -19,7 +21,6 @@ const TIMEOUT_MS = 120_000;
 const SLOWEST_BYTES_PER_MS = 20;
 const SPENT =
   /quota|storage.?full|cap.?exceeded|insufficient.?storage|daily|error(?: code)?:? 1027/i;
-const SAFE = 'Nothing is lost, and sync tries again by itself.';
 
 export const textOf = ({ body }: Reply): string => new TextDecoder().decode(body);
 
@@ -30,7 +31,8 @@ export async function send(
 ): Promise<Reply> {
   const limit = new AbortController();
   const abort = (): void => limit.abort(new Error('no answer in time'));
-  const timer = setTimeout(abort, TIMEOUT_MS + (init.body?.length ?? 0) / SLOWEST_BYTES_PER_MS);
+  const { timeoutMs = TIMEOUT_MS } = network;
+  const timer = setTimeout(abort, timeoutMs + (init.body?.length ?? 0) / SLOWEST_BYTES_PER_MS);
   network.signal?.addEventListener('abort', abort);
   try {
     network.signal?.throwIfAborted();
@@ -47,7 +49,7 @@ export async function send(
     const { cause } = error as { cause?: { code?: string; message?: string } };
     throw new MemoraError(
       'sync_offline',
-      `${new URL(url).host} cannot be reached, or the connection was cut (${cause?.message || cause?.code || messageOf(error)}). ${SAFE}`,
+      `${new URL(url).host} cannot be reached, or the connection was cut (${cause?.message || cause?.code || messageOf(error)}).`,
     );
   } finally {
     clearTimeout(timer);
@@ -67,16 +69,16 @@ export function refusal(url: string, reply: Reply, detail = ''): MemoraError {
   if (status === 507 || (status >= 400 && SPENT.test(detail || textOf(reply))))
     return fail(
       'sync_quota',
-      `The quota at ${host} is spent (${said}). Free some space, raise the limit or wait for the next day. ${SAFE}`,
+      `The quota at ${host} is spent (${said}). Free some space, raise the limit or wait for the next day.`,
     );
   if (status === 401 || status === 403 || /ExpiredToken|InvalidToken/.test(detail))
     return fail(
       'sync_denied',
-      `${host} refused the credentials (${said}): they are wrong or were revoked. Nothing is lost. Give new ones with \`memora sync setup\`, or join with a new code.`,
+      `${host} refused the credentials (${said}): they are wrong or were revoked.`,
     );
   if (status === 429 || detail === 'SlowDown')
-    return fail('sync_throttled', `${host} asks for fewer requests (${said}). ${SAFE}`);
-  if (status >= 500) return fail('sync_unavailable', `${host} has a fault (${said}). ${SAFE}`);
+    return fail('sync_throttled', `${host} asks for fewer requests (${said}).`);
+  if (status >= 500) return fail('sync_unavailable', `${host} has a fault (${said}).`);
   return fail(
     'sync_wrong_endpoint',
     `${host} did not answer as expected (${said}). Check the address, and for a bucket that it exists and its region.`,

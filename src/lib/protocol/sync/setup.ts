@@ -35,20 +35,24 @@ export function checkTarget(target: Target): Target {
   const given = target.url.trim();
   const url = URL.canParse(given) ? new URL(given) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
-    throw invalid('url', 'must be an address that starts with https://.');
+    throw invalid('url', 'the address must start with https://.');
   if (url.protocol === 'http:' && !isLoopback(url))
-    throw invalid('url', 'must start with https://. Plain http is allowed on loopback only.');
+    throw invalid(
+      'url',
+      'the address must start with https://. Plain http is allowed on loopback only.',
+    );
   if (url.username || url.password || url.search || url.hash)
-    throw invalid('url', 'must hold no user name, password, query or fragment.');
+    throw invalid('url', 'the address must hold no user name, password, query or fragment.');
   try {
     decodeURIComponent(url.pathname);
   } catch {
-    throw invalid('url', 'has a % that escapes nothing. Write it as %25.');
+    throw invalid('url', 'the address has a % that escapes nothing. Write it as %25.');
   }
   const clean = { ...target, url: url.origin + url.pathname.replace(/\/+$/, '') };
   for (const [name, value] of Object.entries(clean)) {
     // They go into headers, and an error about a header would quote them.
-    if (value && !/^[ -~]+$/.test(value.trim())) throw invalid(name, 'must be one line of ASCII.');
+    if (value && !/^[ -~]+$/.test(value.trim()))
+      throw invalid(name, 'each credential must be one line of ASCII. Copy it again.');
     Object.assign(clean, { [name]: value?.trim() });
   }
   if (clean.kind !== 's3') return clean;

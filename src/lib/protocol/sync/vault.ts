@@ -44,7 +44,7 @@ function damaged(what: string): MemoraError {
   );
 }
 
-const busy = (why: string): MemoraError => new MemoraError('sync_busy', `${why} It tries again.`);
+const busy = (why: string): MemoraError => new MemoraError('sync_busy', why);
 
 export class Vault implements Backend {
   #former: Cipher[] = [];

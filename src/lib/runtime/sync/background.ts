@@ -5,6 +5,7 @@ import { Mutex } from '../../shared/mutex';
 import type { Moved, SyncStatus } from '../../shared/sync';
 import type { HasJournal } from '../../features/sync/outward-log';
 import { countUnsent, Syncer } from '../../features/sync/syncer';
+import { adviseOnRound } from '../../protocol/sync/advice';
 import { Cipher } from '../../protocol/sync/cipher';
 import type { Shelf } from '../../protocol/sync/shelf';
 import { noVault, Vault } from '../../protocol/sync/vault';
@@ -107,8 +108,7 @@ export class Background {
       void this.#watch();
       return moved;
     } catch (error) {
-      this.#fail(error);
-      throw error;
+      throw this.#fail(error);
     }
   }
 
@@ -145,11 +145,13 @@ export class Background {
     }
   }
 
-  #fail(error: unknown): void {
+  #fail(cause: unknown): unknown {
+    const error = adviseOnRound(cause);
     const problem = toFailure(error);
     this.#syncer = undefined;
     this.#publish({ state: 'failed', problem });
     this.#after(backOff(++this.#failures, problem));
+    return error;
   }
 
   #publish(change: Partial<SyncStatus>): void {

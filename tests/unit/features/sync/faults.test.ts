@@ -84,6 +84,11 @@ for (const [name, start] of Object.entries(TARGETS)) {
         await a.add(`Note ${index}`);
         await expect(a.background.now()).rejects.toMatchObject({ code: error });
         expect(a.status).toMatchObject({ state: 'failed', unsent: 1, problem: { error } });
+        expect(a.status.problem!.message).toMatch(
+          /denied|endpoint/.test(error)
+            ? /Give new ones|Check the address/
+            : /tries again by itself/,
+        );
         gateway.fault = () => undefined;
       }
       // Neither device is asked again.
@@ -92,6 +97,23 @@ for (const [name, start] of Object.entries(TARGETS)) {
         .poll(() => a.status, { timeout: 60_000 })
         .toMatchObject({ state: 'synced', unsent: 0, problem: undefined });
       expect(contents(b)).toEqual(contents(a));
+    });
+
+    test('a set-up that fails says what to mend, and promises no retry', async () => {
+      const target = await start();
+      const { origin } = new URL(target.url);
+      const gateway = await startGateway(origin);
+      endings.push(gateway.stop);
+      const url = target.url.replace(origin, gateway.url);
+      for (const [fault, code] of FAULTS.filter(([fault]) => fault !== 'cut')) {
+        gateway.fault = () => fault;
+        const error = await change({ type: 'setup', target: { ...target, url } }).catch((e) => e);
+        expect(error.code).toBe(code);
+        expect(error.message).toMatch(
+          /\. (Check|Wait|Free) .* Then try again\. Nothing was changed/,
+        );
+        expect(error.message).not.toMatch(/by itself|memora sync/);
+      }
     });
 
     test('a wrong secret or wrong credentials turn nothing on, and new credentials keep the secret', async () => {
@@ -112,6 +134,19 @@ for (const [name, start] of Object.entries(TARGETS)) {
     });
   });
 }
+
+test('a set-up gives up on a silent host after 20 seconds', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  const silent = (_: string, { signal }: RequestInit) =>
+    new Promise<Response>((_, reject) => {
+      signal!.addEventListener('abort', () => reject(signal!.reason));
+      vi.advanceTimersByTime(20_000);
+    });
+  const target = { kind: 'worker', url: 'https://sync.example.com', token: 'x' } as const;
+  await expect(enrol({ type: 'setup', target }, null, { fetch: silent }, () => {})).rejects.toThrow(
+    /no answer in time\)\. Check the address/,
+  );
+});
 
 test.skipIf(!S3_SERVER)(
   'a device whose clock is a year off can still sign for a bucket',
