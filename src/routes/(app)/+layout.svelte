@@ -51,12 +51,11 @@
   </main>
 </div>
 
-{#if shown}
-  <Shortcuts />
-  <DropTarget />
-  {#if app.composing}<Composer />{/if}
-  {#if app.overlay === 'palette'}<Palette />{:else if app.overlay}<ShortcutList />{/if}
-{/if}
+<!-- These work before the store is open. What they ask for waits for it. -->
+<Shortcuts />
+<DropTarget />
+{#if app.overlay === 'palette'}<Palette />{:else if app.overlay}<ShortcutList />{/if}
+{#if shown && app.composing}<Composer />{/if}
 <Toast />
 <Upkeep />
 

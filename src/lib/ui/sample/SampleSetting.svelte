@@ -8,7 +8,7 @@
 <Setting name="Sample data" about="A short story, absorbed into the project {SAMPLE_PROJECT}.">
   {#if sample.progress === undefined && app.overview?.projects.some(({ name }) => name === SAMPLE_PROJECT)}
     <button class="button" onclick={() => sample.remove()}>Move to the trash</button>
-  {:else}
+  {:else if app.overview}
     <Sample />
   {/if}
 </Setting>

@@ -55,17 +55,7 @@
         </label>
       </div>
     {/if}
-    {#if running}
-      <label class="labelled">
-        <span>{running.dryRun ? 'Making the preview…' : 'Importing…'}</span>
-        {#if running.total}<progress max={running.total} value={running.done}
-          ></progress>{:else}<progress></progress>{/if}
-      </label>
-    {/if}
-    {#if summary}<Summary {summary} />{/if}
-  {/if}
-  <Problem message={problem} />
-  {#if files.length > 0}
+    <!-- Above the preview, which would move them as it arrives. -->
     <div class="row">
       <span class="grow muted small">
         {written && running ? 'If you stop, what is written stays.' : ''}
@@ -76,14 +66,23 @@
       {#if !written}
         <button
           class="button primary"
-          disabled={!summary?.sources.length}
+          disabled={summary?.sources.length === 0}
           onclick={() => importer.run(false)}
         >
           Import
         </button>
       {/if}
     </div>
+    {#if running}
+      <label class="labelled">
+        <span>{running.dryRun ? 'Making the preview…' : 'Importing…'}</span>
+        {#if running.total}<progress max={running.total} value={running.done}
+          ></progress>{:else}<progress></progress>{/if}
+      </label>
+    {/if}
+    {#if summary}<Summary {summary} />{/if}
   {/if}
+  <Problem message={problem} />
 </div>
 
 <style>

@@ -36,6 +36,8 @@ class Importer {
   }
 
   async run(dryRun: boolean): Promise<void> {
+    // A field that loses the focus as it goes must not end the import for another preview.
+    if (this.running?.dryRun === false) return;
     this.#controller?.abort();
     const { signal } = (this.#controller = new AbortController());
     this.summary = this.problem = undefined;
