@@ -45,13 +45,28 @@ test('the graph shows, finds, expands, goes back in time and holds still', async
   await page.getByRole('searchbox').fill('');
   await page.getByRole('slider', { name: 'Time' }).press('Home');
   await expect.poll(ids).toEqual(['1', '2', '3']);
+  await agent.call('memory_update', { memory_id: 3, content: 'Mira drinks black coffee' });
+  const panel = page.getByRole('region', { name: 'Chosen memory' });
+  const outline = page.getByRole('list', { name: 'In the graph' });
+  await page.getByRole('searchbox').fill('Mira');
+  await outline.getByRole('button', { name: 'green tea' }).click();
+  await expect(panel).toContainText(/It has changed since.*green tea/s);
+  await expectAccessible(page);
+  await page.getByRole('searchbox').fill('');
+  await expect(outline).toBeHidden();
+  await button(page, 'Show as a list').click();
+  await expect(outline.getByRole('button')).toHaveText([/Redis/, /Postgres/, /green tea/]);
 
   await page.getByTitle('Back to now').click();
+  await expect(outline).toContainText('black coffee');
+  await button(page, 'Show as a list').click();
   await page.getByLabel('Filter by type').selectOption('TODOs');
   await expect.poll(ids).toEqual(['4']);
   await page.goBack();
   await agent.call('memory_link', { from_id: 3, to_id: 2, edge_type: 'contradicts' });
   await expect.poll(async () => (await drawn(page))['3']?.classes).toContain('contradicted');
+  await button(page, 'Zoom out').click({ clickCount: 6 });
+  await expect.poll(async () => (await drawn(page))['3'].classes).toContain('named');
 
   await test.step('a large store opens as clusters', async () => {
     await new MadeUpStore().grow(agent, 300, 0);

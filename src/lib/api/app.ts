@@ -5,6 +5,7 @@ import { findSecrets } from '../features/upkeep/secrets';
 import { inScope, toCard } from '../features/views/cards';
 import { detailOf } from '../features/views/detail';
 import { documentOf } from '../features/views/document';
+import { pastMemory } from '../features/views/graph-past';
 import { graphOf } from '../features/views/graph';
 import { cardsOf, uidsOf } from '../features/views/list';
 import { previewPurge } from '../features/views/purge';
@@ -61,8 +62,8 @@ const appList = operation({
   ...readByPeople,
   name: 'app_list',
   description: 'The app’s lists: the newest memories, or with a query the best hits.',
-  input: { ...listed, limit: z.int().min(1).default(50) },
-  run: (args, { store }) => cardsOf(store, args),
+  input: { ...listed, as_of: inputs.asOf, limit: z.int().min(1).default(50) },
+  run: (args, call) => cardsOf(call.store, { ...args, asOf: inputs.timeOf(args, call) }),
 });
 
 const appMatches = operation({
@@ -157,6 +158,17 @@ const appGraph = operation({
     horizon: z.int().optional(),
   },
   run: (args, call) => graphOf(call.store, args, inputs.timeOf(args, call)),
+});
+
+const appMemoryThen = operation({
+  ...readByPeople,
+  name: 'app_memory_then',
+  description: 'One memory as it was at an earlier time, for the graph.',
+  input: { memory_id: inputs.id, as_of: z.string() },
+  run(args, call) {
+    const time = inputs.timeOf(args, call)!;
+    return { time, memory: pastMemory(call.store, args.memory_id, time) };
+  },
 });
 
 const appTimeline = operation({
@@ -261,6 +273,7 @@ export const APP_OPERATIONS = [
   appMemory,
   appDocument,
   appGraph,
+  appMemoryThen,
   appTimeline,
   appOvertaken,
   appStatistics,

@@ -10,6 +10,8 @@ export interface GraphNode {
   superseded: boolean;
   closed: boolean;
   contradicted: boolean;
+  /** It is pinned, a rule or a rejection, so it binds agents. */
+  binds?: 'pinned' | 'rule' | 'rejection';
   /** For a document: how many fragments it has. */
   fragments?: number;
   /** It belongs to another cluster, and is shown as a neighbour of this memory. */
@@ -47,4 +49,6 @@ export interface Graph {
   horizon: number;
   /** When the first memory was written. */
   since: number | null;
+  /** The time that it shows, unless that is the present. */
+  at?: number;
 }

@@ -24,7 +24,8 @@ interface GraphRequest extends Scope {
 const [FLAT_SIZE, LEAF_SIZE] = [250, 120];
 const MAX_FRAGMENTS = 150;
 const MAX_GUESTS = 24;
-const LABEL_CHARS = 120;
+const LABEL_CHARS = 160;
+const BINDING = ['rule', 'rejection'] as const;
 
 export function graphOf(store: Store, args: GraphRequest, asOf?: number): Graph {
   const { present } = store;
@@ -83,6 +84,7 @@ export function graphOf(store: Store, args: GraphRequest, asOf?: number): Graph 
         superseded: row.superseded,
         closed: card.work?.closed ?? false,
         contradicted: contradicted.has(row),
+        binds: card.pinned ? 'pinned' : BINDING.find((kind) => kind === card.note),
         ...(row.kind === 'document' && { fragments: fragments.get(row)?.length }),
         ...(guests.includes(row) && { guestOf: args.focus }),
       };
@@ -98,6 +100,7 @@ export function graphOf(store: Store, args: GraphRequest, asOf?: number): Graph 
     path,
     total: members.length,
     horizon,
+    at: asOf,
     since: present.select(ANY, { order: OLDEST_FIRST, limit: 1 })[0]?.createdAt ?? null,
   };
 }

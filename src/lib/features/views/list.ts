@@ -3,7 +3,7 @@ import { liveText } from '../../model/lineage';
 import type { Memory } from '../../model/memory';
 import { sourceOf } from '../../model/rule-lines';
 import type { Matcher } from '../../search/matching';
-import { search } from '../../search/search';
+import { search, type SearchResult } from '../../search/search';
 import type { Anchor } from '../../shared/repository';
 import {
   allOf,
@@ -18,6 +18,7 @@ import {
   type Where,
 } from '../../store/queries/conditions';
 import { LAST_TRASHED, LAST_UPDATED, MOST_URGENT, NEWEST_FIRST } from '../../store/queries/orders';
+import type { Snapshot } from '../../store/state/snapshot';
 import type { Store } from '../../store/store';
 import { toCard, type Card } from './cards';
 import { passing, type ListFilter } from './list-filter';
@@ -42,6 +43,7 @@ interface ListRequest extends ListFilter {
   weak: boolean;
   state: keyof typeof STATES;
   up_to?: number;
+  asOf?: number;
 }
 
 /** About what a row shows. */
@@ -65,11 +67,10 @@ export function cardsOf(
   request: ListRequest & { limit: number },
 ): Listed | Promise<Listed> {
   const { limit, state, up_to } = request;
-  const { present } = store;
   const top = (): number => up_to ?? store.log.numbers.next() - 1;
   if (isSearch(request)) {
-    return hitsOf(store, request, limit + 1, (memories, matcher, warnings) => ({
-      cards: toCards(store, memories.slice(0, limit), matcher),
+    return hitsOf(store, request, limit + 1, (memories, { snapshot, matcher, warnings }) => ({
+      cards: toCards(store, snapshot, memories.slice(0, limit), matcher),
       more: memories.length > limit,
       top: top(),
       newer: 0,
@@ -78,12 +79,13 @@ export function cardsOf(
   }
   const { order } = STATES[state];
   const listed = listedBy(request);
-  const memories = present.select(allOf(listed, arrivedBy(up_to)), { order, limit: limit + 1 });
+  const snapshot = store.at(request.asOf);
+  const memories = snapshot.select(allOf(listed, arrivedBy(up_to)), { order, limit: limit + 1 });
   return {
-    cards: toCards(store, memories.slice(0, limit)),
+    cards: toCards(store, snapshot, memories.slice(0, limit)),
     more: memories.length > limit,
     top: top(),
-    newer: up_to === undefined ? 0 : present.count(allOf(listed, numberedAfter(up_to))),
+    newer: up_to === undefined ? 0 : snapshot.count(allOf(listed, numberedAfter(up_to))),
   };
 }
 
@@ -118,26 +120,32 @@ function hitsOf<T>(
   store: Store,
   request: ListRequest & { query: string },
   limit: number,
-  read: (memories: Memory[], matcher: Matcher, warnings: string[]) => T,
+  read: (memories: Memory[], result: SearchResult) => T,
 ): Promise<T> {
-  const { query, state, weak } = request;
+  const { query, state, weak, asOf } = request;
   const number = numberIn(query);
   const filter = allOf(passing(request), STATES[state].holds);
   const how = { onlyMatches: !weak, semanticWeight: number ? 0 : undefined };
-  const asked = { query, filter, mode: 'hybrid', follow: 'active', limit, ...how } as const;
-  return search(store, asked, ({ hits, snapshot, matcher, warnings }) => {
+  const asked = { query, filter, mode: 'hybrid', follow: 'active', limit, asOf, ...how } as const;
+  return search(store, asked, (result) => {
+    const { hits, snapshot } = result;
     const named = number ? snapshot.select(allOf(passing(request), withNumbers([number]))) : [];
     const others = hits.map(({ memory }) => memory).filter((memory) => memory.number !== number);
-    return read([...named, ...others], matcher, warnings);
+    return read([...named, ...others], result);
   });
 }
 
-function toCards({ present, anchors }: Store, memories: Memory[], matcher?: Matcher): ListedCard[] {
+function toCards(
+  { anchors }: Store,
+  snapshot: Snapshot,
+  memories: Memory[],
+  matcher?: Matcher,
+): ListedCard[] {
   const anchored = anchors.of(memories.map(({ uid }) => uid));
   return memories.map((memory) => {
     const excerpt = isDocumentPart(memory) ? undefined : matcher?.excerpt(memory, EXCERPT_CHARS);
     return {
-      ...toCard(present, memory, undefined, excerpt),
+      ...toCard(snapshot, memory, undefined, excerpt),
       anchors: anchored
         .get(memory.uid)
         ?.anchors.filter(({ name }) => liveText(memory).includes(name))

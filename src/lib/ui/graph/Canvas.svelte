@@ -15,9 +15,11 @@
     subject: string;
     chosen: number | undefined;
     hits: number[];
+    /** Whether a list floats over it. */
+    listing: boolean;
     events: SceneEvents;
   }
-  let { graph, subject, chosen, hits, events }: Props = $props();
+  let { graph, subject, chosen, hits, listing, events }: Props = $props();
 
   const ZOOM_STEP = 1.4;
   let container: HTMLElement;
@@ -26,7 +28,9 @@
   let shownSubject: string | undefined;
 
   onMount(() => {
-    scene = new Scene(container, events);
+    scene = new Scene(container, events, () => [
+      ...container.parentElement!.querySelectorAll('.card'),
+    ]);
     return () => scene?.destroy();
   });
 
@@ -38,6 +42,11 @@
   });
 
   $effect(() => scene?.mark(chosen, hits));
+
+  $effect(() => {
+    void listing;
+    scene?.relabel();
+  });
 
   $effect(() => {
     void theme.dark;
@@ -58,10 +67,10 @@
 <template id="__________cytoscape_stylesheet"></template>
 <div class="canvas" bind:this={container} role="img" aria-label={drawn ?? 'Graph'}></div>
 <div class="card zoom">
-  <button class="button ghost icon" aria-label="Zoom in" onclick={zoomIn}>
+  <button class="button ghost icon" aria-label="Zoom in" data-repeats onclick={zoomIn}>
     <Plus size={15} />
   </button>
-  <button class="button ghost icon" aria-label="Zoom out" onclick={zoomOut}>
+  <button class="button ghost icon" aria-label="Zoom out" data-repeats onclick={zoomOut}>
     <Minus size={15} />
   </button>
   <button class="button ghost icon" aria-label="Fit" onclick={fit}><Maximize size={14} /></button>

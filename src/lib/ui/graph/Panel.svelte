@@ -7,17 +7,20 @@
   import Detail from '../memory/Detail.svelte';
   import { hrefWith } from '../url';
   import Problem from '../widgets/Problem.svelte';
+  import Past from './Past.svelte';
   import type { SceneEvents } from './scene';
 
   interface Props {
     id: number;
+    /** The time that the graph shows, unless that is the present. */
+    at: string | undefined;
     fragments: number | undefined;
     expanded: boolean;
     events: SceneEvents;
   }
-  let { id, fragments, expanded, events }: Props = $props();
+  let { id, at, fragments, expanded, events }: Props = $props();
 
-  const detail = new Live('app_memory', () => ({ memory_id: id }));
+  const detail = new Live('app_memory', () => (at ? null : { memory_id: id }));
 </script>
 
 <section aria-label="Chosen memory">
@@ -37,7 +40,9 @@
     </button>
   </div>
   <Problem message={detail.failure?.message} />
-  {#if detail.value}
+  {#if at}
+    <Past {id} {at} />
+  {:else if detail.value}
     {#key detail.value.id}
       <Detail memory={detail.value} hrefOf={(node) => hrefWith({ node })} />
     {/key}

@@ -4,18 +4,22 @@
   import { dateTime, shortDate } from '../../shared/format';
   import { param, setParams } from '../url';
 
-  let { since }: { since: number } = $props();
+  /** `shown` is the time as the engine has read it. The address may say a day, or `7d`. */
+  let { since, shown }: { since: number; shown: number | undefined } = $props();
 
   const STEPS = 200;
   // The scale must hold still while the past is shown.
   let until = $state(Date.now());
-  const at = $derived(Date.parse(param('at') ?? '') || undefined);
+  let moved = $state<string>();
+  // While it is dragged, the slider is ahead of the graph.
+  const at = $derived(param('at') && (param('at') === moved ? Date.parse(moved!) : shown));
   const label = $derived(at ? dateTime(at) : 'Now');
 
   function move(step: number): void {
     if (!at) until = Date.now();
     const time = since + ((until - since) * step) / STEPS;
-    void setParams({ at: step < STEPS ? new Date(time).toISOString() : undefined });
+    moved = step < STEPS ? new Date(time).toISOString() : undefined;
+    void setParams({ at: moved });
   }
 </script>
 

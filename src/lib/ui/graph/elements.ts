@@ -7,7 +7,9 @@ import { RING } from './style';
 
 export type Element = ElementDefinition & { data: { id: string }; classes: string[] };
 
-const LINE_CHARS = 26;
+const LINE_CHARS = 28;
+/** What counts for a name, beside one for each link. */
+const RANKS = { pinned: 60, contradicted: 50, document: 20, work: 10, rejection: 5, rule: 1 };
 const MIN_SHARE = 2;
 const BUNDLES_PER_CLUSTER = 2;
 const BASE_SIZES = { note: 14, todo: 15, issue: 19, document: 24, fragment: 12 };
@@ -16,31 +18,41 @@ const isCluster = (id: string): boolean => id.startsWith('/');
 const classesOf = (flags: Record<string, unknown>): string[] =>
   Object.keys(flags).filter((name) => flags[name]);
 
+function cut(text: string, chars: number): string {
+  const letters = [...text];
+  return letters.length > chars
+    ? `${letters
+        .slice(0, chars - 1)
+        .join('')
+        .trim()}…`
+    : text;
+}
+
 /** At most two lines, broken at a space where there is one. */
 function wrap(text: string, chars: number): string {
   const letters = [...text];
   if (letters.length <= chars) return text;
   const space = letters.lastIndexOf(' ', chars);
-  const cut = space > chars / 3 ? space : chars;
-  const rest = [...letters.slice(cut).join('').trim()];
-  const second =
-    rest.length > chars
-      ? `${rest
-          .slice(0, chars - 1)
-          .join('')
-          .trim()}…`
-      : rest.join('');
-  return `${letters.slice(0, cut).join('')}\n${second}`;
+  const end = space > chars / 3 ? space : chars;
+  return `${letters.slice(0, end).join('')}\n${cut(letters.slice(end).join('').trim(), chars)}`;
 }
 
 function nodeElement(node: GraphNode, { x, y }: Circle, degree: number): Element {
-  const { id, kind, superseded, closed, contradicted } = node;
+  const { id, kind, superseded, closed, contradicted, binds } = node;
+  const text = firstLine(node.text);
+  const isOpenWork = (kind === 'todo' || kind === 'issue') && !closed;
   return {
     data: {
       id: String(id),
-      label: wrap(firstLine(node.text), LINE_CHARS),
+      long: wrap(text, LINE_CHARS),
+      short: cut(text, LINE_CHARS),
       size: BASE_SIZES[kind] + Math.min(12, 3 * Math.sqrt(degree)),
-      rank: degree + (contradicted ? 50 : 0) + (kind === 'document' ? 20 : 0),
+      rank:
+        (superseded ? 0 : degree) +
+        (binds ? RANKS[binds] : 0) +
+        (contradicted ? RANKS.contradicted : 0) +
+        (kind === 'document' ? RANKS.document : 0) +
+        (isOpenWork ? RANKS.work : 0),
     },
     position: { x, y },
     classes: ['memory', kind, ...classesOf({ superseded, closed, contradicted })],

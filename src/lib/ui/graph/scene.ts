@@ -13,7 +13,7 @@ export interface SceneEvents {
 }
 
 const MOVE_MS = 280;
-const LABELS_MS = 80;
+const LABELS_MS = 120;
 /** Names reach further to the sides than up and down. */
 const PADDING = { x: 84, y: 44 };
 const MAX_FIT_ZOOM = 1.15;
@@ -31,6 +31,8 @@ export class Scene {
   constructor(
     private readonly container: HTMLElement,
     events: SceneEvents,
+    /** What floats over the canvas. */
+    private readonly overlays: () => Element[],
   ) {
     const cy = (this.#cy = cytoscape({
       container,
@@ -57,10 +59,9 @@ export class Scene {
     });
     cy.on('dragpan scrollzoom pinchzoom', () => (this.#following = false));
     cy.on('resize', () => this.#aim(false));
-    cy.on('zoom mouseout dragfree', () => {
-      clearTimeout(this.#labelTimer);
-      this.#labelTimer = setTimeout(() => placeLabels(cy), LABELS_MS);
-    });
+    cy.on('viewport resize mouseout dragfree', () => this.relabel());
+    cy.on('mouseover', '.cluster', () => this.relabel());
+    void document.fonts.ready.then(() => this.relabel());
   }
 
   /** With `afresh`, as after a change of filters, the old places are forgotten. */
@@ -118,6 +119,14 @@ export class Scene {
     });
   }
 
+  /** While the view moves, names keep up with it a few times a second. */
+  relabel(): void {
+    this.#labelTimer ??= setTimeout(() => {
+      this.#labelTimer = undefined;
+      if (!this.#cy.destroyed()) this.#label();
+    }, LABELS_MS);
+  }
+
   restyle(): void {
     this.#cy.style(stylesheet(this.container));
   }
@@ -139,7 +148,16 @@ export class Scene {
       if (node.nonempty() || found.nonempty())
         cy.elements().not('.near, .hit, .open').addClass('faded');
     });
-    placeLabels(cy);
+    this.#label();
+  }
+
+  #label(): void {
+    const { x, y } = this.container.getBoundingClientRect();
+    const covered = this.overlays().map((overlay) => {
+      const { left, right, top, bottom } = overlay.getBoundingClientRect();
+      return { x1: left - x, x2: right - x, y1: top - y, y2: bottom - y };
+    });
+    placeLabels(this.#cy, covered);
   }
 
   #innermost(): NodeCollection {
@@ -181,6 +199,9 @@ export class Scene {
     cy.stop(true);
     if (animated && !matchMedia('(prefers-reduced-motion)').matches)
       cy.animate(view, { duration: MOVE_MS, easing: 'ease-out-cubic' });
-    else placeLabels(cy.viewport(view));
+    else {
+      cy.viewport(view);
+      this.#label();
+    }
   }
 }

@@ -10,6 +10,8 @@ const SHAPES: Record<AppKind, Css.NodeShape> = {
   fragment: 'triangle',
 };
 
+export const FONT = '"Inter Variable", system-ui, sans-serif';
+
 /** The colours of the ring around a cluster, which shows what it holds. */
 export const RING = ['bad', 'issue', 'todo', 'document', 'note'] as const;
 
@@ -25,6 +27,12 @@ const swollen =
   (element: NodeSingular | EdgeSingular): number =>
     size * ((element.data('swell') as number | undefined) ?? 1);
 
+/** A distance that is the same on screen at any zoom. */
+const gap =
+  (times: number) =>
+  (node: NodeSingular): number =>
+    2 * times * (node.data('halo') as number);
+
 export function stylesheet(container: HTMLElement): StylesheetJson {
   const colour = (name: string): string => colourOf(container, name);
   const rule = (selector: string, style: Css.Node | Css.Edge): StylesheetJson[number] => ({
@@ -37,7 +45,7 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
       width: 'data(girth)',
       height: 'data(girth)',
       color: colour('text'),
-      'font-family': 'Inter Variable, system-ui, sans-serif',
+      'font-family': FONT.replaceAll('"', ''),
       'font-size': 'data(font)',
       'text-wrap': 'wrap',
       'overlay-opacity': 0,
@@ -47,13 +55,22 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
     rule('node.named', {
       label: 'data(label)',
       'text-valign': 'bottom',
-      'text-margin-y': 5,
+      'text-margin-y': gap(1),
       'line-height': 1.15,
-      'text-outline-color': colour('surface'),
-      'text-outline-width': 'data(halo)',
+      'text-background-color': colour('surface'),
+      'text-background-opacity': 0.85,
+      'text-background-padding': (node: NodeSingular) => `${gap(0.5)(node)}px`,
       'z-index': 4,
     }),
-    rule('node.named.above', { 'text-valign': 'top', 'text-margin-y': -5 }),
+    rule('node.named[side = "above"]', { 'text-valign': 'top', 'text-margin-y': gap(-1) }),
+    ...(['left', 'right'] as const).map((side) =>
+      rule(`node.named[side = "${side}"]`, {
+        'text-valign': 'center',
+        'text-halign': side,
+        'text-margin-x': gap(side === 'left' ? -1.5 : 1.5),
+        'text-margin-y': 0,
+      }),
+    ),
     ...Object.entries(SHAPES).map(([kind, shape]) =>
       rule(`node.${kind}`, {
         shape,
@@ -61,6 +78,9 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
         'border-color': colour(kind),
       }),
     ),
+    // So that it is plain which of several neighbours a name belongs to.
+    rule('node.memory', { 'background-opacity': 0.5 }),
+    rule('node.named', { 'background-opacity': 1 }),
     rule('node.closed, node.superseded', {
       'background-color': colour('surface'),
       'border-width': 2,
@@ -77,6 +97,8 @@ export function stylesheet(container: HTMLElement): StylesheetJson {
       'text-valign': 'center',
       'line-height': 1.3,
       'font-weight': 500,
+      'text-outline-color': colour('cluster'),
+      'text-outline-width': 'data(halo)',
       'background-color': colour('cluster'),
       'border-color': colour('note'),
     }),

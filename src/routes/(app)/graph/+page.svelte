@@ -29,14 +29,17 @@
   const hidden = $derived(EDGE_TYPES.filter((type) => params('hide').includes(type)));
   const expanded = $derived(params('unfold').map(Number).filter(Boolean));
   const superseded = $derived(param('superseded') !== undefined);
+  const at = $derived(param('at'));
   let listing = $state(false);
   let horizon: number | undefined;
 
-  const search = new Live('app_list', () => (query ? { ...scope, query, limit: HITS } : null));
+  const search = new Live('app_list', () =>
+    query ? { ...scope, query, as_of: at, limit: HITS } : null,
+  );
   const hits = $derived(search.value?.cards.map(({ id }) => id) ?? []);
   const live = new Live('app_graph', () => ({
     ...scope,
-    as_of: param('at'),
+    as_of: at,
     superseded,
     without_edges: hidden,
     expanded,
@@ -102,9 +105,12 @@
   <div class="split">
     <div class="main">
       <div class="stage">
-        <Canvas {graph} {subject} {chosen} {hits} {events} />
+        <Canvas {graph} {subject} {chosen} {hits} listing={listing || !!search.value} {events} />
         <div class="over stack">
           <Problem message={live.failure?.message ?? search.failure?.message} />
+          {#if at && live.failure}
+            <a class="button" href={hrefWith({ at: undefined })}>Show today</a>
+          {/if}
           {#if crumbs.length > 0}
             <nav class="card row wrap small" aria-label="Open clusters">
               <a class="link" href={hrefWith({ open: '/', node: undefined })}>All</a>
@@ -125,7 +131,7 @@
         </div>
         {#if graph?.total === 0}
           <div class="nothing">
-            {#if isFiltered(scope) || param('at')}
+            {#if isFiltered(scope) || at}
               <Empty icon={Waypoints} title="Nothing matches">
                 <a class="button" href="/graph">Show everything</a>
               </Empty>
@@ -140,11 +146,11 @@
         {/if}
       </div>
       {#if graph?.since !== null}<Legend {hidden} ontoggle={toggleEdges} />{/if}
-      {#if graph?.since}<TimeSlider since={graph.since} />{/if}
+      {#if graph?.since}<TimeSlider since={graph.since} shown={graph.at} />{/if}
     </div>
     {#if chosen}
       {const fragments = $derived(graph?.nodes.find(({ id }) => id === chosen)?.fragments)}
-      <Panel id={chosen} {fragments} expanded={expanded.includes(chosen)} {events} />
+      <Panel id={chosen} {at} {fragments} expanded={expanded.includes(chosen)} {events} />
     {/if}
     <ChatPanel />
   </div>
@@ -176,6 +182,10 @@
     align-items: start;
     gap: 8px;
     pointer-events: none;
+  }
+
+  .over > .button {
+    pointer-events: auto;
   }
 
   nav {
