@@ -9,6 +9,7 @@ import { findDuplicates, mergeMemories } from './duplicates';
 import { boost, pin, purge, remove, removeBatch, restore, update } from './edit';
 import { EDITING_OPERATIONS } from './editing';
 import { eventsClear, eventsPoll } from './events';
+import { HOME_OPERATIONS } from './home';
 import { HOOK_OPERATIONS } from './hooks';
 import { getAttachment, migrateImages, uploadImage } from './images';
 import { link, related, unlink } from './links';
@@ -84,6 +85,7 @@ const DECLARED = [
   ...BULK_OPERATIONS,
   ...PROJECT_OPERATIONS,
   ...APP_OPERATIONS,
+  ...HOME_OPERATIONS,
   ...HOOK_OPERATIONS,
   capture,
   ...WARNING_OPERATIONS,

@@ -28,11 +28,16 @@ const list = operation({
 
 const rateWarning = operation({
   name: 'warnings_rate',
-  description: 'It marks a memory’s warning as unhelpful, or takes all such marks back.',
+  description: 'It marks a memory’s warning as unhelpful, or takes such marks back.',
   effect: 'writes',
   audience: 'people',
-  input: { memory_id: inputs.id, helpful: z.boolean() },
-  run: ({ memory_id, helpful }, call) => rate(call, memory_id, helpful),
+  input: {
+    memory_id: inputs.id,
+    helpful: z.boolean(),
+    keep: z.int().min(0).default(0).describe('With helpful: how many of the marks stay.'),
+  },
+  idle: ({ helpful }) => ({ keep: !helpful && 'a mark is added' }),
+  run: ({ memory_id, helpful, keep }, call) => rate(call, memory_id, helpful, keep),
 });
 
 export const WARNING_OPERATIONS = [list, rateWarning] as const;

@@ -2,7 +2,7 @@
 import type { Memory } from '../../model/memory';
 import { withNumbers } from '../../store/queries/conditions';
 import type { Call } from '../call';
-import { driftIfKnown } from '../repository/drift';
+import { driftIfKnown, type Drifts } from '../repository/drift';
 import { estimateTokens } from '../results/paging';
 import {
   mayHaveDrifted,
@@ -17,17 +17,19 @@ export const BRIEFING_TOKENS = 1_500;
 export const SUBAGENT_TOKENS = 600;
 
 /** The marks of drift take room, so it is put together again once they are known. */
-export async function briefingOf(call: Call, reader: Reader): Promise<Notes> {
+export async function briefingOf(
+  call: Call,
+  reader: Reader,
+  driftsOf: ((memories: Memory[]) => Drifts | Promise<Drifts>) | undefined = call.repository &&
+    ((memories) => driftIfKnown(call, memories)),
+): Promise<Notes> {
   const budget = reader.subagent ? SUBAGENT_TOKENS : BRIEFING_TOKENS;
   const plain = compose(call, sectionsOf(call, reader, new Map()), budget);
-  if (!call.repository) return plain;
+  if (!driftsOf) return plain;
   const shown = call.store.present.select(withNumbers(plain.ids));
   const others = reader.subagent ? [] : mayHaveDrifted(call, reader, plain.ids);
   // Apart, so that a slow look at the others cannot cost the shown notes their marks.
-  const drifts = new Map([
-    ...(await driftIfKnown(call, shown)),
-    ...(await driftIfKnown(call, others)),
-  ]);
+  const drifts = new Map([...(await driftsOf(shown)), ...(await driftsOf(others))]);
   if (drifts.size === 0 && !shown.some(({ branch }) => branch)) return plain;
   const checked = new Set([...shown, ...others].map(({ uid }) => uid));
   // No note that was not looked at takes the room that a longer one has left.

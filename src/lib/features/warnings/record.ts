@@ -62,10 +62,12 @@ export function rate(
   call: Call,
   number: number,
   helpful: boolean,
+  keep: number,
 ): { id: number; unhelpful: number; muted: boolean } {
   return call.write((tx) => {
     const memory = call.store.present.require(number);
-    const unhelpful = helpful ? 0 : unhelpfulCount(memory) + 1;
+    const marks = unhelpfulCount(memory);
+    const unhelpful = helpful ? Math.min(keep, marks) : marks + 1;
     tx.setMetadata(memory.uid, { ...memory.metadata, [KEY]: unhelpful || null });
     return { id: memory.number, unhelpful, muted: unhelpful >= MUTED_FROM };
   });

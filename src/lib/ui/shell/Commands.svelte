@@ -1,5 +1,6 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Hash from '@lucide/svelte/icons/hash';
   import Keyboard from '@lucide/svelte/icons/keyboard';
   import Plus from '@lucide/svelte/icons/plus';
@@ -11,6 +12,7 @@
   import { Live } from '../live.svelte';
   import KindIcon from '../memory/KindIcon.svelte';
   import { preferences } from '../preferences.svelte';
+  import { projectHref } from '../project/address';
   import { firstLine } from '../text/inline';
   import { theme } from '../theme.svelte';
   import { VIEWS, type View } from './views';
@@ -47,6 +49,14 @@
     },
   ];
 
+  const projects = $derived(
+    (app.overview?.projects ?? []).map(({ name }): Entry => ({
+      name: `Open the project ${name}`,
+      icon: FolderOpen,
+      run: () => goto(projectHref(name)),
+    })),
+  );
+
   const text = $derived(query.trim());
   const entries = $derived.by((): Entry[] => {
     const parts = text.toLowerCase().split(/\s+/);
@@ -54,7 +64,9 @@
     const search = () => goto(`/?q=${encodeURIComponent(text)}`);
     return [
       ...(id ? [{ name: `Open #${id}`, icon: Hash, run: () => goto(`/memory/${id}`) }] : []),
-      ...ENTRIES.filter(({ name }) => parts.every((part) => name.toLowerCase().includes(part))),
+      ...[...ENTRIES, ...projects].filter(({ name }) =>
+        parts.every((part) => name.toLowerCase().includes(part)),
+      ),
       ...(text ? [{ name: `Search for “${text}”`, icon: Search, run: search }] : []),
     ];
   });

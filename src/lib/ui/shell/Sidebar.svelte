@@ -9,9 +9,12 @@
   import { bridgeStatus, modelsStatus, type Status } from '../status';
   import { syncStatus } from '../sync/status';
   import Dot from '../widgets/Dot.svelte';
+  import Projects from './Projects.svelte';
   import { VIEWS, type View } from './views';
 
-  const section = $derived(`/${page.url.pathname.split('/')[1]}`.replace('/memory', '/'));
+  const section = $derived(
+    page.params.name ? '' : `/${page.url.pathname.split('/')[1]}`.replace('/memory', '/'),
+  );
   const countOf = (name: NonNullable<View['count']>): number =>
     (app.overview?.[name] ?? 0) + (name === 'review' ? (app.state.hub?.suggestions ?? 0) : 0);
   const usage = $derived(device.estimate?.usage);
@@ -28,12 +31,11 @@
 
 <a class="brand row" href="/"><img src="/icon.svg" alt="" width="22" height="22" />Memora</a>
 
-{#if app.usable}
-  <button class="item row" onclick={() => (app.overlay = 'palette')}>
-    <Search size={16} /><span class="grow">Jump to…</span><kbd aria-hidden="true">{MOD_KEY} K</kbd>
-  </button>
-{/if}
+<button class="item row" onclick={() => (app.overlay = 'palette')}>
+  <Search size={16} /><span class="grow">Jump to…</span><kbd aria-hidden="true">{MOD_KEY} K</kbd>
+</button>
 
+<!-- What loads later goes below the views, or it would move them from under the pointer. -->
 <nav aria-label="Views">
   {#each [false, true] as minor (minor)}
     <ul>
@@ -58,6 +60,7 @@
     </ul>
   {/each}
 </nav>
+<div class="projects"><Projects /></div>
 
 {#if device.installPrompt}
   <button class="item row" onclick={() => device.install()}>
@@ -72,6 +75,7 @@
 
 <style>
   .brand {
+    flex: none;
     height: 44px;
     padding: 0 8px;
     font-size: 15px;
@@ -81,13 +85,18 @@
 
   nav {
     display: grid;
-    flex: 1;
-    align-content: start;
     gap: 16px;
     padding: 6px 0 16px;
   }
 
-  .item {
+  .projects {
+    flex: 1 0 auto;
+    padding-bottom: 12px;
+  }
+
+  .item,
+  .projects :global(.item) {
+    flex: none;
     gap: 10px;
     height: 31px;
     margin-bottom: 1px;
@@ -99,11 +108,13 @@
   }
 
   .item:hover,
+  .projects :global(.item:hover),
   .status:hover {
     background: var(--hover);
   }
 
-  .item[aria-current] {
+  .item[aria-current],
+  .projects :global(.item[aria-current]) {
     background: var(--pressed);
     color: var(--text);
   }

@@ -2,6 +2,7 @@ import Transfer from '@lucide/svelte/icons/arrow-down-up';
 import Chart from '@lucide/svelte/icons/chart-no-axes-column';
 import FileText from '@lucide/svelte/icons/file-text';
 import FolderGit from '@lucide/svelte/icons/folder-git-2';
+import FolderOpen from '@lucide/svelte/icons/folder-open';
 import History from '@lucide/svelte/icons/history';
 import Inbox from '@lucide/svelte/icons/inbox';
 import Layers from '@lucide/svelte/icons/layers';
@@ -25,6 +26,7 @@ export interface View {
 
 export const VIEWS: View[] = [
   { href: '/', name: 'Memories', icon: Layers, key: 'm', count: 'memories' },
+  { href: '/projects', name: 'Projects', icon: FolderOpen, key: 'p' },
   { href: '/graph', name: 'Graph', icon: Waypoints, key: 'g' },
   { href: '/chat', name: 'Chat', icon: MessageSquare, key: 'a' },
   { href: '/timeline', name: 'Timeline', icon: History, key: 't' },

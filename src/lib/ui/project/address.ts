@@ -1,0 +1,1 @@
+export const projectHref = (project: string): string => `/projects/${encodeURIComponent(project)}`;
