@@ -6,25 +6,40 @@
 /**
  * Serves one build from one cache. Each file is checked against the hash that the build gave it, so
  * a server that changes builds halfway can fail a request, but never get a file into this one.
+ *
+ * A browser keeps the old worker for minutes if requests keep reaching it. So a build does not come
+ * into service with its worker, but when the older caches go: every worker serves the oldest.
  */
 import { version } from '$service-worker';
-import { FILE_LIST_PATH, type AppFile, type FileList } from './lib/shared/file-list';
+import {
+  APP_CACHE,
+  appCaches,
+  FILE_LIST_PATH,
+  type AppFile,
+  type FileList,
+} from './lib/shared/file-list';
 import type { FromServiceWorker, ToServiceWorker } from './lib/ui/updates.svelte';
 
 declare const self: ServiceWorkerGlobalScope;
 
-const PREFIX = 'memora-app-';
-const CACHE = PREFIX + version;
+const CACHE = APP_CACHE + version;
 const PAGE = '/';
 /** The hub's own routes, and the page of its headless browser. */
 const NOT_OURS = /^\/(models|alive|engine|ws)(\/|$)/;
 
-let listed: Promise<AppFile[]> | undefined;
+interface Build {
+  cacheName: string;
+  files: AppFile[];
+}
 
-function files(): Promise<AppFile[]> {
-  return (listed ??= caches
-    .match(FILE_LIST_PATH, { cacheName: CACHE })
-    .then(async (response) => (response ? ((await response.json()) as FileList).files : [])));
+let known: Build | undefined;
+
+async function inService(): Promise<Build> {
+  const [cacheName = CACHE] = await appCaches();
+  if (known?.cacheName === cacheName) return known;
+  const list = await caches.match(FILE_LIST_PATH, { cacheName });
+  if (!list) return { cacheName, files: [] };
+  return (known = { cacheName, files: ((await list.json()) as FileList).files });
 }
 
 /** With the hash in the key, a file that another build has cached can be taken over. */
@@ -38,6 +53,8 @@ async function download(path: string, integrity?: string): Promise<Response> {
   headers.set('cross-origin-opener-policy', 'same-origin');
   headers.set('cross-origin-embedder-policy', 'require-corp');
   headers.delete('vary');
+  // The browser's own copy would outlast the build.
+  headers.set('cache-control', 'no-store');
   return new Response(response.body, { headers });
 }
 
@@ -59,42 +76,46 @@ async function install(): Promise<void> {
   await cache.put(FILE_LIST_PATH, list);
 }
 
-async function activate(): Promise<void> {
-  for (const name of await caches.keys())
-    if (name.startsWith(PREFIX) && name !== CACHE) await caches.delete(name);
-  await self.clients.claim();
-  for (const client of await self.clients.matchAll())
+async function enterService(): Promise<void> {
+  for (const name of (await appCaches()).reverse()) if (name !== CACHE) await caches.delete(name);
+  for (const client of await self.clients.matchAll({ includeUncontrolled: true }))
     client.postMessage({ build: version } satisfies FromServiceWorker);
 }
 
-async function obtain(file: AppFile): Promise<Response> {
-  const cache = await caches.open(CACHE);
-  const held = await cache.match(keyOf(file));
+async function obtain({ cacheName }: Build, file: AppFile): Promise<Response> {
+  const held = await caches.match(keyOf(file), { cacheName });
   if (held) return held;
   const response = await download(file.path, file.integrity);
   // A copy that does not fit costs only offline use.
+  const cache = await caches.open(cacheName);
   await cache.put(keyOf(file), response.clone()).catch(() => undefined);
   return response;
 }
 
 async function respond(request: Request, path: string): Promise<Response> {
-  const file = (await files()).find((candidate) => candidate.path === path);
-  if (file) return obtain(file);
-  const page = request.mode === 'navigate' && (await caches.match(PAGE, { cacheName: CACHE }));
+  const build = await inService();
+  const file = build.files.find((candidate) => candidate.path === path);
+  if (file) return obtain(build, file);
+  const { cacheName } = build;
+  const page = request.mode === 'navigate' && (await caches.match(PAGE, { cacheName }));
   return page || fetch(request);
 }
 
 async function keep(names: string[]): Promise<void> {
-  for (const file of await files())
-    if (file.lazy && names.some((name) => file.path.includes(name))) await obtain(file);
+  const build = await inService();
+  for (const file of build.files)
+    if (file.lazy && names.some((name) => file.path.includes(name))) await obtain(build, file);
 }
 
 self.addEventListener('install', (event) => event.waitUntil(install()));
-self.addEventListener('activate', (event) => event.waitUntil(activate()));
+self.addEventListener('activate', (event) =>
+  event.waitUntil(self.clients.claim().then(enterService)),
+);
 
 self.addEventListener('message', (event) => {
   const message = event.data as ToServiceWorker;
-  event.waitUntil(message.type === 'keep' ? keep(message.names) : self.skipWaiting());
+  if (message.type === 'keep') return event.waitUntil(keep(message.names));
+  event.waitUntil(enterService().then(() => self.skipWaiting()));
 });
 
 self.addEventListener('fetch', (event) => {

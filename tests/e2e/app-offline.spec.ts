@@ -107,8 +107,19 @@ test('on a static host it is a device of its own, which asks before it fetches t
     await page.reload();
     await expect(page.getByText('A new version of Memora is ready')).toBeVisible();
     await expect(build).not.toHaveAttribute('content', NEXT_BUILD);
+    // A request that never ends keeps the browser from retiring the old service worker.
+    const next = serve;
+    const busy = await browser.newPage();
+    await busy.goto(home.url);
+    await expect(busy.getByText('A new version of Memora is ready')).toBeVisible();
+    await new Promise<void>((asked) => {
+      serve = (request, response) => (request.url === '/slow' ? asked() : next(request, response));
+      void busy.evaluate(() => void fetch('/slow'));
+    });
     await button(page, 'Reload').click();
     await expect(build).toHaveAttribute('content', NEXT_BUILD);
+    await expect(busy.locator('meta[name=memora-build]')).toHaveAttribute('content', NEXT_BUILD);
+    await busy.close();
 
     server.close().closeAllConnections();
     await browser.unrouteAll();

@@ -13,3 +13,11 @@ export interface FileList {
   build: string;
   files: AppFile[];
 }
+
+/** With a build's id after it, the name of that build's cache. */
+export const APP_CACHE = 'memora-app-';
+
+/** The oldest comes first, and is the one in service. */
+export async function appCaches(): Promise<string[]> {
+  return (await caches.keys()).filter((name) => name.startsWith(APP_CACHE));
+}

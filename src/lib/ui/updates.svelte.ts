@@ -1,6 +1,7 @@
 /** The page's side of the service worker. */
 import type { ModelStatus } from '../model/ports';
 import { specOf } from '../shared/catalog';
+import { APP_CACHE, appCaches } from '../shared/file-list';
 
 export type ToServiceWorker = { type: 'activate' } | { type: 'keep'; names: string[] };
 export type FromServiceWorker = { build: string };
@@ -65,8 +66,12 @@ class Updates {
     };
     const registration = await serviceWorker.register('/service-worker.js');
     const look = (): void => {
-      this.waiting = Boolean(registration.waiting && registration.active);
       registration.installing?.addEventListener('statechange', look);
+      // A worker may still wait although its build is in service.
+      void appCaches().then((names) => {
+        const isOther = names.some((name) => name !== APP_CACHE + __BUILD_ID__);
+        this.waiting = Boolean(isOther && registration.waiting && registration.active);
+      });
     };
     registration.addEventListener('updatefound', look);
     look();
