@@ -19,11 +19,16 @@ export class MadeUpStore {
   /** The numbers of the memories, by project and area. */
   readonly #topics = new Map<string, number[]>();
   #size = 0;
+  #written = 0;
   #asked = 0;
 
   /** No two are the same, so that none is answered from a cache. */
   question(): string {
     return `which ${this.#pick(AREAS)} ${this.#pick(PARTS)} handles ${this.#pick(THINGS)} ${++this.#asked}`;
+  }
+
+  note(area = this.#pick(AREAS)): string {
+    return `The ${area} ${this.#pick(PARTS)} ${this.#pick(VERBS)} ${this.#pick(THINGS)} since ticket OPS-${++this.#written}.`;
   }
 
   async grow(agent: Agent, size: number, links: number): Promise<void> {
@@ -34,11 +39,12 @@ export class MadeUpStore {
         () => [this.#pick(PROJECTS), this.#pick(AREAS)] as const,
       );
       const entries = topics.map(([project, area]) => ({
-        content: `The ${area} ${this.#pick(PARTS)} ${this.#pick(VERBS)} ${this.#pick(THINGS)} since ticket OPS-${++this.#size}.`,
+        content: this.note(area),
         project,
         tags: this.#random() < 1 / 3 ? [] : [area],
         metadata: this.#random() < 0.06 ? { type: this.#pick('todo todo issue') } : {},
       }));
+      this.#size += length;
       const { memories } = await agent.call('memory_create_batch', { entries });
       for (const [index, { id }] of memories.entries()) {
         const key = topics[index]!.join();

@@ -166,7 +166,7 @@ test('review, timeline, work, documents, import and export', async ({ home, open
     await button(page, 'Save').click();
     await expect(rows(page)).toHaveText([/Rotate the signing key.*medium/]);
     await expectAccessible(page);
-    await page.getByRole('checkbox').click();
+    await page.getByRole('checkbox', { name: '#3 is closed' }).click();
     await expect(page.getByText('Nothing is open')).toBeVisible();
     const { memory } = await agent.call('memory_get', { memory_id: 3 });
     expect(memory.metadata).toMatchObject({ status: 'closed', closed_reason: 'complete' });

@@ -22,11 +22,14 @@ export function handleKeys(event: KeyboardEvent, bindings: Bindings): void {
   if (!event.repeat || REPEATING.test(event.key)) binding();
 }
 
-/** Moves the focus through the rows of the page's lists. */
+/** Moves the focus through the rows of the page's lists, starting with the first in view. */
 export function focusRow(step: 1 | -1): void {
   const rows = [...document.querySelectorAll<HTMLElement>('[data-row]')];
   const at = rows.findIndex((row) => row.closest('li')?.contains(document.activeElement));
-  rows[Math.max(0, Math.min(rows.length - 1, at + step))]?.focus();
+  const edge = rows[0]?.closest('[role=region]')?.getBoundingClientRect().top ?? 0;
+  const firstInView = (): number =>
+    rows.findIndex((row) => row.getBoundingClientRect().top >= edge);
+  rows[Math.max(0, Math.min(rows.length - 1, at < 0 ? firstInView() : at + step))]?.focus();
 }
 
 /** Ctrl+Enter or Cmd+Enter, in any field of a form. */

@@ -26,7 +26,7 @@ export class Live<Name extends OperationName> {
 
   constructor(
     private readonly tool: Name,
-    args: () => ArgumentsOf<Name> | WithRefs<ArgumentsOf<Name>> | null,
+    private readonly args: () => ArgumentsOf<Name> | WithRefs<ArgumentsOf<Name>> | null,
   ) {
     $effect(() => {
       // While another tab takes the database over, the last answer stays.
@@ -43,6 +43,14 @@ export class Live<Name extends OperationName> {
         this.#wanted = this.#asked;
       };
     });
+  }
+
+  /** Asks again, without a rest. */
+  refresh(): void {
+    if (!app.usable) return;
+    this.#wanted = { json: JSON.stringify(this.args()), revision: app.revision };
+    this.#asked = { json: '', revision: 0 };
+    this.#next();
   }
 
   #next(): void {

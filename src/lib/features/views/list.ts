@@ -67,7 +67,7 @@ export function cardsOf(
   request: ListRequest & { limit: number },
 ): Listed | Promise<Listed> {
   const { limit, state, up_to } = request;
-  const top = (): number => up_to ?? store.log.numbers.next() - 1;
+  const top = (): number => store.log.numbers.next() - 1;
   if (isSearch(request)) {
     return hitsOf(store, request, limit + 1, (memories, { snapshot, matcher, warnings }) => ({
       cards: toCards(store, snapshot, memories.slice(0, limit), matcher),
@@ -84,7 +84,7 @@ export function cardsOf(
   return {
     cards: toCards(store, snapshot, memories.slice(0, limit)),
     more: memories.length > limit,
-    top: top(),
+    top: up_to ?? top(),
     newer: up_to === undefined ? 0 : snapshot.count(allOf(listed, numberedAfter(up_to))),
   };
 }

@@ -2,77 +2,69 @@
   import { goto } from '$app/navigation';
   import type { Snippet } from 'svelte';
   import type { Card } from '../../features/views/cards';
+  import Marks from '../list/Marks.svelte';
+  import Origin from '../list/Origin.svelte';
+  import type { ListRow } from '../list/rows';
+  import Checkbox from '../selection/Checkbox.svelte';
+  import type { Selection } from '../selection/selection.svelte';
   import { gist } from '../text/inline';
   import Inline from '../text/Inline.svelte';
   import Time from '../widgets/Time.svelte';
   import KindIcon from './KindIcon.svelte';
 
-  interface Props {
-    card: Card;
+  interface Props extends ListRow {
+    selection: Selection;
     /** In place of the icon. */
     lead?: Snippet<[Card]>;
     actions?: Snippet<[Card]>;
   }
-  let { card, lead, actions }: Props = $props();
+  let { card, gone, selection, lead, actions }: Props = $props();
+  let link: HTMLElement;
 
   const href = $derived(`/${card.kind === 'document' ? 'documents' : 'memory'}/${card.id}`);
-  // The icon says what these tags do.
-  const tags = $derived(
-    card.tags.filter((tag) => !card.work || !/(^|\/)(todos|issues)$/.test(tag)),
-  );
-
-  const SHOWN_TAGS = 2;
-  const urgent = $derived(/^(critical|high|major)$/.test(card.work?.rank ?? ''));
+  const selects = ({ shiftKey, metaKey, ctrlKey }: MouseEvent): boolean =>
+    !gone && (shiftKey || metaKey || ctrlKey || selection.size > 0);
 
   // The text holds links of its own, so the row cannot be one. The keyboard has the number.
-  function open({ target }: MouseEvent): void {
-    if (!(target as Element).closest('a, button, input') && !getSelection()?.toString())
-      void goto(href);
+  function onclick(event: MouseEvent): void {
+    if ((event.target as Element).closest('a, button, input') || getSelection()?.toString()) return;
+    link.focus({ preventScroll: true });
+    if (selects(event)) selection.toggle(card.uid, event.shiftKey);
+    else void goto(href);
+  }
+
+  /** Shift would select the text up to here. */
+  function onmousedown(event: MouseEvent): void {
+    if (!event.shiftKey) return;
+    event.preventDefault();
+    getSelection()?.removeAllRanges();
   }
 </script>
 
 <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions -->
-<li onclick={open}>
+<li
+  class={{ gone, selected: selection.has(card.uid) }}
+  data-key={gone ? undefined : card.uid}
+  title={gone ? 'This has just left the list' : undefined}
+  {onclick}
+  {onmousedown}
+>
   <span class="lead row">
+    <span class="select row"><Checkbox {selection} key={card.uid} label="#{card.id}" /></span>
     {#if lead}{@render lead(card)}{:else}<KindIcon
         kind={card.kind}
         hollow={card.work?.closed}
       />{/if}
-    <a class="number" {href} data-row>#{card.id}</a>
+    <a bind:this={link} class="number" {href} data-row>#{card.id}</a>
   </span>
-  <p class={['clamp', { muted: card.work?.closed }]} dir="auto">
-    <Inline text={gist(card.text)} mentions={card.mentions} />
-  </p>
+  <div class="text">
+    <p class={['clamp', { muted: gone || card.work?.closed }]} dir="auto">
+      <Inline text={gist(card.text)} mentions={card.mentions} />
+    </p>
+    <Origin {card} />
+  </div>
   <span class="meta row">
-    {#if card.contradicted_by}
-      <a class="chip bad" href="/review?memory={card.id}">Contradicted</a>
-    {:else if card.possibly_replaced_by}
-      <a class="chip warn" href="/review?memory={card.id}">Possibly replaced</a>
-    {/if}
-    {#if card.work?.closed}
-      <span class="chip">{card.work.reason === 'not_planned' ? 'not planned' : 'done'}</span>
-    {:else if card.work?.rank}
-      <span class={['chip', { warn: urgent }]}>{card.work.rank}</span>
-    {/if}
-    {#if card.pinned}
-      <span class="chip">pinned</span>
-    {:else if card.note === 'rule' || card.note === 'rejection'}
-      <span class="chip">{card.note}</span>
-    {/if}
-    {#if card.branch}
-      <span class="chip" title="Learnt on this branch">
-        <span class="ellipsis">on {card.branch}</span>
-      </span>
-    {/if}
-    {#if card.document}
-      <span class="chip"><span class="ellipsis">{card.document}</span></span>
-    {/if}
-    {#each tags.slice(0, SHOWN_TAGS) as tag (tag)}
-      <a class="chip" href="/?tag={encodeURIComponent(tag)}"><span class="ellipsis">{tag}</span></a>
-    {/each}
-    {#if tags.length > SHOWN_TAGS}
-      <span class="number">+{tags.length - SHOWN_TAGS}</span>
-    {/if}
+    <Marks {card} />
     <span class="project number ellipsis">{card.project}</span>
     <span class="time"><Time at={card.createdAt} /></span>
     {@render actions?.(card)}
@@ -82,7 +74,7 @@
 <style>
   li {
     display: grid;
-    grid-template-columns: minmax(62px, auto) minmax(40%, 1fr) auto;
+    grid-template-columns: minmax(90px, auto) minmax(40%, 1fr) auto;
     align-items: start;
     gap: 2px 10px;
     padding: var(--row-padding, 10px) var(--gutter);
@@ -91,18 +83,44 @@
     cursor: pointer;
   }
 
-  li:hover {
-    background: var(--hover);
+  @media (hover: hover) {
+    li:hover {
+      background: var(--hover);
+    }
   }
 
   li:has([data-row]:focus-visible) {
+    background: var(--hover);
+    box-shadow: inset 3px 0 var(--accent);
+  }
+
+  li.selected.selected {
     background: var(--accent-soft);
-    box-shadow: inset 2px 0 var(--accent);
+  }
+
+  .gone p {
+    text-decoration: line-through;
+  }
+
+  .gone .select {
+    visibility: hidden;
+  }
+
+  .select {
+    margin-right: 4px;
+  }
+
+  .lead {
+    height: 22px;
+  }
+
+  .text {
+    min-width: 0;
   }
 
   [data-row] {
     outline: 0;
-    scroll-margin: 60px;
+    scroll-margin: 60px 0 130px;
   }
 
   .meta {
@@ -127,7 +145,7 @@
       grid-template-columns: auto 1fr;
     }
 
-    p {
+    .text {
       --lines: 3;
       grid-area: 2 / 1 / 3 / 3;
     }

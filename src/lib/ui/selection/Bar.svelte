@@ -44,7 +44,7 @@
   }
 
   function onkeydown(event: KeyboardEvent): void {
-    if (total === 0 && selection.size === 0) return;
+    if (selection.size === 0 && selection.shown().length === 0) return;
     if (event.key === 'a' && (event.metaKey || event.ctrlKey) && isForPage(event)) {
       event.preventDefault();
       selectAll();

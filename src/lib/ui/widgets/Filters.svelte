@@ -1,13 +1,19 @@
 <!-- Edits the project, type and tags of the address. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
+  import type { Snippet } from 'svelte';
   import type { AppKind } from '../../model/kinds';
   import { app } from '../app.svelte';
   import { KIND_NAMES } from '../memory/kinds';
   import { scopeFromUrl, setParams } from '../url';
   import Filter from './Filter.svelte';
 
-  let { kinds = ['note', 'todo', 'issue', 'document'] }: { kinds?: AppKind[] } = $props();
+  interface Props {
+    kinds?: AppKind[];
+    /** More fields, before the tags. */
+    children?: Snippet;
+  }
+  let { kinds = ['note', 'todo', 'issue', 'document'], children }: Props = $props();
 
   const scope = $derived(scopeFromUrl());
   const tags = $derived(app.overview?.tags.filter(({ name }) => !scope.tags.includes(name)) ?? []);
@@ -22,6 +28,7 @@
 {#if kinds.length > 0}
   <Filter name="type" options={kinds.map((kind) => [kind, `${KIND_NAMES[kind]}s`])} />
 {/if}
+{@render children?.()}
 {#if tags.length > 0}
   <select
     class="field"

@@ -2,19 +2,18 @@
   import { app } from '$lib/ui/app.svelte';
   import { setStatus } from '$lib/ui/memory/actions';
   import KindIcon from '$lib/ui/memory/KindIcon.svelte';
+  import { listFromUrl } from '$lib/ui/list/filter';
+  import Toolbar from '$lib/ui/list/Toolbar.svelte';
   import List from '$lib/ui/memory/List.svelte';
   import View from '$lib/ui/shell/View.svelte';
-  import { param, scopeFromUrl, setParams } from '$lib/ui/url';
+  import { param, setParams } from '$lib/ui/url';
   import Choice from '$lib/ui/widgets/Choice.svelte';
   import Empty from '$lib/ui/widgets/Empty.svelte';
-  import Filters from '$lib/ui/widgets/Filters.svelte';
-  import SearchBox from '$lib/ui/widgets/SearchBox.svelte';
   import ListTodo from '@lucide/svelte/icons/list-todo';
   import Plus from '@lucide/svelte/icons/plus';
 
-  const scope = $derived(scopeFromUrl());
+  const filter = $derived(listFromUrl());
   const status = $derived(param('status') === 'closed' ? 'closed' : 'open');
-  const query = $derived(param('q')?.trim() || undefined);
 </script>
 
 <View title="TODOs and issues">
@@ -33,21 +32,20 @@
       value={status}
       onchange={(chosen) => setParams({ status: chosen }, true)}
     />
-    <SearchBox label="Search" />
-    <Filters kinds={['todo', 'issue']} />
+    <Toolbar search="Search" kinds={['todo', 'issue']} />
   {/snippet}
   <List
     args={{
-      ...scope,
-      kinds: scope.kinds.length > 0 ? scope.kinds : ['todo', 'issue'],
+      ...filter,
+      kinds: filter.kinds.length > 0 ? filter.kinds : ['todo', 'issue'],
       state: status,
-      query,
     }}
   >
     {#snippet lead(card)}
       <input
         type="checkbox"
         aria-label="#{card.id} is closed"
+        title={card.work?.closed ? 'Reopen' : 'Mark as done'}
         checked={card.work?.closed}
         onchange={() => setStatus(card, card.work?.closed ? 'open' : 'complete')}
       />
@@ -62,16 +60,29 @@
 </View>
 
 <style>
+  /* Round, to tell it from the box that selects the row. */
   input {
-    width: 15px;
-    height: 15px;
-    margin: 0 2px 0 0;
+    position: relative;
+    width: 17px;
+    height: 17px;
+    margin: 0 2px 0 4px;
+    border: 1.5px solid color-mix(in srgb, var(--muted) 70%, transparent);
+    border-radius: 50%;
+    appearance: none;
     cursor: pointer;
   }
 
-  input:not(:checked) {
-    border: 1.5px solid color-mix(in srgb, var(--muted) 70%, transparent);
-    border-radius: 4px;
-    appearance: none;
+  input:is(:checked, :hover) {
+    border-color: var(--good);
+    background: url("data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16' fill='none' stroke='%231fa35c' stroke-width='2' stroke-linecap='round'%3E%3Cpath d='m4.5 8.3 2.4 2.4 4.6-5.2'/%3E%3C/svg%3E")
+      var(--good-soft);
+  }
+
+  @media (pointer: coarse) {
+    input {
+      width: 22px;
+      height: 22px;
+      margin-left: 8px;
+    }
   }
 </style>
