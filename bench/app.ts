@@ -5,11 +5,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { chromium } from '@playwright/test';
-import { findBrowser } from '../bridge/browser/find';
 import { Home, type Agent } from './home';
 import { MadeUpStore } from './made-up-store';
 import { report, summarise, timed } from './report';
+import { LIST, Tab } from './tab';
 
 const [SMALL = 2_000, LARGE = 50_000] = process.argv.slice(2).map(Number);
 if (!(Number.isInteger(SMALL) && Number.isInteger(LARGE) && SMALL > 1 && LARGE >= SMALL))
@@ -18,50 +17,19 @@ if (!(Number.isInteger(SMALL) && Number.isInteger(LARGE) && SMALL > 1 && LARGE >
 const RUNS = 3;
 const LINKS_PER_SIZE = 1_500;
 const BULK = 1_000;
-const LIST = '[aria-label=Memories] li';
 const GRAPH = '[aria-label^="Graph of"]';
 
 const home = await Home.create();
-const browser = await chromium.launchPersistentContext(join(home.root, 'user'), {
-  executablePath: findBrowser(process.env.MEMORA_BROWSER),
-  viewport: { width: 1440, height: 900 },
-});
-const page = await browser.newPage();
+const tab = await Tab.open(home);
+const { page } = tab;
 const store = new MadeUpStore();
 
-/** Runs `start` in the page. Gives the time from it, or from the page's load, to the frame with `selector`. */
-function timeTo(selector: string, start?: string): Promise<number> {
-  return page.evaluate(`(async () => {
-    const from = ${start ? 'performance.now()' : 0};
-    ${start ?? ''};
-    while (!document.querySelector(${JSON.stringify(selector)})) {
-      if (performance.now() - from > 60000) throw new Error('It never appeared.');
-      await new Promise(requestAnimationFrame);
-    }
-    await new Promise(requestAnimationFrame);
-    return performance.now() - from;
-  })()`);
-}
-
-async function load(path: string, selector: string): Promise<number> {
-  await page.goto('about:blank');
-  await page.goto(home.url + path, { waitUntil: 'commit' });
-  return timeTo(selector);
-}
-
 async function openGraph(): Promise<number> {
-  await timeTo(LIST, `document.querySelector('nav a[href="/"]').click()`);
-  return timeTo(GRAPH, `document.querySelector('nav a[href="/graph"]').click()`);
+  await tab.timeTo(LIST, `document.querySelector('nav a[href="/"]').click()`);
+  return tab.timeTo(GRAPH, `document.querySelector('nav a[href="/graph"]').click()`);
 }
 
-function search(): Promise<number> {
-  const query = JSON.stringify(store.question());
-  return timeTo(
-    `[data-query=${query}]`,
-    `Object.assign(document.querySelector('[data-search]'), { value: ${query} })
-       .dispatchEvent(new Event('input', { bubbles: true }))`,
-  );
-}
+const search = (): Promise<number> => tab.search(store.question());
 
 /** From the key or click to the toast, which comes when the write is stored. */
 async function timeToToast(act: () => Promise<unknown>, toast: string): Promise<number> {
@@ -109,13 +77,10 @@ async function scriptBytes(): Promise<number> {
 }
 
 try {
-  await page.goto(await home.link());
-  await page.getByText('No memories yet').waitFor();
-
   for (const size of new Set([SMALL, LARGE])) {
     // The tab serves the agent, without a view that would read along.
-    await load('/settings', 'progress, select');
-    while ((await home.status()).engine?.kind !== 'tab') await page.waitForTimeout(200);
+    await tab.load('/settings', 'progress, select');
+    await tab.untilServing();
     const agent = await home.agent();
     await store.grow(agent, size, Math.min(size, LINKS_PER_SIZE));
     if (size === SMALL) await agent.settle();
@@ -124,21 +89,21 @@ try {
 
     console.log(`\n${size} memories, ${store.links} links, ${pending} still to embed`);
     const graphTarget = size <= 2_000 ? 2_000 : 3_000;
-    await report('page load to the list (target 1000)', RUNS, () => load('/', LIST));
+    await report('page load to the list (target 1000)', RUNS, () => tab.load('/', LIST));
     const kilobytes = ((await scriptBytes()) / 1_000).toFixed(0);
     console.log(`its JavaScript, gzipped, without the workers (target 150): ${kilobytes} kB`);
     await search();
     await report('typed query to its hits (target 100)', 4 * RUNS + 1, search);
     await report(`click to the graph (target ${graphTarget})`, RUNS, openGraph);
     await report(`page load to the graph (target ${graphTarget})`, RUNS, () =>
-      load('/graph', GRAPH),
+      tab.load('/graph', GRAPH),
     );
-    await load('/?project=bulk', '[data-search]');
+    await tab.load('/?project=bulk', '[data-search]');
     const writer = await home.agent();
     await bulkActions(writer);
     await writer.close();
   }
 } finally {
-  await browser.close();
+  await tab.close();
   await home.remove();
 }

@@ -9,6 +9,7 @@ const SUITES = [
   'scan',
   'documents',
   'app',
+  'no-match',
   'sync',
   'hooks',
   'repository',

@@ -7,7 +7,7 @@ import { identifierScores } from './identifiers';
 import { keywordScores } from './keywords';
 import { readsWell } from './multilingual';
 import { namedDates } from '../text/named-dates';
-import { best, DEFAULT_SEMANTIC_WEIGHT, fuse, type Query, type Scored } from './rank';
+import { best, DEFAULT_SEMANTIC_WEIGHT, fuse, type Query, type Ranked } from './rank';
 import type { Scope, Scores } from './scope';
 
 export interface Question extends Query {
@@ -19,11 +19,13 @@ export interface Question extends Query {
   ahead?: Lexical;
 }
 
-export interface Recalled extends Scored {
+export interface Recalled extends Ranked {
   /** How many of the query's identifiers it holds. */
   exact: number;
-  /** Whether anything but a faint likeness speaks for it. */
-  isMatch: boolean;
+  /** Whether it fits a date that the query names. */
+  dated: boolean;
+  /** The share of the query's words that it holds. */
+  share: number;
 }
 
 /** So many are looked at closely, whatever the limit, so that pages of a result fit together. */
@@ -37,12 +39,6 @@ const MIN_SCORE = 0.0001;
 
 /** A few vague words are near to every query, so a fuller note gets a little more. */
 const FULLNESS = { weight: 0.03, fromChars: 25, toChars: 200 };
-
-const MATCH = { cosine: 0.1, share: 0.5 };
-
-function isMatch(cosine: number, share: number, byMeaning: boolean): boolean {
-  return !byMeaning || cosine / MATCH.cosine + share / MATCH.share >= 1;
-}
 
 /** The part of the ranking that needs no vector, and so can be done while the query is embedded. */
 export interface Lexical {
@@ -112,10 +108,9 @@ export function recall(
     textId,
     score: Math.max(MIN_SCORE, score),
     exact: exact.get(textId) ?? 0,
-    isMatch:
-      exact.has(textId) ||
-      dates.has(textId) ||
-      isMatch(similarityOf(textId), keywords.get(textId) ?? 0, Boolean(embedded)),
+    dated: dates.has(textId),
+    similarity: similarityOf(textId),
+    share: keywords.get(textId) ?? 0,
   }));
 }
 

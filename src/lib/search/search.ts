@@ -9,6 +9,7 @@ import { lexicalPart, recall } from './recall';
 import { rerank } from './rerank';
 import { Scope } from './scope';
 import { correctSpelling } from './spelling';
+import { matchesAmong, noisiness } from './matches';
 import { Matcher } from './matching';
 import { inPages } from './newer';
 
@@ -105,6 +106,11 @@ export async function search<T>(
   ]);
   const { warnings } = query;
   if (request.rerank && !reranker) warnings.push(`Not reranked: ${store.whyMissing('reranker')}`);
+  // Without an embedder, every hit has a word of the query.
+  const noise =
+    request.onlyMatches && query.embedded
+      ? await noisiness(store.embeddings, query.embedded)
+      : undefined;
 
   let { snapshot, scope } = look();
   // Several hits may lead to the same chain.
@@ -114,13 +120,14 @@ export async function search<T>(
     ranked = rankByMeaning(store, query.embedded, scope.textIds, depth);
   } else {
     const { semanticWeight } = request;
-    const found = recall(store, snapshot, scope, {
+    const recalled = recall(store, snapshot, scope, {
       ...query,
       typed: request.query,
       semanticWeight,
       count: depth,
       ahead,
-    }).filter(({ isMatch }) => isMatch || !request.onlyMatches);
+    });
+    const found = noise === undefined ? recalled : matchesAmong(recalled, scope.size, noise);
     ranked = found;
     if (reranker) {
       const reranked = await rerank(store, reranker, query, found).catch((error: unknown) => {

@@ -98,7 +98,8 @@
 
 <svelte:document {onkeydown} />
 
-{#each offered as { name, [key] = [], run } (name)}
+{#each offered as { name, keys, run } (name)}
+  {const key = $derived(keys?.[0])}
   <button
     class="button"
     title={key && `${name} (${key.length > 1 ? key : key.toUpperCase()})`}
@@ -111,7 +112,7 @@
 {/each}
 
 {#if asking}
-  {const { question, uids } = asking}
+  {const { question, uids } = $derived(asking)}
   {const onclose = () => (asking = undefined)}
   {#await loadDialogs() then { DeleteChoice, ProjectPicker, PurgeMany, TagPicker }}
     {#if question === 'tag' || question === 'untag'}
