@@ -75,6 +75,8 @@ export type Tally = { name: string; count: number }[];
 /** A batch, by the change that says most about it. A purge has none. */
 export interface Write {
   id: number;
+  request: string;
+  tool: string;
   at: number;
   hlc: number;
   agent: string | null;

@@ -220,6 +220,17 @@ test('all that match are those that the list had', async () => {
   expect(held).toMatchObject({ cards, newer: 2, more: true });
 });
 
+test('the timeline has one event for the whole, whose undo takes all of it back', async () => {
+  await notes(3);
+  await act([1, 2, 3], { kind: 'delete' });
+  const [event] = (await app('app_timeline')).events;
+  expect(event).toMatchObject({ action: 'deleted', others: 2 });
+  await app(event.undo.tool, event.undo.args);
+  expect(await current()).toEqual([1, 2, 3]);
+  const [restored, deleted] = (await app('app_timeline')).events;
+  expect([restored.others, deleted.undo]).toEqual([2, undefined]);
+});
+
 test('agents cannot act in bulk', async () => {
   await expect(r.call('', { uids: [] }, { tool: 'app_bulk_purge' })).rejects.toThrow('not a tool');
 });

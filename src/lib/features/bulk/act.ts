@@ -12,7 +12,7 @@ import { caseless } from '../../text/comparable';
 import type { Call } from '../call';
 import { versionsWith } from '../documents/purge';
 import { movingWith } from '../projects/move';
-import { toCard, type Card } from '../views/cards';
+import { pointerTo, type Pointer } from '../results/records';
 
 export type BulkAction =
   | { kind: 'tag' | 'untag'; tags: string[] }
@@ -33,7 +33,7 @@ export interface BulkResult {
   /** What `undoAll` takes. Absent if nothing was changed. */
   write?: string;
   /** Nothing was deleted: so many earlier versions would be left, and these of them be current again. */
-  asks?: { earlier: number; revived: Card[]; moreRevived: number };
+  asks?: { earlier: number; revived: Pointer[]; moreRevived: number };
 }
 
 interface Step {
@@ -47,6 +47,7 @@ interface Step {
 }
 
 const SHOWN_REVIVED = 5;
+const PREVIEW_CHARS = 300;
 
 export function actOnAll(call: Call, uids: string[], action: BulkAction): BulkResult {
   const { store } = call;
@@ -185,7 +186,9 @@ function questionAbout({ present }: Store, earlier: string[]): BulkResult['asks'
   const revived = earlier.filter((uid) => !covered.has(uid));
   return {
     earlier: earlier.length,
-    revived: present.byUids(revived.slice(0, SHOWN_REVIVED)).map((one) => toCard(present, one)),
+    revived: present
+      .byUids(revived.slice(0, SHOWN_REVIVED))
+      .map((one) => pointerTo(one, PREVIEW_CHARS)),
     moreRevived: Math.max(0, revived.length - SHOWN_REVIVED),
   };
 }

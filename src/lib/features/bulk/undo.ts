@@ -5,8 +5,9 @@ import type { Entry, Payload } from '../../model/payloads';
 import { MemoraError } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
 import type { Transaction } from '../../store/log/transaction';
-import { fragmentOf, withUids } from '../../store/queries/conditions';
+import { allOf, fragmentOf, STANDS_ALONE, withUids } from '../../store/queries/conditions';
 import { BY_NUMBER } from '../../store/queries/orders';
+import type { Write } from '../../store/rows';
 import type { Store } from '../../store/store';
 import type { Call } from '../call';
 
@@ -25,16 +26,14 @@ interface Done {
   now: FoldedMemory;
 }
 
+/** The timeline asks about every event that it shows, so it looks at so many memories of each. */
+const SAMPLE = 25;
+
 export function undoAll(call: Call, request: string): Undone {
   const { store } = call;
   const write = store.history.changedBy(request);
   if (!write) throw new MemoraError('not_found', 'That change is no longer in the log.');
-  const done = new Map<string, Done>();
-  for (const [uid, entries] of store.history.entriesOfEach(write.uids)) {
-    const one = doneTo(entries, write.hlc);
-    if (one?.own.some((change) => valueIn(one.before, change) !== valueIn(one.now, change)))
-      done.set(uid, one);
-  }
+  const done = stillDone(store, write.uids, write.hlc);
   const left = overtaken(store, done, write.hlc);
   const leftIds = store.present.pluck('number', withUids([...left]), {
     order: BY_NUMBER,
@@ -48,6 +47,31 @@ export function undoAll(call: Call, request: string): Undone {
     });
     return result;
   });
+}
+
+/** For a write of `actOnAll` or `undoAll`: how many it changed, and whether an undo would do anything. */
+export function standingOf(
+  store: Store,
+  { tool, request }: Write,
+): { count: number; stands: boolean } | undefined {
+  const write = ['app_bulk', 'app_bulk_undo'].includes(tool) && store.history.changedBy(request);
+  if (!write || write.uids.length < 2) return undefined;
+  const done = stillDone(store, write.uids.slice(0, SAMPLE), write.hlc);
+  return {
+    count: store.present.count(allOf(withUids(write.uids), STANDS_ALONE)),
+    stands: overtaken(store, done, write.hlc).size < done.size,
+  };
+}
+
+/** Without the memories that are as they were before. */
+function stillDone({ history }: Store, uids: string[], hlc: number): Map<string, Done> {
+  const done = new Map<string, Done>();
+  for (const [uid, entries] of history.entriesOfEach(uids)) {
+    const one = doneTo(entries, hlc);
+    if (one?.own.some((change) => valueIn(one.before, change) !== valueIn(one.now, change)))
+      done.set(uid, one);
+  }
+  return done;
 }
 
 const payloadsOf = (entries: Entry[]): Payload[] => entries.map(({ payload }) => payload);

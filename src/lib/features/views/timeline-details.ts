@@ -16,6 +16,7 @@ type Edit = { content?: string; tags?: string[]; metadata?: Metadata; move_to?: 
 
 export type Undo =
   | { tool: 'app_undo_decisions'; args: { decisions: string[] } }
+  | { tool: 'app_bulk_undo'; args: { write: string } }
   | { tool: 'memory_delete' | 'memory_restore'; args: { memory_id: Ref } }
   | { tool: 'memory_update'; args: { memory_id: Ref } & Edit }
   | { tool: 'memory_pin'; args: { memory_id: Ref; pinned: boolean } }

@@ -3,6 +3,7 @@ import type { Write } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { LIMITS } from '../../shared/limits';
 import { preview } from '../../shared/preview';
+import { standingOf } from '../bulk/undo';
 import { toCard, type Card } from './cards';
 import { detailsOf, TEXT_CHARS, type Details } from './timeline-details';
 
@@ -31,6 +32,8 @@ export function toEvent(store: Store, lead: Write): TimelineEvent {
   const memory = present.byUid(uid);
   const card = memory && toCard(present, memory, TEXT_CHARS);
   const { text = card?.text ?? '', ...details } = detailsOf(store, lead, memory);
+  const bulk = standingOf(store, lead);
+  const undo = { tool: 'app_bulk_undo', args: { write: lead.request } } as const;
   return {
     ...event,
     memory: card,
@@ -43,5 +46,6 @@ export function toEvent(store: Store, lead: Write): TimelineEvent {
     ...details,
     // A document changes only as a whole.
     ...(card?.document && { undo: undefined }),
+    ...(bulk && { others: bulk.count - 1, undo: bulk.stands ? undo : undefined }),
   };
 }

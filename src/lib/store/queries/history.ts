@@ -80,8 +80,8 @@ export class History {
       only.agent && where('agent = ?', only.agent),
     );
     return this.#parsed(
-      `SELECT b.id, b.at, b.hlc, b.head ->> 'agent' AS agent, ${ACTION} AS action, c.uids, c.payload,
-         ${MAY_HOLD_SECRETS} AS unsafe
+      `SELECT b.id, b.request, b.at, b.hlc, b.head ->> 'agent' AS agent, b.head ->> 'tool' AS tool,
+         ${ACTION} AS action, c.uids, c.payload, ${MAY_HOLD_SECRETS} AS unsafe
        FROM batches b LEFT JOIN changes c ON c.id = (${LEAD})
        WHERE ${sql} ORDER BY b.at DESC, b.id DESC LIMIT ${limit}`,
       ...values,

@@ -34,10 +34,10 @@
     and agents would be told {revived === 1 ? 'it' : 'them'}:
   </p>
   <ul class="stack callout">
-    {#each asks.revived as { uid, id, text, mentions } (uid)}
+    {#each asks.revived as { id, preview } (id)}
       <li class="clamp" dir="auto">
         <span class="number">#{id}</span>
-        <Inline text={gist(text)} {mentions} />
+        <Inline text={gist(preview)} mentions={{}} />
       </li>
     {/each}
     {#if asks.moreRevived > 0}<li class="muted">and {count(asks.moreRevived, 'other')}</li>{/if}

@@ -8,7 +8,7 @@
   import Filter from '../widgets/Filter.svelte';
   import Filters from '../widgets/Filters.svelte';
   import SearchBox from '../widgets/SearchBox.svelte';
-  import { FACETS } from './filter';
+  import { facetOf, FACETS, type Facet } from './filter';
 
   let { search, kinds }: { search: string; kinds?: AppKind[] } = $props();
   let picking = $state(false);
@@ -19,8 +19,8 @@
   {#if !kinds || param('kind')}<Filter name="kind" options={Object.entries(NOTE_NAMES)} />{/if}
 </Filters>
 {#each Object.entries(FACETS) as [facet, { name, any }] (facet)}
-  {const value = $derived(param(facet))}
-  {const label = $derived(value === '*' || facet === 'pinned' ? any : `${name}: ${value}`)}
+  {const value = $derived(facetOf(facet as Facet))}
+  {const label = $derived(value === '*' ? any : `${name}: ${value}`)}
   {#if value}
     <button
       class="chip accent"

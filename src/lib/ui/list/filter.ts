@@ -14,12 +14,21 @@ export const FACETS = {
 };
 export type Facet = keyof typeof FACETS;
 
+const DRIFT_STATES = ['gone', 'moved', 'changed'];
+
+/** For `pinned`, and for a `drift` that names no state, any value means `*`. */
+export function facetOf(facet: Facet): string | undefined {
+  const value = param(facet);
+  const isSwitch = facet === 'pinned' || (facet === 'drift' && !DRIFT_STATES.includes(value ?? ''));
+  return value && isSwitch ? '*' : value;
+}
+
 export const FILTERS = ['q', 'weak', 'project', 'type', 'kind', 'tag', ...Object.keys(FACETS)];
 
 export const isNarrowed = (): boolean => FILTERS.some((name) => param(name)?.trim());
 
 export function listFromUrl(): ListArguments & ReturnType<typeof scopeFromUrl> {
-  const [query, kind, drift] = [param('q')?.trim() || undefined, param('kind'), param('drift')];
+  const [query, kind, drift] = [param('q')?.trim() || undefined, param('kind'), facetOf('drift')];
   const drifted = (): number[] =>
     [...knownDrift()].flatMap(([id, all]) =>
       drift === '*' || all.some(({ state }) => state === drift) ? id : [],

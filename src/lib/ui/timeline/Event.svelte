@@ -3,6 +3,7 @@
   import type { Undo } from '../../features/views/timeline-details';
   import { app } from '../app.svelte';
   import { author, count, dateTime, percent } from '../../shared/format';
+  import { undoAll } from '../bulk/act';
   import { undoDecisions } from '../review/verdicts';
   import Diff from '../text/Diff.svelte';
   import { firstLine, gist } from '../text/inline';
@@ -32,6 +33,7 @@
 
   async function undo({ tool, args }: Undo): Promise<void> {
     if (tool === 'app_undo_decisions') await undoDecisions(args.decisions);
+    else if (tool === 'app_bulk_undo') await undoAll(args.write);
     else if (await app.attempt(tool, args)) toasts.say('Undone.');
   }
 </script>

@@ -6,7 +6,7 @@
   import Tree from '$lib/ui/documents/Tree.svelte';
   import { author, count, dateTime } from '$lib/shared/format';
   import { Live } from '$lib/ui/live.svelte';
-  import { restore } from '$lib/ui/memory/actions';
+  import { actOn } from '$lib/ui/bulk/act';
   import Purge from '$lib/ui/memory/Purge.svelte';
   import View from '$lib/ui/shell/View.svelte';
   import Markdown from '$lib/ui/text/Markdown.svelte';
@@ -36,7 +36,9 @@
     const { version } = versions.find(({ id }) => id === card.id)!;
     const args = { document_key: card.document!, project: card.project, version };
     if (await app.attempt('memory_delete_document', args))
-      toasts.say(`Version ${version} is in the trash.`, () => restore(card.id));
+      toasts.say(`Version ${version} is in the trash.`, () =>
+        actOn([card.uid], { kind: 'restore' }),
+      );
   }
 </script>
 
@@ -45,7 +47,9 @@
     {#if doc}
       <button class="button ghost" onclick={() => (purging = true)}>Purge</button>
       {#if doc.card.trashed_at}
-        <button class="button" onclick={() => restore(doc.card.id)}>Restore</button>
+        <button class="button" onclick={() => actOn([doc.card.uid], { kind: 'restore' })}>
+          Restore
+        </button>
       {:else}
         <button class="button ghost" onclick={() => remove(doc)}>Delete</button>
       {/if}
