@@ -1,9 +1,11 @@
 /** Takes the pictures in `docs/images`, of the sample story as the judge really absorbs it. */
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import sharp from 'sharp';
 import { Home } from '../bench/home';
 import { findBrowser } from '../bridge/browser/find';
+import { git, makeRepository, write } from '../tests/support/git';
 
 const MAX_BYTES = 200_000;
 const SETTLE_MS = 2_500;
@@ -23,7 +25,13 @@ const LATER_FACTS = [
   'The Postgres database is backed up every night at 05:00 UTC.',
 ];
 
+const RULE = 'Never call Stripe from a migration.';
+const REJECTION =
+  'Tried RabbitMQ for the email queue to speed up checkout. A failover dropped every queued confirmation.';
+
 const home = await Home.create({ MEMORA_PROJECT: 'sample-shop' });
+git(write(makeRepository(home.root), { 'deploy.sh': 'fly deploy\n' }), 'add', 'deploy.sh');
+git(home.root, 'commit', '-m', 'Add the deploy script');
 const browser = await chromium.launchPersistentContext(join(home.root, 'user'), {
   executablePath: findBrowser(process.env.MEMORA_BROWSER),
   viewport: { width: 1280, height: 760 },
@@ -68,6 +76,15 @@ try {
   await shoot('review', '/review');
   await shoot('memory', `/memory/${memory_id}`);
   await shoot('timeline', '/timeline');
+
+  const rule = await agent.call('memory_create', { content: RULE });
+  await home.run(['pin', String(rule.memory.id)]);
+  for (const content of [REJECTION, 'Releases go out with `deploy.sh`.'])
+    await agent.call('memory_create', { content });
+  rmSync(join(home.root, 'deploy.sh'));
+  await agent.call('memory_check', {});
+  await agent.call('memory_check_plan', { plan: '1. Move the email queue to RabbitMQ.' });
+  await shoot('home', '/projects/sample-shop');
 } finally {
   await browser.close();
   await home.remove();

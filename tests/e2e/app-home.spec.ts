@@ -101,11 +101,11 @@ test('a project’s home shows what its agent believes, and what needs a person'
     expect(await marks()).toBeUndefined();
 
     await warnings.getByRole('button', { name: 'Outdated' }).click();
-    await page.getByRole('textbox', { name: 'Content' }).fill('The queue is durable now.');
+    await page.getByRole('textbox', { name: 'What holds now' }).fill('The queue is durable now.');
     await note('Never log a card number.');
     await expect(region('Rules')).toContainText('card number');
     await expectAccessible(page);
-    await button(page, 'Save').click();
+    await button(page, 'Outdate').click();
     await expect(warnings).toContainText('None.');
     expect(await warned()).toEqual([]);
     await undo();

@@ -1,6 +1,5 @@
-/** What a project's home in the app reads and does. */
+/** What a project's home in the app reads. */
 import { z } from 'zod';
-import { replaceNote } from '../features/review/replace';
 import { HOME_LISTS, homeOf } from '../features/views/home';
 import { briefingFor } from '../features/views/home-briefing';
 import { newName } from '../model/schemas';
@@ -37,13 +36,4 @@ const briefing = operation({
   run: (args, call) => briefingFor(call, args),
 });
 
-const replace = operation({
-  name: 'app_replace',
-  description: 'It replaces an outdated note with a person’s words. Agents call memory_absorb.',
-  effect: 'writes',
-  audience: 'people',
-  input: { memory_id: inputs.id, content: inputs.memoryText, tags: inputs.tags.optional() },
-  run: ({ memory_id, content, tags = [] }, call) => replaceNote(call, memory_id, { content, tags }),
-});
-
-export const HOME_OPERATIONS = [home, briefing, replace] as const;
+export const HOME_OPERATIONS = [home, briefing] as const;

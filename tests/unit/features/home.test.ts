@@ -78,26 +78,17 @@ describe('a project’s home', () => {
     expect((await r.home()).warned.items).toMatchObject([{ unhelpful: 2, muted: false }]);
   });
 
-  test('replaces an outdated note, which warns again when its successor is deleted', async () => {
+  test('leaves out the warnings of a note that has been outdated whole', async () => {
     const r = createApp();
     await r.add(`${TRIED} ${REASON}`);
     await r.plan();
-    const { id } = await r.ask('app_replace', {
-      memory_id: 1,
-      content: 'The queue is durable now.',
-    });
-    expect(await r.listed()).toEqual([id]);
+    const quotes = [
+      { text: TRIED, start: 0 },
+      { text: REASON, start: TRIED.length + 1 },
+    ];
+    await r.ask('app_outdate', { memory_id: 1, quotes, content: 'The queue is durable now.' });
     expect(await r.plan()).toEqual([]);
-    expect((await r.home()).warned.total).toBe(0);
-    await r.call('delete', { memory_id: id });
-    expect(await r.plan()).toEqual([1]);
-  });
-
-  test('stores nothing when the note cannot be replaced', async () => {
-    const r = createApp();
-    await r.call('create_todo', { content: 'Write the runbook.' });
-    await expect(r.ask('app_replace', { memory_id: 1, content: 'No need.' })).rejects.toThrow();
-    expect(await r.listed()).toEqual([1]);
+    expect(await r.home()).toMatchObject({ warned: { total: 0 }, rejections: { total: 0 } });
   });
 });
 

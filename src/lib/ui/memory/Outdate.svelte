@@ -1,6 +1,6 @@
 <!-- Asks which statements no longer hold, and what takes their place. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import type { MemoryDetail } from '../../features/views/detail';
   import type { Quote } from '../../model/lineage';
   import { refTo } from '../../shared/calls';
@@ -21,8 +21,10 @@
     statements: Quote[];
     chosen: Quote[];
     onclose: () => void;
+    /** More buttons. */
+    children?: Snippet;
   }
-  let { memory, statements, chosen, onclose }: Props = $props();
+  let { memory, statements, chosen, onclose, children }: Props = $props();
 
   let starts = $state(untrack(() => chosen.map(({ start }) => start)));
   let by = $state<'new' | 'stored'>('new');
@@ -138,6 +140,7 @@
     </p>
     <Problem message={problem} />
     <div class="row">
+      {@render children?.()}
       <span class="grow"></span>
       <button type="button" class="button ghost" onclick={cancel}>Cancel</button>
       <button class="button primary" disabled={quotes.length === 0}>Outdate</button>

@@ -3,10 +3,8 @@
   import Strikethrough from '@lucide/svelte/icons/strikethrough';
   import type { Snippet } from 'svelte';
   import type { MemoryDetail } from '../../features/views/detail';
-  import { quoteOf, spanOf, type Quote } from '../../model/lineage';
+  import type { Quote } from '../../model/lineage';
   import { refTo } from '../../shared/calls';
-  import { around, trimmed } from '../../text/spans';
-  import { statementsIn } from '../../text/statements';
   import { app } from '../app.svelte';
   import { handleKeys } from '../keys';
   import { undoDecisions } from '../review/verdicts';
@@ -14,6 +12,7 @@
   import { touchedBy } from '../text/rendered';
   import { toasts } from '../toasts.svelte';
   import Outdate from './Outdate.svelte';
+  import { liveParts, quotesOf } from './quotes';
 
   interface Props {
     memory: MemoryDetail;
@@ -40,17 +39,13 @@
   }
 
   function open(): void {
-    const { text, outdated } = memory;
-    const all = statementsIn(text).map((span) => quoteOf(text, span));
+    const all = quotesOf(memory);
     const touched = selected ? touchedBy(selected.range, root.firstElementChild!, all) : [];
-    const live = (quotes: Quote[]): Quote[] =>
-      quotes
-        .flatMap((quote) => around(spanOf(quote), outdated.map(spanOf)))
-        .flatMap((span) => trimmed(text, span) ?? [])
-        .map((span) => quoteOf(text, span))
-        .filter((quote) => /[\p{L}\p{N}]/u.test(quote.text));
-    const statements = live(all);
-    choice = { statements, chosen: statements.length === 1 ? statements : live(touched) };
+    const statements = liveParts(memory, all);
+    choice = {
+      statements,
+      chosen: statements.length === 1 ? statements : liveParts(memory, touched),
+    };
   }
 
   async function bringBack({ text }: Quote): Promise<void> {

@@ -4,20 +4,22 @@
   import { page } from '$app/state';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import type { Card } from '../../features/views/cards';
+  import type { MemoryDetail } from '../../features/views/detail';
   import type { HomeList } from '../../features/views/home';
+  import { refTo } from '../../shared/calls';
   import { count } from '../../shared/format';
   import { app } from '../app.svelte';
   import { Live } from '../live.svelte';
+  import { WaitingSuggestions } from '../review/waiting.svelte';
   import View from '../shell/View.svelte';
   import Empty from '../widgets/Empty.svelte';
   import Problem from '../widgets/Problem.svelte';
   import { projectHref } from './address';
   import Briefing from './Briefing.svelte';
   import Needs from './Needs.svelte';
-  import Outdate from './Outdate.svelte';
   import Rejections from './Rejections.svelte';
+  import Retire from './Retire.svelte';
   import Rules from './Rules.svelte';
-  import { Suggestions } from './suggestions.svelte';
   import Warnings from './Warnings.svelte';
 
   let { project }: { project: string } = $props();
@@ -25,7 +27,7 @@
   const MORE = 25;
 
   let most = $state<Partial<Record<HomeList, number>>>({});
-  let outdating = $state.raw<Card>();
+  let outdating = $state.raw<MemoryDetail>();
 
   const live: Live<'app_home'> = new Live('app_home', () => ({
     project,
@@ -37,7 +39,7 @@
     (home?.names ?? [project]).includes(kept.project);
   /** The latest, where the project has several checkouts. */
   const check = $derived(app.state.hub?.checks?.find(isOwn));
-  const waiting = new Suggestions();
+  const waiting = new WaitingSuggestions();
 
   // An earlier name leads here too, and so does a rename on another device.
   $effect(() => {
@@ -46,7 +48,8 @@
   });
 
   const onmore = (list: HomeList) => (most[list] = (most[list] ?? 0) + MORE);
-  const onoutdate = (card: Card) => (outdating = card);
+  const onoutdate = async (card: Card) =>
+    (outdating = await app.attempt('app_memory', { memory_id: refTo(card) }));
 </script>
 
 <View title={project} parent={{ name: 'Projects', href: '/projects' }}>
@@ -85,7 +88,7 @@
   {/if}
 </View>
 
-{#if outdating}<Outdate card={outdating} onclose={() => (outdating = undefined)} />{/if}
+{#if outdating}<Retire memory={outdating} onclose={() => (outdating = undefined)} />{/if}
 
 <style>
   .halves {

@@ -6,6 +6,8 @@
   import { describeFinding, type Finding, type KeptCheck } from '../../shared/check';
   import { percent, words } from '../../shared/format';
   import type { Waiting } from '../../shared/suggestions';
+  import { app } from '../app.svelte';
+  import { QUESTION_KINDS } from '../review/kinds';
   import { gist } from '../text/inline';
   import Inline from '../text/Inline.svelte';
   import Time from '../widgets/Time.svelte';
@@ -23,12 +25,7 @@
   }
   let { home, check, suggestions, onmore, onoutdate }: Props = $props();
 
-  const SUSPICIONS = {
-    contradiction: { label: 'Contradiction', tone: 'bad' },
-    update: { label: 'Possible update', tone: 'warn' },
-    duplicate: { label: 'Possible duplicate', tone: 'accent' },
-  };
-
+  const { hub, standalone } = $derived(app.state);
   let most = $state(3);
   const suggested = $derived({
     items: suggestions?.slice(0, most) ?? [],
@@ -49,9 +46,16 @@
 
 {#if home.reviews.total > 0}
   <Section title="Open reviews" part={home.reviews} onmore={() => onmore('reviews')}>
+    {#snippet aside()}
+      <a class="link small" href="/review?project={home.name}">Go through all</a>
+    {/snippet}
     {#each home.reviews.items as item (`${item.memory_id} ${item.match_id}`)}
+      {const { name, tone } = $derived(
+        QUESTION_KINDS[item.kind === 'contradiction' ? item.kind : item.suspected],
+      )}
       <Pending
-        {...SUSPICIONS[item.kind === 'contradiction' ? item.kind : item.suspected]}
+        label={name}
+        {tone}
         detail="#{item.memory_id} and #{item.match_id}, {percent(item.confidence)} sure"
         action="Settle"
         href="/review?memory={item.memory_id}"
@@ -109,8 +113,10 @@
   <div class="card row calm">
     <span class="row good"><CircleCheck size={18} /></span>
     <p>
-      Nothing needs you.
-      {#if check}
+      {hub || standalone ? 'Nothing needs you.' : 'No review is open.'}
+      {#if !hub}
+        {#if !standalone}<span class="muted">Drift and suggestions wait for the hub.</span>{/if}
+      {:else if check}
         <span class="muted">No note had drifted from the code at the last check.</span>
       {:else}
         <span class="muted">

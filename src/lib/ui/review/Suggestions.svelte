@@ -13,21 +13,10 @@
   import Empty from '../widgets/Empty.svelte';
   import Problem from '../widgets/Problem.svelte';
   import Suggestion from './Suggestion.svelte';
+  import { WaitingSuggestions } from './waiting.svelte';
 
-  let waiting = $state.raw<Waiting[]>();
-  let problem = $state<string>();
-  const announced = $derived(app.state.hub?.suggestions);
-
-  $effect(() => {
-    if (announced === undefined) return;
-    let isLatest = true;
-    commandHub('suggestions').then(
-      (all) =>
-        isLatest && ([waiting, problem] = [all.toSorted((a, b) => b.keptAt - a.keptAt), undefined]),
-      (error: unknown) => isLatest && (problem = messageOf(error)),
-    );
-    return () => (isLatest = false);
-  });
+  const suggestions = new WaitingSuggestions();
+  const { all: waiting, problem } = $derived(suggestions);
 
   async function erase(gone: Waiting[]): Promise<void> {
     for (const same of groupBy(gone, ({ place }) => JSON.stringify(place)).values())
@@ -55,7 +44,7 @@
   }
 </script>
 
-{#if announced === undefined}
+{#if app.state.hub?.suggestions === undefined}
   <Empty icon={Lightbulb} title="Suggestions need the hub">
     <p>
       They stay on the computer where the agents run, and are not synced. There,

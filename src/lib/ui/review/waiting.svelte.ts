@@ -4,7 +4,7 @@ import type { Waiting } from '../../shared/suggestions';
 import { app } from '../app.svelte';
 
 /** The suggestions that wait in the hub, the newest first, kept fresh while a component lives. */
-export class Suggestions {
+export class WaitingSuggestions {
   /** Undefined until the hub has answered. Without a hub there are none. */
   all = $state.raw<Waiting[]>();
   problem = $state<string>();
