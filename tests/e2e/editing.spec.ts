@@ -1,7 +1,8 @@
 import { button, expectAccessible, expectCached, openView, rows, write } from '../support/app';
 import { expect, expectEngine, test } from '../support/fixtures';
 
-const NOTE = 'Carts live in **Redis**. Jobs run at 02:00. Logs are kept for a week.';
+const NOTE =
+  'Shop:\n\n- Carts live in **Redis** on `web`.\n- Jobs run at 02:00. Logs are kept for a week.';
 
 test('a person edits and settles while an agent writes', async ({ home, openTab }) => {
   const page = await openTab();
@@ -42,8 +43,16 @@ test('a person edits and settles while an agent writes', async ({ home, openTab 
     await dialog.getByRole('textbox').fill('Carts live in DynamoDB.');
     await expectAccessible(page);
     await button(dialog, 'Outdate').click();
-    await expect(page.getByRole('link', { name: 'now #2' })).toBeVisible();
-    expect((await get(1)).outdated).toEqual([{ text: 'Carts live in **Redis**.', replaced_by: 2 }]);
+    await expect(page.locator('.prose del')).toHaveText(['Carts live in', 'Redis', 'on', 'web']);
+    await page.getByRole('link', { name: 'now #2' }).click();
+    await expect(page.locator('.prose')).toContainText('DynamoDB');
+    await openView(page, 'Memories');
+    const row = rows(page).filter({ hasText: 'Jobs run' });
+    await expect(row).not.toContainText('Redis');
+    await row.getByRole('link', { name: '#1' }).click();
+    expect((await get(1)).outdated).toEqual([
+      { text: 'Carts live in **Redis** on `web`.', replaced_by: 2 },
+    ]);
     await button(page, 'Bring back').click();
     await expect(page.locator('.prose del')).toHaveCount(0);
   });

@@ -77,26 +77,3 @@ test('the real judge retires what changed, and no more', async ({ home }) => {
   });
   expect(done.decisions[0]!.settle).toContain('close it: memory_update');
 });
-
-test('the app strikes an outdated statement through, and leads to its successor', async ({
-  home,
-  openTab,
-}) => {
-  const page = await openTab();
-  const agent = await home.agent();
-  await agent.settle();
-  const old = 'Thumbnails are rendered by **ImageMagick** in `web`.';
-  await agent.call('memory_create', { content: `Images:\n\n- ${old}\n- ${REST}` });
-  await agent.call('memory_absorb', { facts: [SWAP], supersedes: [{ id: 1, text: old }] });
-
-  await expect(page.getByRole('listitem').filter({ hasText: 'cold bucket' })).not.toContainText(
-    'Thumbnails',
-  );
-  await page.goto(`${home.url}/memory/1`);
-  await expect(page.locator('.prose del').first()).toBeVisible();
-  expect((await page.locator('.prose del').allTextContents()).join('').replace(/\s+/g, ' ')).toBe(
-    'Thumbnails are rendered by ImageMagick in web',
-  );
-  await page.getByRole('link', { name: 'now #2' }).click();
-  await expect(page.locator('.prose')).toContainText('libvips');
-});

@@ -178,6 +178,7 @@ const appTimeline = operation({
   input: {
     project: z.string().optional(),
     agent: z.string().optional(),
+    id: z.int().optional().describe('Only this event.'),
     actions: z.array(z.enum(ACTIONS)).default([]),
     limit: z.int().min(1).default(50),
   },

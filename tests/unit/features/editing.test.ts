@@ -227,10 +227,25 @@ describe('review', () => {
 it('the timeline shows the change in a long text', async () => {
   const { r, person } = withApp();
   const lead = 'All is as it was before. '.repeat(60);
-  await r.call('update', { memory_id: await r.add(`${lead}Port 1.`), content: `${lead}Port 2.` });
+  await r.call('update', {
+    memory_id: await r.add(`${lead}Port 1. ${lead}`),
+    content: `${lead}Port 22. ${lead}`,
+  });
   const [{ before, text }] = (await person('app_timeline')).events;
-  expect([before, text]).toEqual([
-    expect.stringMatching(/^….{40,70}Port 1\.$/),
-    expect.stringMatching(/Port 2\.$/),
-  ]);
+  expect(before).toMatch(/^….{40,70}Port 1\..{40,80} …$/);
+  expect(text).toBe(before.replace('Port 1', 'Port 22'));
+});
+
+it('the timeline does not undo a memory’s creation across a later edit', async () => {
+  const { r, person } = withApp();
+  await r.add('Port 1.');
+  await r.absorb('Mira likes tea.');
+  const { events } = await person('app_timeline');
+  const offered = () =>
+    Promise.all(
+      events.map(async ({ id }) => 'undo' in (await person('app_timeline', { id })).events[0]),
+    );
+  expect(await offered()).toEqual([true, true]);
+  for (const memory_id of [1, 2]) await r.call('update', { memory_id, content: 'Something else.' });
+  expect(await offered()).toEqual([false, false]);
 });

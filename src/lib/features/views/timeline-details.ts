@@ -54,6 +54,18 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
   if (!payload) return {};
   const stateAt = (until: number): Folded =>
     fold(memory ? history.entries(memory.uid).filter((entry) => entry.hlc <= until) : []);
+  // To delete it would take along what was done to it since, or bring back what it has replaced.
+  const isAsWritten = (): boolean => {
+    const then = stateAt(hlc).memory;
+    if (!memory || !then || memory.superseded) return false;
+    const { content, tags, metadata, pinned } = memory;
+    return (
+      same(
+        [textOf(then), then.tags, then.metadata, then.pinned],
+        [content, tags, metadata, pinned],
+      ) && present.chains.older(memory.uid).every((uid) => stateAt(hlc).lineage.has(uid))
+    );
+  };
 
   if (payload.kind === 'decision') {
     const { id, action, reason, confidence, judge, skipped, marked = [] } = payload.decision;
@@ -62,7 +74,10 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
     // A person settles many pairs in one write, and takes them back together.
     const isVerdict = action === 'settled' || action === 'merged';
     const decisions = isVerdict ? history.decisionsMade(write.id) : [id];
-    const undo = offer(!undone, { tool: 'app_undo_decisions', args: { decisions } });
+    const undo = offer(!undone && (action !== 'created' || isAsWritten()), {
+      tool: 'app_undo_decisions',
+      args: { decisions },
+    });
     const outdated = withStanding(present, marked, 'outdated')
       .slice(0, MAX_QUOTES)
       .map((mark) => preview(mark.text, TEXT_CHARS));
@@ -83,7 +98,7 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
 
   if (payload.kind === 'create') {
     const others = history.countCreated(write.id) - 1;
-    const undo = offer(live && others === 0, { tool: 'memory_delete', args });
+    const undo = offer(live && others === 0 && isAsWritten(), { tool: 'memory_delete', args });
     return { text: payload.content, others, ...undo };
   }
   if (payload.kind === 'link') {
@@ -103,7 +118,7 @@ export function detailsOf(store: Store, write: Write, memory: Memory | undefined
     return offer(stands && payload.type !== null, { tool: 'memory_unlink', args: ends });
   }
   if (payload.kind === 'set' && payload.field === 'trashed') {
-    if (!payload.value) return offer(live, { tool: 'memory_delete', args });
+    if (!payload.value) return offer(live && isAsWritten(), { tool: 'memory_delete', args });
     const undo = offer(memory.trashedAt !== null, { tool: 'memory_restore', args });
     return { reason: payload.value.reason ?? undefined, ...undo };
   }
@@ -164,14 +179,24 @@ function editOf(
   };
 }
 
-/** Both texts from a few words before their first difference, which a preview of their start may not reach. */
+/** Both texts around their differences, which a preview of their start may not reach. */
 function fromChange(before: string, after: string): Pick<Details, 'text' | 'before'> {
   let same = 0;
   while (same < before.length && before[same] === after[same]) same += 1;
   const lead = Math.max(0, same - LEAD_CHARS);
   const start = lead === 0 ? 0 : lead + before.slice(lead, same).search(/\s|$/);
+  let tail = 0;
+  const most = Math.min(before.length, after.length) - same;
+  while (tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail += 1;
+  // Cut at one length, the two would seem to differ at their ends too.
+  const spare = before
+    .slice(before.length - Math.max(0, tail - LEAD_CHARS))
+    .replace(/^\S*/, '').length;
   const cut = (text: string): string =>
-    preview((start > 0 ? GAP : '') + text.slice(start), TEXT_CHARS);
+    preview(
+      `${start > 0 ? GAP : ''}${text.slice(start, text.length - spare)}${spare > 0 ? ` ${GAP}` : ''}`,
+      TEXT_CHARS,
+    );
   return { before: cut(before), text: cut(after) };
 }
 

@@ -72,9 +72,13 @@ export class History {
   }
 
   /** Newest first. */
-  writes(only: { project?: string; agent?: string; actions: Action[] }, limit: number): Write[] {
+  writes(
+    only: { id?: number; project?: string; agent?: string; actions: Action[] },
+    limit: number,
+  ): Write[] {
     const { sql, values } = allOf(
       where(`${STANDS} AND b.v <= ?`, FORMAT_VERSION),
+      only.id !== undefined && where('b.id = ?', only.id),
       oneOf('action', only.actions.length > 0 ? only.actions : ACTIONS),
       only.project && where(`${PROJECT} = ?`, only.project),
       only.agent && where('agent = ?', only.agent),

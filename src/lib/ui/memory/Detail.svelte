@@ -37,7 +37,7 @@
 <div class="frame">
   <div class="detail">
     <article class="stack">
-      <Standing {memory} />
+      <Standing {memory} {editing} />
       {#if editing}
         <Rewrite {memory} onclose={() => (editing = false)} />
       {:else}
@@ -93,9 +93,9 @@
 
   @container detail (min-width: 860px) {
     .detail {
-      grid-template: auto 1fr / minmax(0, 720px) 270px;
+      grid-template: auto 1fr / minmax(0, 720px) 310px;
       justify-content: center;
-      gap: 32px 48px;
+      gap: 32px 36px;
       padding: 40px 36px 64px;
       --prose-size: 16px;
     }

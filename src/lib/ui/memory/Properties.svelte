@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { MemoryDetail } from '../../features/views/detail';
   import { isNoteKind } from '../../model/kinds';
+  import { hierarchyPath } from '../../model/metadata';
   import { sourceOf } from '../../model/rule-lines';
   import { author, dateTime, words } from '../../shared/format';
   import { actOn } from '../bulk/act';
@@ -27,6 +28,7 @@
   const hidden = $derived([
     ...(source ? ['rule_file', 'source_line'] : []),
     ...(source && source.file === memory.metadata.source ? ['source'] : []),
+    ...(memory.metadata.hierarchy ? ['section', 'subsection'] : []),
     ...(memory.work ? WORK_KEYS : []),
     ...(memory.document ? DOCUMENT_KEYS : []),
     ...(isNoteKind(memory.metadata.kind) ? ['kind'] : []),
@@ -76,7 +78,9 @@
   {/if}
   {#each metadata as [key, value] (key)}
     <dt>{words(key)}</dt>
-    <dd class="clamp">{shown(value)}</dd>
+    <dd class="clamp">
+      {(key === 'hierarchy' && hierarchyPath(value)?.join(' › ')) || shown(value)}
+    </dd>
   {/each}
 </dl>
 

@@ -2,30 +2,22 @@
 <script lang="ts">
   import type { MemoryDetail } from '../../features/views/detail';
   import { sourceOf } from '../../model/rule-lines';
-  import { describeDrift } from '../../shared/repository';
-  import { app } from '../app.svelte';
-  import Time from '../widgets/Time.svelte';
 
   let { memory }: { memory: MemoryDetail } = $props();
 
   const source = $derived(sourceOf(memory.metadata));
-  // Only a checkout can tell, so this is what `memora check` last found there.
-  const drifted = $derived(
-    (app.state.hub?.checks ?? []).flatMap(({ at, folder, findings }) => {
-      const drift = findings
-        .find(({ id }) => id === memory.id)
-        ?.drift?.filter(({ anchor }) => memory.anchors.some(({ name }) => name === anchor));
-      return drift?.length ? [{ at, folder, drift }] : [];
-    }),
-  );
   const listOf = (name: string, value: string): string => `/?${name}=${encodeURIComponent(value)}`;
 </script>
+
+{#snippet file(path: string)}
+  {#each path.split(/(?<=\/)/) as part, place (place)}{part}<wbr />{/each}
+{/snippet}
 
 {#if source}
   <dt class="muted">Source</dt>
   <dd>
     <a class="link" href={listOf('source', source.file)}>
-      {source.file}{source.line ? `:${source.line}` : ''}
+      {@render file(source.line ? `${source.file}:${source.line}` : source.file)}
     </a>
   </dd>
 {/if}
@@ -38,20 +30,14 @@
   <dd class="lines">
     {#each memory.anchors as { name, path, symbol }, place (place)}
       <span>
-        <a class="link" href={listOf('anchor', symbol ?? path)}>{symbol ? name : path}</a>
-        {#if symbol}in <a class="link" href={listOf('anchor', path)}>{path}</a>{/if}
+        <a class="link" href={listOf('anchor', symbol ?? path)}>
+          {@render file(symbol ? name : path)}
+        </a>
+        {#if symbol}in <a class="link" href={listOf('anchor', path)}>{@render file(path)}</a>{/if}
       </span>
     {/each}
   </dd>
 {/if}
-{#each drifted as { at, folder, drift } (folder)}
-  <dt class="muted">Drift</dt>
-  <dd class="lines">
-    <a class="chip warn" href="/?drift=1&project={memory.project}">Drifted</a>
-    {#each drift as one, place (place)}<span class="clamp">{describeDrift(one)}</span>{/each}
-    <span class="muted" title={folder}>Last check: <Time {at} /></span>
-  </dd>
-{/each}
 
 <style>
   .lines {

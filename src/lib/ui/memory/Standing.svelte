@@ -4,8 +4,9 @@
   import { app } from '../app.svelte';
   import { firstLine } from '../text/inline';
   import Inline from '../text/Inline.svelte';
+  import Drifted from './Drifted.svelte';
 
-  let { memory }: { memory: MemoryDetail } = $props();
+  let { memory, editing }: { memory: MemoryDetail; editing: boolean } = $props();
 
   const numbers = (ids: number[]): string => ids.map((id) => `#${id}`).join(', ');
   const disputes = $derived([
@@ -28,9 +29,17 @@
       text="This is an earlier version. Agents get {numbers(memory.superseded_by)} instead."
     />
   </p>
+{:else if memory.outdated.length > 0 && editing}
+  <div class="callout">
+    These words are outdated. If you change them, they count as current again.
+    {#each memory.outdated as { text }, place (place)}<p class="clamp muted">
+        <s>{text}</s>
+      </p>{/each}
+  </div>
 {:else if memory.outdated.length > 0}
   <p class="callout">What is struck through is outdated. Agents get the rest.</p>
 {/if}
+{#if !memory.trashed_at && !memory.superseded_by}<Drifted {memory} />{/if}
 {#if memory.branch}
   <p class="callout">
     This was learnt on the branch {memory.branch}. Until that work reaches the default branch, what

@@ -51,7 +51,10 @@ export class DraftKeeper {
   async #close(): Promise<void> {
     clearTimeout(this.#timer);
     const isLeft = !this.#ended && this.#wanted;
-    if ((await this.#write()) && isLeft) toasts.say('Kept as a draft.');
+    // Its memory may have been purged.
+    const found =
+      (await this.#write()) && isLeft && (await app.attempt('app_draft', { key: this.key }));
+    if (found && found.draft) toasts.say('Kept as a draft.');
     // A draft is no change to the store, so no view would read it again.
     app.revision++;
   }

@@ -8,6 +8,7 @@
   import Diff from '../text/Diff.svelte';
   import { firstLine, gist } from '../text/inline';
   import Inline from '../text/Inline.svelte';
+  import { once } from '../once';
   import { toasts } from '../toasts.svelte';
   import { ACTION_STYLES } from './actions';
 
@@ -36,6 +37,14 @@
     else if (tool === 'app_bulk_undo') await undoAll(args.write);
     else if (await app.attempt(tool, args)) toasts.say('Undone.');
   }
+
+  /** The view may be seconds behind an agent's change. */
+  const undoIfItStands = once(async () => {
+    const now = await app.attempt('app_timeline', { id: event.id });
+    const offered = now?.events[0]?.undo;
+    if (offered) await undo(offered);
+    else if (now) toasts.fail('Its memory has changed since, so this can no longer be undone.');
+  });
 </script>
 
 <li>
@@ -71,7 +80,7 @@
     {#if event.undone}
       <span class="number">Undone</span>
     {:else if event.undo}
-      <button class="button ghost slim" onclick={() => undo(event.undo!)}>Undo</button>
+      <button class="button ghost slim" onclick={undoIfItStands}>Undo</button>
     {/if}
   </span>
 </li>
