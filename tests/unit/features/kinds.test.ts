@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { APP } from '../../../src/lib/shared/calls';
 import { createReplica } from '../../support/replica';
 import { archiveOf, bring } from '../../support/transfer';
 
-const person = (r, tool: string, args = {}) => r.call('', args, { tool, caller: 'person' });
+const person = (r, tool: string, args = {}) => r.call('', args, { tool, ...APP });
 const get = async (r, memory_id: number) =>
   (await r.call('get', { memory_id, follow: 'all' })).memory;
 const ofKind = async (r, kind: string, more = {}) =>

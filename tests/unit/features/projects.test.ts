@@ -1,6 +1,7 @@
 /** Renaming, merging and splitting projects, and moving memories between them. */
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test } from 'vitest';
+import { APP } from '../../../src/lib/shared/calls';
 import { checkoutAt } from '../../../bridge/project';
 import { createWorld } from '../../support/checkouts';
 import { git } from '../../support/git';
@@ -144,7 +145,7 @@ describe('move_to', () => {
 
     const [{ reason, undo }] = await timeline();
     expect(reason).toContain('moved from demo to shop');
-    await d.call('update', undo.args);
+    await d.call('update', undo.args, APP);
     expect(projectsOf()).toEqual(Array(5).fill('demo'));
   });
 

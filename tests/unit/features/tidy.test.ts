@@ -228,5 +228,7 @@ test('the timeline shows a merge as one event, with its undo', async () => {
   await r.add('Second');
   const { decision_id } = await r.call('merge', { source_id: 2, target_id: 1 });
   const { events } = await r.call('', { limit: 1 }, { tool: 'app_timeline', caller: 'person' });
-  expect(events).toMatchObject([{ action: 'merged', undo: { args: { undo: decision_id } } }]);
+  expect(events).toMatchObject([
+    { action: 'merged', undo: { args: { decisions: [decision_id] } } },
+  ]);
 });

@@ -43,7 +43,7 @@
   {#if at}
     <Past {id} {at} />
   {:else if detail.value}
-    {#key detail.value.id}
+    {#key detail.value.uid}
       <Detail memory={detail.value} hrefOf={(node) => hrefWith({ node })} />
     {/key}
   {/if}
