@@ -65,7 +65,7 @@ export function pinMemory(call: Call, memory_id: number, pinned: boolean): Writt
     throw invalid(
       'memory_id',
       `#${memory.number} is a ${typed}, and only a note can be pinned.`,
-    ).plainly(`#${memory.number} is not a note, so it cannot be pinned.`);
+    ).plainly(`#${memory.number} cannot be pinned, as only a note can.`);
   if (pinned && !isCurrentMemory(memory)) {
     const current = present.numberOf(present.chains.heads(memory.uid)[0]!);
     throw invalid('memory_id', `#${memory.number} was replaced by #${current}. Pin that one.`);

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { page } from '$app/state';
   import { NEW_MEMORY, WRITTEN_TYPES } from '../../model/editing';
   import { GLOBAL_PROJECT } from '../../model/projects';
   import { app } from '../app.svelte';
@@ -13,7 +14,7 @@
     content: '',
     tagLine: '',
     type: app.composing ?? 'note',
-    project: param('project') ?? GLOBAL_PROJECT,
+    project: param('project') ?? page.params.name ?? GLOBAL_PROJECT,
   };
   let typed = $state(blank);
   let isResumed = $state(false);
