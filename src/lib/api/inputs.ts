@@ -90,9 +90,7 @@ export function draftOf(
   path = '',
 ): Draft {
   if (args.project === ALL_PROJECTS)
-    throw invalid(`${path}project`, 'a write needs one project, or "global".').plainly(
-      'Name one project, or global.',
-    );
+    throw invalid(`${path}project`, 'a write needs one project, or "global".');
   return {
     project: homeOf(args.project ?? call.project),
     content: args.content,

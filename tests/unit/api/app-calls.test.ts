@@ -15,7 +15,7 @@ describe('a refusal', () => {
     const refused: [string, object, string][] = [
       ['create', { content: 'a' }, 'The text must have at least 3 characters'],
       ['create', { content: 'Fine text', project: 'My App' }, 'A project’s name has'],
-      ['create', { content: 'Fine text', project: '*' }, 'Name one project'],
+      ['create', { content: 'Fine text', project: '*' }, 'A write needs one project'],
       ['create', { content: 'Fine text', tags: ['x'.repeat(101)] }, 'up to 100 characters'],
       ['update', { memory_id: gone, content: 'New text' }, `#${gone} is in the trash. Restore`],
       ['update', { memory_id: todo + 1, content: 'New text' }, 'changes only as a whole'],

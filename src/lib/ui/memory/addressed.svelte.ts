@@ -40,7 +40,6 @@ export class Addressed {
       const mayMove = memory.id !== id || (memory.provisional && app.state.link !== 'connected');
       const address = `/memory/${memory.id}${mayMove ? `?uid=${uid}` : ''}`;
       if (address === page.url.pathname + page.url.search) return;
-      // eslint-disable-next-line svelte/no-navigation-without-resolve -- served from the origin's root
       void goto(address, { replaceState: true, keepFocus: true, noScroll: true });
     });
   }
