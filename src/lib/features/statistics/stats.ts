@@ -32,16 +32,29 @@ interface Stats extends Counts, ReturnType<typeof readiness> {
 /** An agent gets the commonest of each kind of count, up to this size. */
 const TOKENS_PER_COUNT = 1_200;
 
+const LONG_BACKLOG = 200;
+
 /** Whether the models are usable, and how many memories wait for them. For the whole store. */
 export function readiness(store: Store): { ready: boolean; pending: number } {
-  const { models, embeddings } = store;
+  const { models } = store;
   const needed = models
     .status()
     .filter(({ id, role }) => role === 'judge' || id === models.chosenEmbedder);
   return {
     ready: needed.length > 0 && needed.every(({ state }) => state === 'ready'),
-    pending: new Set([...embeddings.missing(models.chosenEmbedder), ...unjudgedUids(store)]).size,
+    pending: waiting(store),
   };
+}
+
+function waiting(store: Store): number {
+  const { models, embeddings } = store;
+  return new Set([...embeddings.missing(models.chosenEmbedder), ...unjudgedUids(store)]).size;
+}
+
+/** A tab asks after every step of embedding, so a long backlog is given in texts, which need no reading. */
+export function roughlyPending(store: Store): number {
+  const backlog = store.embeddings.backlog(store.models.chosenEmbedder);
+  return backlog > LONG_BACKLOG ? backlog : waiting(store);
 }
 
 export function statsOf(call: Call, project = call.project): Stats {

@@ -1,7 +1,7 @@
 import { toFailure, type Failure } from '../../shared/errors';
 import { embedderOf } from '../../shared/catalog';
 import { Memora } from '../../api/memora';
-import { readiness } from '../../features/statistics/stats';
+import { roughlyPending } from '../../features/statistics/stats';
 import scanKernel from '../../store/indexes/scan.wat';
 import { explainStorageError } from '../../store/errors';
 import { BrowserModels, type ModelAction } from '../models/browser-models';
@@ -37,6 +37,7 @@ export interface EngineEvents {
 }
 
 const REPORT_MS = 50;
+const FIRST_SCREEN_MS = 500;
 const REJOIN_MS = 60_000;
 
 /** The core, its models and its replica, wired together inside the engine worker. */
@@ -127,11 +128,25 @@ export class Engine {
     try {
       if (message.type === 'status') this.#takeStatus(message.status);
       else this.#replica.receive(message);
-      if (message.type === 'serve') this.memora.store.embeddings.warm();
+      if (message.type === 'serve') this.#warm();
     } catch (error) {
       this.#replica.giveUp(storeFailure(error));
     }
     this.#changed();
+  }
+
+  /** Reads what the first search would have to. A tab's first screen goes before that. */
+  #warm(): void {
+    const { embeddings, keywords } = this.memora.store;
+    if (this.options.kind !== 'tab') return embeddings.warm();
+    setTimeout(() => {
+      try {
+        embeddings.warm();
+        keywords.vocabulary();
+      } catch (error) {
+        this.#replica.giveUp(storeFailure(error));
+      }
+    }, FIRST_SCREEN_MS);
   }
 
   #join(): void {
@@ -209,7 +224,7 @@ export class Engine {
       embedder: this.models.chosenEmbedder,
       generation: store.log.generation,
       models: this.models.status(),
-      pending: readiness(store).pending,
+      pending: roughlyPending(store),
       unsent: store.log.unjournalled,
       hub: this.#hub,
       sync: store.sync?.status ?? null,

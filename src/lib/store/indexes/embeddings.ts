@@ -136,11 +136,11 @@ export class Embeddings {
 
   /** How many texts `model` has yet to embed, without reading them. */
   backlog(model: string): number {
+    // A whole table is counted by the pages of its smallest index. A range would read the texts.
     return this.ports.db.value<number>(
-      `SELECT (SELECT count(*) FROM texts WHERE id > ?2)
-         - (SELECT count(*) FROM vectors WHERE model = ?1 AND text_id > ?2)`,
+      `SELECT (SELECT count(*) FROM texts) - (SELECT count(*) FROM vectors)
+         + (SELECT count(*) FROM vectors WHERE model < ?1) + (SELECT count(*) FROM vectors WHERE model > ?1)`,
       model,
-      this.#completeUpTo.get(model) ?? 0,
     )!;
   }
 

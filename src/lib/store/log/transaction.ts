@@ -53,6 +53,7 @@ export class Transaction {
   /** The memories that it has given a text. */
   readonly worded = new Set<string>();
   #uids = 0;
+  readonly #tags = new Map<string, string>();
 
   constructor(
     private readonly db: Database,
@@ -142,7 +143,7 @@ export class Transaction {
 
   setTags(uid: string, tags: string[]): void {
     const { memory, versions } = fold(entriesOf(this.db, uid));
-    const wanted = tags.map((tag) => this.redactor.text(tag));
+    const wanted = tags.map((tag) => this.#cleanTag(tag));
     const held = memory?.tags ?? [];
     const changes: Payload[] = [];
     for (const tag of new Set([...held, ...wanted])) {
@@ -284,6 +285,12 @@ export class Transaction {
     const { memory, versions } = fold(entriesOf(this.db, uid));
     const replaces = versions.get(versionKey('set', field)) ?? memory?.hlc ?? 0;
     this.#append([uid, ...others], { kind: 'set', field, value, replaces } as SetField);
+  }
+
+  /** A bulk action gives the same few to thousands of memories. */
+  #cleanTag(tag: string): string {
+    if (!this.#tags.has(tag)) this.#tags.set(tag, this.redactor.text(tag));
+    return this.#tags.get(tag)!;
   }
 
   #append(uids: string[], ...payloads: Payload[]): void {
