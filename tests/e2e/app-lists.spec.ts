@@ -19,7 +19,7 @@ test('lists are worked in bulk, and keep their place, while an agent writes', as
   const top = async (id: number) => (await row(id).boundingBox())!.y;
   const pick = async (name: string) => {
     await page.getByRole('dialog').getByRole('combobox').fill(name);
-    await page.getByRole('option', { name }).first().click();
+    await page.getByRole('dialog').getByRole('option', { name }).first().click();
   };
   const entries = Array.from({ length: 80 }, (_, n) => ({
     content: `Queue ${n + 1} is drained every night.`,
@@ -55,7 +55,7 @@ test('lists are worked in bulk, and keep their place, while an agent writes', as
     await expect(button(page, '1 new')).toBeVisible();
     await button(page, 'Select all 78').click();
     await button(page, 'Move').click();
-    await expect(page.getByRole('option', { name: 'global' })).toBeVisible();
+    await expect(page.getByRole('dialog').getByRole('option', { name: 'global' })).toBeVisible();
     await expectAccessible(page);
     await pick('ops');
     await expect(page.getByText('Moved 78 memories to ops.')).toBeVisible();
@@ -121,5 +121,21 @@ test('lists are worked in bulk, and keep their place, while an agent writes', as
     await button(page, 'Purge for good').click();
     await expect(page.getByText('Erased 2 memories. 1 was restored meanwhile')).toBeVisible();
     await expect(rows(page)).toHaveText([/Queue 1 is/]);
+  });
+
+  await test.step('a project is renamed and merged, and that is undone', async () => {
+    await page.getByRole('link', { name: 'billing' }).click();
+    await button(page, 'Rename').click();
+    await page.getByLabel('New name').fill('invoices');
+    await page.keyboard.press('Enter');
+    await expect(page).toHaveURL(/projects\/invoices$/);
+    await button(page, 'Merge').click();
+    await pick('demo');
+    await page.getByRole('dialog').getByRole('button', { name: 'Merge' }).click();
+    await page.getByText('is now a part of demo').waitFor();
+    await page.getByRole('button', { name: 'Undo' }).focus();
+    expect(await ids()).toContain(3);
+    await page.keyboard.press('z');
+    await expect.poll(ids).not.toContain(3);
   });
 });

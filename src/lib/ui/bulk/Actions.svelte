@@ -67,7 +67,7 @@
     const closing = (name: string, status: 'complete' | 'not_planned', keys?: string[]) =>
       open && { name, keys, run: does({ kind: 'status', status }) };
     return [
-      closing('Done', 'complete', ['d']),
+      closing('Mark done', 'complete', ['d']),
       closing('Not planned', 'not_planned'),
       some(['todo', 'issue'], ({ work }) => work?.closed, args.state === 'closed') && {
         name: 'Reopen',

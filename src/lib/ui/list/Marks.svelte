@@ -10,9 +10,10 @@
 
   const SHOWN_TAGS = 2;
 
-  // The icon says what these tags do.
+  const kind = $derived(card.pinned || card.note === 'fact' ? undefined : card.note);
+  // The icon or the kind says what these tags do.
   const tags = $derived(
-    card.tags.filter((tag) => !card.work || !/(^|\/)(todos|issues)$/.test(tag)),
+    card.tags.filter((tag) => (card.work ? !/(^|\/)(todos|issues)$/.test(tag) : tag !== kind)),
   );
   const urgent = $derived(/^(critical|high|major)$/.test(card.work?.rank ?? ''));
   const drift = $derived(knownDrift().get(card.id));
@@ -46,8 +47,8 @@
 {/if}
 {#if card.pinned}
   <a class="chip kind" href={hrefWith({ pinned: '*' })}>pinned</a>
-{:else if card.note && card.note !== 'fact'}
-  <a class="chip kind" href={hrefWith({ kind: card.note })}>{card.note}</a>
+{:else if kind}
+  <a class="chip kind" href={hrefWith({ kind })}>{kind}</a>
 {/if}
 {#if card.document}
   <span class="chip"><span class="ellipsis">{card.document}</span></span>

@@ -95,6 +95,7 @@
   }
 
   li.selected.selected {
+    --line: light-dark(#dddbee, #383850);
     background: var(--accent-soft);
   }
 

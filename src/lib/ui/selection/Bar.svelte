@@ -19,6 +19,15 @@
 
   const total = $derived(all?.count ?? selection.shown().length);
 
+  let height = $state(0);
+  // The toast stays above it.
+  $effect(() => {
+    if (selection.size === 0) return;
+    const { style } = document.documentElement;
+    style.setProperty('--bar-height', `${height}px`);
+    return () => style.removeProperty('--bar-height');
+  });
+
   function focused(): string | undefined {
     const row =
       document.activeElement?.closest<HTMLElement>('[data-key]') ??
@@ -65,7 +74,7 @@
   {#if selection.size > 0}{selection.size} selected{/if}
 </span>
 {#if selection.size > 0}
-  <div class="place">
+  <div class="place" bind:clientHeight={height}>
     <div class="bar row wrap" role="group" aria-label="Selection">
       <span class="count row">
         <button

@@ -39,7 +39,7 @@
     position: fixed;
     z-index: 30;
     right: 20px;
-    bottom: 20px;
+    bottom: max(20px, var(--bar-height, 0px));
     max-width: min(480px, 100vw - 40px);
   }
 

@@ -92,5 +92,10 @@
     .toolbar > :global(*) {
       flex-shrink: 0;
     }
+
+    /* A filter that is on must not be scrolled out of sight. */
+    .toolbar > :global(.chip) {
+      order: -1;
+    }
   }
 </style>

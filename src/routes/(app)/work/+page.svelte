@@ -42,11 +42,13 @@
     }}
   >
     {#snippet lead(card)}
+      <!-- The second half of a double click would close the next one too. -->
       <input
         type="checkbox"
         aria-label="#{card.id} is closed"
         title={card.work?.closed ? 'Reopen' : 'Mark as done'}
         checked={card.work?.closed}
+        onclick={(event) => event.detail > 1 && event.preventDefault()}
         onchange={() => setStatus(card, card.work?.closed ? 'open' : 'complete')}
       />
       <KindIcon kind={card.kind} hollow={card.work?.closed} />
@@ -72,7 +74,11 @@
     cursor: pointer;
   }
 
-  input:is(:checked, :hover) {
+  input:hover {
+    border-color: var(--good);
+  }
+
+  input:checked {
     border-color: var(--good);
     background: url("data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16' fill='none' stroke='%231fa35c' stroke-width='2' stroke-linecap='round'%3E%3Cpath d='m4.5 8.3 2.4 2.4 4.6-5.2'/%3E%3C/svg%3E")
       var(--good-soft);
