@@ -98,6 +98,12 @@ try {
     await report(`page load to the graph (target ${graphTarget})`, RUNS, () =>
       tab.load('/graph', GRAPH),
     );
+    await report('page load to a project’s home (target 1000)', RUNS, () =>
+      tab.load('/projects/shop', '[aria-label="Rules"]'),
+    );
+    await report('  and to its briefing', RUNS, () =>
+      tab.load('/projects/shop', '[aria-label="Briefing"] .card'),
+    );
     await tab.load('/?project=bulk', '[data-search]');
     const writer = await home.agent();
     await bulkActions(writer);

@@ -132,5 +132,10 @@ test('a project’s home shows what its agent believes, and what needs a person'
   await page.keyboard.press('Control+k');
   await page.keyboard.type('project demo');
   await page.getByRole('option', { name: 'Open the project demo' }).click();
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText('demo');
+  await button(page, 'Rename').click();
+  await page.getByRole('textbox', { name: 'New name' }).fill('shop');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(/\/projects\/shop$/);
+  await expect(region('Drifted notes')).toContainText('deploy.sh is gone');
+  await expect(region('Suggestions')).toContainText('Redis evicts keys');
 });

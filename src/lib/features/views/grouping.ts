@@ -105,7 +105,7 @@ function byWords(store: Store, sample: Outline[], total: number, limit: number):
       const term = word.toLowerCase();
       if (STOP_WORDS.has(term)) continue;
       // A capital within a sentence marks a name, which says more than "uses" does.
-      const isName = index > 0 && word !== term;
+      const isName = word !== term && /[\p{L},] $/u.test(text.slice(Math.max(0, index - 2), index));
       if (isName) spellings.set(term, word);
       weights.set(term, isName ? NAME_WEIGHT : 1);
     }

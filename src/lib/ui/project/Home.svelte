@@ -16,6 +16,7 @@
   import Problem from '../widgets/Problem.svelte';
   import { projectHref } from './address';
   import Briefing from './Briefing.svelte';
+  import Manage from './Manage.svelte';
   import Needs from './Needs.svelte';
   import Rejections from './Rejections.svelte';
   import Retire from './Retire.svelte';
@@ -53,6 +54,9 @@
 </script>
 
 <View title={project} parent={{ name: 'Projects', href: '/projects' }}>
+  {#snippet actions()}
+    {#if !live.failure}<Manage {project} />{/if}
+  {/snippet}
   {#snippet toolbar()}
     <a class="button" href="/?project={project}">
       {home ? count(home.memories, 'memory', 'memories') : 'Memories'}

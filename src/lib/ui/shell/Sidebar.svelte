@@ -90,8 +90,11 @@
   }
 
   .projects {
-    flex: 1 0 auto;
-    padding-bottom: 12px;
+    flex: 1;
+    min-height: 60px;
+    margin: 0 -3px 8px;
+    padding: 0 3px;
+    overflow-y: auto;
   }
 
   .item,

@@ -29,16 +29,16 @@
   <Filter name="type" options={kinds.map((kind) => [kind, `${KIND_NAMES[kind]}s`])} />
 {/if}
 {@render children?.()}
-{#if tags.length > 0}
-  <select
-    class="field"
-    aria-label="Filter by tag"
-    onchange={(event) => addTag(event.currentTarget)}
-  >
-    <option value="">Tags</option>
-    {#each tags as { name, count } (name)}<option value={name}>{name} ({count})</option>{/each}
-  </select>
-{/if}
+<!-- There from the start, or it would push the others from under the pointer. -->
+<select
+  disabled={tags.length === 0}
+  class="field"
+  aria-label="Filter by tag"
+  onchange={(event) => addTag(event.currentTarget)}
+>
+  <option value="">Tags</option>
+  {#each tags as { name, count } (name)}<option value={name}>{name} ({count})</option>{/each}
+</select>
 {#each new Set(scope.tags) as tag (tag)}
   <button
     class="chip accent"
