@@ -65,14 +65,16 @@ export async function readBulky(env: Env, replica: string, first: number): Promi
   return getFile(env, await row.bind(replica, first).first<string>('file'));
 }
 
+/** One that would leave a gap is refused: the storage was emptied since its device last looked. */
 export async function addPack(env: Env, place: Place, request: Request): Promise<Response> {
   const { DB } = env;
   const { replica, first, last } = place;
   const { body, file, others } = await store(env, place, request);
   const [added] = await DB.batch([
-    DB.prepare('INSERT OR IGNORE INTO packs VALUES (?, ?, ?, ?, ?) RETURNING first').bind(
-      ...[replica, first, last, body, file],
-    ),
+    DB.prepare(
+      `INSERT OR IGNORE INTO packs SELECT ?1, ?2, ?3, ?4, ?5
+       WHERE ?2 <= 1 + coalesce((SELECT last FROM heads WHERE replica = ?1), 0) RETURNING first`,
+    ).bind(replica, first, last, body, file),
     DB.prepare(
       `INSERT INTO heads SELECT replica, last FROM packs WHERE replica = ? AND first = ?
        ON CONFLICT DO UPDATE SET last = max(last, excluded.last)`,
@@ -81,7 +83,7 @@ export async function addPack(env: Env, place: Place, request: Request): Promise
   ]);
   if (added!.results.length > 0) return discard(env, others).then(done);
   await discard(env, [file]);
-  throw new Refusal(409, 'A pack starts there already.');
+  throw new Refusal(409, 'A pack starts there already, or the one before it is missing.');
 }
 
 /** Devices erase at the same time. Only one that finds the row unchanged may delete the other bodies. */

@@ -22,7 +22,10 @@ export class MemoryShelf implements Shelf {
   async add(replica: string, pack: Pack) {
     const packs = this.stored.get(replica) ?? [];
     if (packs.some(({ first }) => first === pack.first)) return false;
-    this.stored.set(replica, [...packs, pack]);
+    this.stored.set(
+      replica,
+      [...packs, pack].sort((a, b) => a.first - b.first),
+    );
     return true;
   }
   async replace(replica: string, pack: Pack) {

@@ -1,4 +1,5 @@
 import type { Batch, Place, VectorRecord, VersionVector } from './batch';
+import type { Span } from './spans';
 
 /** This replica's own copy of a run of stored batches. Undefined unless it has them all. */
 export type HeldBatches = (replica: string, from: number, to: number) => Batch[] | undefined;
@@ -23,7 +24,11 @@ export interface Snapshot extends SnapshotInfo {
 
 /** Something that keeps the log for several replicas. */
 export interface Backend {
+  /** What its storage claimed to hold when it was set up. Any part of that may be missing. */
+  readonly leftover: VersionVector;
   vector(): Promise<VersionVector>;
+  /** The runs of a replica's batches, up to this one, that are not stored. */
+  gaps(replica: string, to: number): AsyncIterable<Span>;
   /** Adds the next batches of one replica. False, and nothing is added, if their place is taken. */
   append(batches: Batch[]): Promise<boolean>;
   /** A replica's batches from one sequence number to another, in order. Throws if one is missing. */

@@ -8,6 +8,7 @@ import type { Origin } from '../../store/log/change-log';
 import type { Store } from '../../store/store';
 import { DAMAGED, type Backend, type Snapshot } from '../../shared/backend';
 import { raiseConflicts } from './conflicts';
+import type { Span } from '../../shared/spans';
 import type { Moved } from '../../shared/sync';
 import { OutwardLog, type HasJournal } from './outward-log';
 import { ahead, lastAgreed, Progress, total } from './progress';
@@ -86,6 +87,7 @@ export class Syncer {
       const held = this.#log.held();
       for (const [replica, seq] of Object.entries(agreed))
         agreed[replica] = Math.min(seq, remote[replica] ?? 0, held[replica] ?? 0);
+      if (!(await this.#closeGaps())) continue;
       const damage = await this.#pull(remote);
       // What a new secret has sealed looks damaged too.
       if (damage) await this.#confirm();
@@ -221,14 +223,34 @@ export class Syncer {
     for (const [replica, last] of Object.entries(this.#log.due())) {
       const from = (agreed[replica] ?? 0) + 1;
       if (from <= (remote[replica] ?? 0)) continue;
-      for (const batches of inChunks(this.#log.batches(replica, from, last), batchSize)) {
-        if (Math.abs(this.memora.store.now() - this.#confirmedAt) > MINUTE_MS)
-          await this.#confirm();
-        if (!(await this.cloud.append(batches))) return false;
-        agreed[replica] = batches.at(-1)!.seq;
-        this.#moved.sent += batches.length;
+      const agree = (seq: number): void => {
+        agreed[replica] = seq;
         this.#progress.save();
-      }
+      };
+      if (!(await this.#upload({ replica, from, to: last }, agree))) return false;
+    }
+    return true;
+  }
+
+  /** An upload that outlived the emptying of the storage stands there without what came before it. */
+  async #closeGaps(): Promise<boolean> {
+    for (const [replica, last] of Object.entries(this.cloud.leftover)) {
+      const to = Math.min(last, this.#log.due()[replica] ?? 0);
+      if (to <= (this.#progress.agreed[replica] ?? 0)) continue;
+      for await (const gap of this.cloud.gaps(replica, to))
+        if (!(await this.#upload(gap))) return false;
+    }
+    return true;
+  }
+
+  async #upload({ replica, from, to }: Span, onStored?: (seq: number) => void): Promise<boolean> {
+    for (const batches of inChunks(this.#log.batches(replica, from, to), batchSize)) {
+      if (Math.abs(this.memora.store.now() - this.#confirmedAt) > MINUTE_MS) await this.#confirm();
+      if (!(await this.cloud.append(batches))) return false;
+      // It counts only if the storage was not emptied while it was on its way.
+      await this.#confirm();
+      this.#moved.sent += batches.length;
+      onStored?.(batches.at(-1)!.seq);
     }
     return true;
   }

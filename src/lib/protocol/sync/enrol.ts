@@ -88,7 +88,7 @@ async function connect(
   else await shelf.putFile('probe', new Uint8Array()).then(() => shelf.deleteFile('probe'));
   // Were the secret kept only afterwards, a lost reply would leave a vault that nobody can open.
   await keep();
-  await vault.create();
+  await vault.create(stored);
 }
 
 async function recoverToken(shelf: Shelf, cipher: Cipher): Promise<string> {

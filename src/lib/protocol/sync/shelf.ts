@@ -21,7 +21,7 @@ export interface Shelf {
   vector(): Promise<VersionVector>;
   /** Waits up to a minute for the stamp to differ from this one. */
   watch(stamp: string): Promise<Heads>;
-  /** False if a pack starts there already. */
+  /** False if a pack starts there already. A Worker also refuses one that would leave a gap. */
   add(replica: string, pack: Pack): Promise<boolean>;
   /** False if another device replaced it in the same moment. */
   replace(replica: string, pack: Pack): Promise<boolean>;

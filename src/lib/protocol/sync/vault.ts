@@ -9,6 +9,7 @@ import {
   type SnapshotPart,
   DAMAGED,
 } from '../../shared/backend';
+import type { Span } from '../../shared/spans';
 import { randomSecret } from '../handshake';
 import { Cipher, newerVault, type Bytes } from './cipher';
 import { inParallel } from './http';
@@ -23,6 +24,7 @@ interface Mark {
   id: string;
   /** The secrets that it had before. A device may use one until it notices the change. */
   former?: string[];
+  leftover?: VersionVector;
 }
 
 type Opened<T> = { value: T; isOutdated: boolean } | undefined;
@@ -47,6 +49,8 @@ function damaged(what: string): MemoraError {
 const busy = (why: string): MemoraError => new MemoraError('sync_busy', why);
 
 export class Vault implements Backend {
+  leftover: VersionVector = {};
+
   #former: Cipher[] = [];
 
   constructor(
@@ -67,11 +71,12 @@ export class Vault implements Backend {
     }
     if (mark.format > FORMAT) throw newerVault();
     this.#former = await Promise.all((mark.former ?? []).map((secret) => Cipher.from(secret)));
+    this.leftover = mark.leftover ?? {};
     return mark.id;
   }
 
-  create(): Promise<void> {
-    return this.#put(MARK, { format: FORMAT, id: randomSecret() });
+  create(leftover: VersionVector = {}): Promise<void> {
+    return this.#put(MARK, { format: FORMAT, id: randomSecret(), leftover } satisfies Mark);
   }
 
   /** Makes the vault of another secret this one's. Its new id has every device look it over afresh. */
@@ -107,6 +112,17 @@ export class Vault implements Backend {
 
   vector(): Promise<VersionVector> {
     return this.shelf.vector();
+  }
+
+  async *gaps(replica: string, to: number): AsyncGenerator<Span> {
+    for (let from = 1; from <= to;) {
+      const packs = (await this.shelf.packs(replica, from, to)).filter(({ last }) => last >= from);
+      if (packs.length === 0) return yield { replica, from, to };
+      for (const { first, last } of packs) {
+        if (first > from) yield { replica, from, to: first - 1 };
+        from = Math.max(from, last + 1);
+      }
+    }
   }
 
   async append(batches: Batch[]): Promise<boolean> {

@@ -16,6 +16,8 @@ import { syncIsOff } from '../../protocol/sync/setup';
 import { type Outcome, resultOf } from '../../shared/calls';
 
 const SETUP_KEY = 'hub-sync';
+/** The secret or the credentials were replaced, or the storage was emptied. */
+const SHUT_OUT = ['sync_wrong_secret', 'sync_denied', 'sync_no_vault'];
 const NO_HUB = {
   error: 'hub_unavailable',
   message: 'That takes this machine’s hub, which is not running. Run `memora open`.',
@@ -105,6 +107,12 @@ export class HubSync implements SyncControl {
       (setup ? set(SETUP_KEY, setup) : del(SETUP_KEY)).catch(() => undefined);
   }
 
+  /** Leaves the set-up in memory, which still shows why it fails. The hub brings the one that counts. */
+  #erase(): void {
+    this.#isAnnounced = false;
+    del(SETUP_KEY).catch(() => undefined);
+  }
+
   /** Runs sync for as long as this engine has one set-up, and serves under one lease or is alone. */
   #arrange(): void {
     const setup = this.#setup;
@@ -133,6 +141,7 @@ export class HubSync implements SyncControl {
       hasJournal: 'away',
       onStatus: (status) => {
         setup.status = status;
+        if (SHUT_OUT.includes(status.problem?.error ?? '')) this.#erase();
         this.onChange();
       },
     });

@@ -39,8 +39,9 @@ async function startWorker() {
 function inBackground(setup: Setup) {
   const requests = new AbortController();
   const device = { ...createReplica(), status: initialStatus(setup) };
+  const shelf = openShelf(setup.target, { fetch, signal: requests.signal });
   const background = new Background(device.memora, {
-    shelf: openShelf(setup.target, { fetch, signal: requests.signal }),
+    shelf,
     secret: setup.secret,
     hasJournal: false,
     status: device.status,
@@ -48,7 +49,7 @@ function inBackground(setup: Setup) {
   });
   device.store.log.onCommit(() => background.poke());
   endings.push(() => (background.stop(), requests.abort()));
-  return Object.assign(device, { background });
+  return Object.assign(device, { background, shelf });
 }
 
 const FAULTS: [Fault, string][] = [
@@ -211,11 +212,14 @@ test('storage that was emptied stays empty until sync is set up again', async ()
   const setup = await change({ type: 'setup', target });
   const a = inBackground(setup);
   await a.add('First');
-  // The second round queues behind those that the first has set off.
   await a.background.now();
-  await a.background.now();
-  await (await cloud.miniflare.getR2Bucket('FILES')).delete('files/vault');
-  await (await cloud.miniflare.getD1Database('DB')).exec('DELETE FROM packs; DELETE FROM heads');
+  // At the worst moment: the round has seen the storage as it was.
+  const add = a.shelf.add.bind(a.shelf);
+  vi.spyOn(a.shelf, 'add').mockImplementationOnce(async (...args) => {
+    await (await cloud.miniflare.getR2Bucket('FILES')).delete('files/vault');
+    await (await cloud.miniflare.getD1Database('DB')).exec('DELETE FROM packs; DELETE FROM heads');
+    return add(...args);
+  });
   await a.add('Second');
   await expect.poll(() => a.status.problem?.error, { timeout: 60_000 }).toBe('sync_no_vault');
   expect(await openShelf(target, { fetch }).vector()).toEqual({});

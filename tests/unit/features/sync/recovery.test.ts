@@ -1,11 +1,11 @@
 /** Lost batches, late snapshots, a tab without its hub, and a new recovery secret. */
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Syncer } from '../../../../src/lib/features/sync/syncer';
 import { Cipher } from '../../../../src/lib/protocol/sync/cipher';
 import { rotate } from '../../../../src/lib/protocol/sync/rotate';
 import { newSecret } from '../../../../src/lib/protocol/sync/secret';
 import type { Setup } from '../../../../src/lib/protocol/sync/setup';
-import { Vault } from '../../../../src/lib/protocol/sync/vault';
+import { noVault, Vault } from '../../../../src/lib/protocol/sync/vault';
 import { standIn } from '../../../../src/lib/shared/lost';
 import { createReplica } from '../../../support/replica';
 import { contents, createDevice, decrypted, MemoryShelf } from '../../../support/sync';
@@ -148,3 +148,44 @@ test('a device with the old secret stops within a minute, and uploads no snapsho
   await expect(syncer.round()).rejects.toMatchObject({ code: 'sync_wrong_secret' });
   expect(await shelf.vector()).toEqual({});
 });
+
+test.each(['the pack', 'only its head'])(
+  'an upload that outlives the emptying of a bucket is reported, and leaves no gap (%s)',
+  async (left) => {
+    const shelf = new MemoryShelf();
+    const open = async (device) => {
+      const vault = new Vault(shelf, cipher);
+      const id = (await vault.identify())!;
+      const confirm = async () => {
+        if ((await vault.identify()) !== id) throw noVault();
+      };
+      const options = { vault: id, hasJournal: false, confirm, signal: { aborted: false } };
+      return new Syncer(device.memora, vault, options);
+    };
+    await new Vault(shelf, cipher).create();
+    const [a, b] = [createReplica(), createReplica()];
+    const syncer = await open(a);
+    for (const text of ['First', 'Second']) await a.add(text);
+    await syncer.round();
+
+    await a.add('Third');
+    const add = shelf.add.bind(shelf);
+    vi.spyOn(shelf, 'add').mockImplementationOnce((...args) => {
+      shelf.files.clear();
+      shelf.stored.clear();
+      return add(...args);
+    });
+    await expect(syncer.round()).rejects.toMatchObject({ code: 'sync_no_vault' });
+    const leftover = await shelf.vector();
+    if (left === 'only its head') {
+      shelf.stored.clear();
+      vi.spyOn(shelf, 'vector').mockResolvedValue(leftover);
+    }
+
+    await new Vault(shelf, cipher).create(leftover);
+    await (await open(a)).round();
+    await (await open(b)).round();
+    expect(contents(b)).toEqual(contents(a));
+    expect(await b.listed()).toHaveLength(3);
+  },
+);
