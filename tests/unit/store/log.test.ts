@@ -156,6 +156,12 @@ describe('numbers', () => {
     r.store.log.join('store', 40);
     expect(await r.add('After the loss')).toBe(42);
   });
+
+  test('a tab that is opened without its hub keeps clear of the numbers that were lost', async () => {
+    const before = createReplica();
+    before.store.log.join('store', 40);
+    expect(await createReplica({ handle: before.handle }).add('Written offline')).toBe(41);
+  });
 });
 
 test('a copied profile takes a new replica id, and both copies keep their writes', async () => {

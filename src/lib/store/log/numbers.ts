@@ -5,12 +5,16 @@ import type { Database } from '../db/database';
  * holds a provisional one, which it gives up to any claim.
  */
 export class Numbers {
-  #floor = 0;
+  /** Kept in the database, since a tab may next be opened while its hub is down. */
+  #floor: number;
 
-  constructor(private readonly db: Database) {}
+  constructor(private readonly db: Database) {
+    this.#floor = Number(db.meta('number_floor') ?? 0);
+  }
 
   /** Keeps clear of every number that the hub has seen claimed. It remembers past a lost journal. */
   raiseFloor(floor: number): void {
+    if (floor !== this.#floor) this.db.setMeta('number_floor', String(floor));
     this.#floor = floor;
     for (const [uid, number] of this.openClaims()) {
       if (number <= floor)
