@@ -36,14 +36,15 @@ function decoded(base64: string): ArrayBuffer {
   return bytes.buffer;
 }
 
-function placeOf(id: number, ids: Int32Array): number {
-  let [low, high] = [0, ids.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ids[middle]! < id) low = middle + 1;
-    else high = middle;
-  }
-  return ids[low] === id ? low : -1;
+/** The ids are hashes, and so spread evenly: their first 16 bits lead to within a step of each. */
+function indexOf(ids: Int32Array): (id: number) => number {
+  const starts = new Int32Array(0x10000).fill(ids.length);
+  for (let at = ids.length - 1; at >= 0; at--) starts[ids[at]! >>> 16] = at;
+  return (id) => {
+    for (let at = starts[id >>> 16]!; at < ids.length && ids[at]! <= id; at++)
+      if (ids[at] === id) return at;
+    return -1;
+  };
 }
 
 /** The weights are decoded on the first call. */
@@ -51,16 +52,16 @@ export function createClassifier<Label extends string>(weights: Weights): Classi
   const { labels, bias, scale } = weights;
   if (weights.features !== FEATURES_VERSION)
     throw new Error(`The classifier of ${labels.join(', ')} has old features. Train it again.`);
-  let table: { ids: Int32Array; rows: Int8Array } | undefined;
+  let table: { placeOf: (id: number) => number; rows: Int8Array } | undefined;
   return (text, context) => {
     table ??= {
-      ids: new Int32Array(decoded(weights.ids)),
+      placeOf: indexOf(new Int32Array(decoded(weights.ids))),
       rows: new Int8Array(decoded(weights.rows)),
     };
     const scores = [...bias];
-    const { ids, rows } = table;
+    const { placeOf, rows } = table;
     eachFeature(text, context, (id, value) => {
-      const row = placeOf(id, ids) * labels.length;
+      const row = placeOf(id) * labels.length;
       if (row < 0) return;
       for (let label = 0; label < labels.length; label++)
         scores[label]! += rows[row + label]! * scale * value;

@@ -37,11 +37,40 @@ function wordsOf(text: string): string[] {
   });
 }
 
-/** Each feature, with its sort. */
-function featuresOf(text: string): Map<number, Sort> {
+/** More than the features of the longest text, even one that NFKC lengthens 18 times, and a power of two. */
+const SLOTS = 32_768;
+
+/** The features of one text, each once. A refill classifies every memory, and a Map took most of that time. */
+class Features {
+  size = 0;
+  readonly ids = new Int32Array(SLOTS);
+  readonly sorts: Sort[] = [];
+  /** Each feature's place in `ids`. A slot is free unless that place points back to it. */
+  readonly #places = new Uint16Array(SLOTS);
+  readonly #slots = new Uint16Array(SLOTS);
+
+  set(id: number, sort: Sort): this {
+    for (let slot = (id ^ (id >>> 16)) & (SLOTS - 1); ; slot = (slot + 1) & (SLOTS - 1)) {
+      let place = this.#places[slot]!;
+      if (place >= this.size || this.#slots[place] !== slot) {
+        place = this.#places[slot] = this.size++;
+        this.#slots[place] = slot;
+        this.ids[place] = id;
+      }
+      if (this.ids[place] !== id) continue;
+      this.sorts[place] = sort;
+      return this;
+    }
+  }
+}
+
+const found = new Features();
+
+/** Valid until the next call. */
+function featuresOf(text: string): Features {
   const words = wordsOf(text);
   const ids = ['^', ...words, '$'].map((word) => hash(SEED.word, word));
-  const found = new Map<number, Sort>();
+  found.size = 0;
   found.set(mix(SEED.length, Math.round(2 * Math.log2(ids.length))), 'length');
   for (let at = 0; at < ids.length - 1; at++) {
     const pair = mix(ids[at]!, ids[at + 1]!);
@@ -74,6 +103,7 @@ export function eachFeature(
     if (!part) return;
     const features = featuresOf(part);
     const value = (field === 0 ? 1 : 0.5) / Math.sqrt(features.size);
-    features.forEach((sort, id) => visit(mix(field, id), value, sort));
+    for (let at = 0; at < features.size; at++)
+      visit(mix(field, features.ids[at]!), value, features.sorts[at]!);
   });
 }
