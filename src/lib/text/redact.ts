@@ -4,12 +4,13 @@ import { MARK, type Finding } from './secrets/finding';
 import { findFormats } from './secrets/formats';
 import { findNamed } from './secrets/named';
 import { isSecret, KINDS, roleOfVariable } from './secrets/names';
+import { findNearby } from './secrets/nearby';
 import { findKnownTokens } from './secrets/secretlint';
 import { findInSpelledRows, findInTables } from './secrets/tables';
 import { overlaps, type Span } from './spans';
 
 /** Raise this when the rules find more. What was stored before is then masked by the new ones. */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;
 
 /** Where several find one secret, the first names its kind. */
 const FINDERS: ((text: string) => Iterable<Finding>)[] = [
@@ -19,6 +20,7 @@ const FINDERS: ((text: string) => Iterable<Finding>)[] = [
   findInSpelledRows,
   findNamed,
   findInCommands,
+  findNearby,
 ];
 
 /** The secrets of a text, in order and without overlaps. */

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { leaks, readCases, readLines } from '../../../bench/redaction/invented';
 import { Redactor } from '../../../src/lib/text/redact';
@@ -72,6 +73,29 @@ test.each([1, 2, 3])('97% of invented secrets are caught, in one pass (seed %i)'
   expect(missed.length / cases.length, JSON.stringify(missed)).toBeLessThan(0.03);
   const once = cases.map(({ text }) => redact(text));
   expect(once.map(redact)).toEqual(once);
+});
+
+test.each([
+  'Rotated the deploy token; the new one is $',
+  "jwt.sign(payload, '$')",
+  'sam: where is the API key?\nnoor: $',
+  'https://chat.example.com/api/webhooks/17/$/send',
+])('a generated value needs no grammar to tie it to a name: %j', (text) => {
+  expect(redact(text.replace('$', RANDOM))).toBe(text.replace('$', '[REDACTED]'));
+});
+
+test('certificates, images and lock files beside a secret’s name stay whole', () => {
+  const base64 = (seed: number, bytes: number) =>
+    createHash('shake256', { outputLength: bytes }).update(String(seed)).digest('base64');
+  for (let seed = 0; seed < 50; seed++) {
+    const lines = base64(seed, 900).replace(/.{64}/g, '$&\n');
+    for (const text of [
+      `The key is in the vault.\n-----BEGIN CERTIFICATE-----\n${lines}\n-----END CERTIFICATE-----`,
+      `The login page: ![form](data:image/png;base64,${base64(seed, 900)})`,
+      `jsonwebtoken@9.0.2:\n  resolution: {integrity: sha512-${base64(seed, 64)}}`,
+    ])
+      expect(redact(text)).toBe(text);
+  }
 });
 
 test('metadata is judged by its key and its value together', () => {

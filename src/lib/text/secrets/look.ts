@@ -20,7 +20,12 @@ const LEAST_CHARS = 6;
 /** The start of a value tells enough, and bounds the work. */
 const READ_CHARS = 200;
 
-const FUNCTION_WORDS = new Set([...eng, ...deu, 'no', 'not', 'its', 'via', 'per', 'without']);
+const FUNCTION_WORDS = new Set([
+  ...eng,
+  ...deu,
+  ...`no not its via per without when whenever once until unless so again instead everywhere anyway
+  will needs beim vom ins sobald falls`.split(/\s+/),
+]);
 export const isFunctionWord = (word: string): boolean => FUNCTION_WORDS.has(word.toLowerCase());
 
 /** `${X}`, `$(cmd)`, `{{x}}`, `<x>`, `%X%`, `%s`, `[x]`, or an ellipsis or a run that masks the value. */
@@ -35,9 +40,14 @@ const CODE = /^([A-Za-z_$][\w$.:?!>-]*)[([<]/;
 /** A date, a version, a measure such as `256-bit`, or a ticket. */
 const NUMBERED =
   /^v?\d[\d.,:/TZ+-]*$|^\d{1,4}[-+]?\p{L}\p{Ll}*(?:-\p{Ll}+)*$|^[A-Z]{2,10}-\d+$|^#\d+$/u;
+/** A pod, a security advisory, or a package with its version. */
+const CATALOGUED = /^[a-z][a-z-]*-[a-z\d]{8,10}-[a-z\d]{5}$|^GHSA-|^@?[a-z][\w/.-]*@[~^]?\d+\.\d/;
 /** Algorithms and protocols, which are named beside passwords all the time. */
 const TECHNICAL =
   /^(?:(?:sha|md|aes|rsa|base|utf|oauth|auth|argon|pbkdf|pkcs|blake|chacha|hs|rs|es|tls|ssl|ntlm|rfc|fido|socks|ipv|u?int|float)v?\d{1,5}[a-z]{0,4}|ed25519|x509|sha|aes|hmac|scram|[bs]crypt)$/i;
+/** The same inside a name, as in `writeUInt16LE`. */
+const TECHNICAL_PART =
+  /(?:U?Int|Float|Argon|Base|Utf|Sha|Pbkdf|OAuth)\d{1,3}(?:id|[LB]E)?(?![a-z\d])/g;
 /** A value that speaks of secrets names one or stands in for one. */
 const ABOUT_SECRETS =
   /^(?:pass(?:word|wort|phrase)?s?|secrets?|credentials?|creds|tokens?|keys?|vault|example|your|my)$/i;
@@ -52,8 +62,10 @@ export function lookOf(whole: string): Look {
   // Scripts without spaces or case leave nothing to go by.
   if (/\p{Lo}/u.test(value) || !/\p{L}|\d/u.test(value)) return 'none';
   // A licence or recovery key. A card number is told by its checksum.
-  if (/^(?=.*\d)(?![\d-]{19}$)[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/.test(value)) return 'random';
-  if ([PLACEHOLDER, ADDRESS, PATH, NUMBERED].some((shape) => shape.test(value))) return 'none';
+  if (/^(?=.*\d)(?![\d-]{14,19}$|[A-Z]+(?:-\d+)+$)[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){2,}$/.test(value))
+    return 'random';
+  if ([PLACEHOLDER, ADDRESS, PATH, NUMBERED, CATALOGUED].some((shape) => shape.test(value)))
+    return 'none';
   if (/^(?=.*\d)(?:0x)?[\da-f]+$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value))
     return 'hex';
   const called = CODE.exec(value)?.[1];
@@ -95,11 +107,34 @@ export function lookOf(whole: string): Look {
   return /\d\d/.test(name) || isPassphrase(segments, 4) ? 'simple' : 'none';
 }
 
+/** `q8ZkT2vLm9xW`: the case and the digits change as often as only a generator changes them. */
+export function isGenerated(whole: string): boolean {
+  const value = whole.slice(0, READ_CHARS);
+  const share = (letters: RegExp): number => (value.match(letters)?.length ?? 0) / value.length;
+  const inWords = (value.match(/[A-Z]?[a-z]{4,}/g) ?? []).filter(isPronounceable).join('').length;
+  return (
+    Math.min(share(/[A-Z]/g), share(/[a-z]/g)) >= 0.12 &&
+    share(PIECES) >= 0.33 &&
+    inWords < 0.4 * value.length &&
+    lookOf(value) === 'random'
+  );
+}
+
+/** `Tr0ub4dor` or `Summer2024!`: no product or host is spelled like that. */
+export function isMangled(value: string): boolean {
+  if (!/^(?=.*\d)(?=.*[A-Z])(?=.*[a-z].*[a-z])[\w!@#$%^&*+-]{8,24}$/.test(value)) return false;
+  // A pointer, or emphasis.
+  if (/^\*[A-Za-z\d]+\*?$/.test(value)) return false;
+  const look = lookOf(value);
+  if (/[!@#$%^&*]/.test(value)) return look === 'dressed' || look === 'random';
+  return look === 'random' && /^[^_-]*\d\p{Ll}[^_-]*\d[^_-]*$/u.test(value);
+}
+
 /** Words in a row that make no phrase. */
 function isPassphrase(words: string[], fewest: number): boolean {
   return (
     words.length >= fewest &&
-    words.length <= 8 &&
+    (words.length <= 8 || words.length % 12 === 0) &&
     words.every(
       (word) => /^\p{Ll}{3,}\d*$/u.test(word) && !isFunctionWord(word) && !ABOUT_SECRETS.test(word),
     )
@@ -107,8 +142,9 @@ function isPassphrase(words: string[], fewest: number): boolean {
 }
 
 /** Whether letters and digits read as `word`, `getUserById`, `HTTP` or `backend2` do. */
-function isMadeOfWords(run: string): boolean {
-  if (run.length <= 4 || /^\d+$/.test(run) || TECHNICAL.test(run)) return true;
+function isMadeOfWords(written: string): boolean {
+  if (written.length <= 4 || /^\d+$/.test(written) || TECHNICAL.test(written)) return true;
+  const run = written.replace(TECHNICAL_PART, 'Word');
   const pieces = run.match(PIECES) ?? [];
   const letters = pieces.filter((piece) => !/\d/.test(piece));
   // Digits in the place of letters, or strewn among them.

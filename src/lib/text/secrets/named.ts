@@ -1,13 +1,10 @@
 /** Finds each name of a secret, and the value that is assigned to it or that its sentence gives. */
 import type { Finding } from './finding';
-import { judge, roleOf, roleOfVariable, type Role } from './names';
+import { HINT, judge, roleOf, roleOfVariable, type Role } from './names';
 import { valueAhead, valuesAfter } from './prose';
 import { wordAt, type Word } from './words';
 
 const NAME = /[\p{L}\d_]+(?:[.-][\p{L}\d_]+){0,20}/gu;
-/** Spares most words a closer look. */
-const HINT =
-  /pass|pw|psk|PIN|kennw|zugang|geheim|anmeld|log|sign|cred|auth|secret|pepper|token|key|schlüssel|identified/i;
 const NAME_CHARS = 100;
 /** "Log in as ada with X" and SQL's `IDENTIFIED BY`, which announce a password without naming one. */
 const PHRASE =
@@ -19,6 +16,9 @@ const ASSIGNMENT =
 
 /** What one passes to a function or a program, as in "pass `timeout=30`". */
 const ARGUMENT = /^-{0,2}[a-z][a-z_-]*=/;
+
+/** "The vault pass is X", but not "the last pass is 3400 ms". */
+const AS_NOUN = /^ (?:is|was|ist|lautet) \D/;
 
 /** What stands between `auth` and the password in `auth=("ada", "X")`. */
 const USER_AND_PASSWORD = /(?: ?[=:] ?)?[([]["'][^"'\n]{1,80}["'], ?(?=["'])/y;
@@ -71,7 +71,10 @@ export function* findNamed(text: string): Generator<Finding> {
     }
     if (!role) continue;
     // By itself, "pass" is mostly a verb.
-    const isVerb = role === 'password' && name.toLowerCase() === 'pass';
+    const isVerb =
+      role === 'password' &&
+      name.toLowerCase() === 'pass' &&
+      !AS_NOUN.test(text.slice(end, end + 12));
     const found = [...valuesAfter(text, { start, end }, role, isVerb ? 1 : undefined)].filter(
       (span) => !isVerb || !ARGUMENT.test(text.slice(span.start, span.end)),
     );

@@ -24,14 +24,14 @@ export const KINDS: Record<Role, string> = {
 
 /** By a name's last word. Long ones may end a compound, as in `PGPASSWORD` or `Datenbankpasswort`. */
 const ROLES: [Role, RegExp][] = [
-  ['password', /(?:pass(?:word|wort|wörter|wd|phrase|code)|kennwort|zugangscode|geheimzahl)s?$/],
+  ['password', /(?:pass(?:word|wort|wörter|wd|phrase|code)|kennwort|geheimzahl|mnemonic)s?$/],
   [
     'password',
-    /^(?:pwd?|psk|(?:db|ssh|require|root|admin|bind)?(?:pass|pw)|masterauth)$|(?:store|key)pass$/,
+    /^(?:pwd?|psk|(?:db|pg|ssh|require|root|admin|bind)?(?:pass|pw)|masterauth)$|(?:store|key)pass$/,
   ],
   ['login', /^(?:logins?|credentials?|creds|auth|zugang|zugangsdaten|anmeldedaten)$/],
   ['secret', /(?:secret|geheimnis)$|^pepper$/],
-  ['token', /token$/],
+  ['token', /token$|^(?:j?sessionid|phpsessid)$/],
   ['key', /^(?:api|access|secret|auth|private|license|app|master)?key$|schlüssel$/],
 ];
 
@@ -44,6 +44,18 @@ const HARMLESS = new Set(
   ),
 );
 
+/** A code, a seed or a phrase is a password if it opens something, or brings access back. */
+const OPENING =
+  /(?:recovery|backup|unlock|access|door|gate|alarm|lock|safe|security|activation|pairing|pin|otp|[2m]fa|authenticator|wallet|seed|secret|wiederherstellungs|entsperr|sperr|zugangs|zugriffs|tür|tresor|sicherheits|freischalt|aktivierungs|notfall)(?:codes?|seed|phrase|words)$|(?:wi?fi|wlan|wpa\d?)(?:key|schlüssel)$/;
+
+/** Spares most words a closer look. */
+export const HINT =
+  /pass|pw|psk|PIN|PUK|\bPAT\b|code|seed|phrase|words|mnemonic|sess|kennw|zugang|geheim|anmeld|log|sign|cred|auth|secret|pepper|token|key|schlüssel|identified/i;
+
+/** What one of these names is no secret, however random it looks. */
+export const IDENTIFIER =
+  /^(?:[gu]?u?ids?|[sk]id|hash(?:es)?|sha\d*|md5|base64|checksum|prüfsumme|digest|integrity|\w+print|etag|commit|nonce|serial|number|\w*nummer|rsa|ed25519|nistp\d+|signature|cursor|version)$/;
+
 const TOKEN_CHARS = 16;
 const COMMIT_CHARS = 40;
 
@@ -55,7 +67,9 @@ export function wordsOf(name: string): string[] {
 export function roleOf(name: string): Role | undefined {
   const words = wordsOf(name);
   const last = words.at(-1) ?? '';
-  if (last === 'PIN') return 'password';
+  if (last === 'PIN' || last === 'PUK') return 'password';
+  if (last === 'PAT') return 'token';
+  if (OPENING.test(words.slice(-2).join('').toLowerCase())) return 'password';
   const word = last.toLowerCase().replace(/\d+$/, '');
   const role = ROLES.find(([, pattern]) => pattern.test(word))?.[0];
   const isVague = role === 'key' || role === 'token' || word === 'pass';

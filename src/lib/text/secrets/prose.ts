@@ -2,7 +2,7 @@
 import type { Span } from '../spans';
 import { MARK, type Finding } from './finding';
 import { isFunctionWord, lookOf } from './look';
-import { judge, type Role, type Tie } from './names';
+import { IDENTIFIER, judge, type Role, type Tie } from './names';
 import { wordAt, wordsBetween, type Word } from './words';
 
 const REACH_CHARS = 160;
@@ -55,9 +55,11 @@ export function* valuesAfter(
   let lead = tail.includes(':') ? ':' : '';
   /** Whether the sentence is about the secret, and not about a "password policy" or "key rotation". */
   let isSubject = true;
+  const isPhrase = /phrase$|mnemonic/i.test(text.slice(name.start, name.end));
   let count = 0;
   let namesUser = false;
   let before = '';
+  let isIdentifier = false;
   for (let word of wordsBetween(text, from + tail.length, to)) {
     // "ada / X" and "as ada with X"
     const followsUser =
@@ -69,6 +71,7 @@ export function* valuesAfter(
     if (isStated || isTowards || count === 0) {
       const quotation = wordAt(text, word.next - word.written.length, true)!;
       if (lookOf(quotation.text) !== 'none') word = quotation;
+      else if (isStated && isPhrase) word = phraseAt(text, word) ?? word;
     }
     const look = lookOf(word.text);
     const next = wordAfter(text, word.next);
@@ -83,7 +86,8 @@ export function* valuesAfter(
 
     // A text may be redacted twice, and its value has then been taken.
     if (tie !== 'near' && word.written.includes(MARK)) return;
-    const isLabelled = LABELS.has(lead) || (role === 'login' && AS.has(lead));
+    const isLabelled =
+      LABELS.has(lead) || (role === 'login' && AS.has(lead)) || (!isSubject && isIdentifier);
     if (standsAlone(word) && !isLabelled && (isSubject || isStated || look === 'random')) {
       const found = judge(word, followsUser ? 'password' : role, tie);
       if (found) yield found;
@@ -101,10 +105,20 @@ export function* valuesAfter(
     // "Es lautet seit Montag X."
     const isTime = lower === 'seit' || before === 'seit';
     before = lower;
+    if (!COPULAS.has(lower)) isIdentifier = IDENTIFIER.test(lower);
     const isAdverb = COPULAS.has(lead) && /^\p{Ll}{3,}ly$/u.test(lower);
     if (!FILLERS.has(lower) && !isTime && !isAdverb)
       lead = /:\**$/.test(word.written) ? ':' : lower;
   }
+}
+
+/** Plain words up to the sentence's end, unless they start as "stored offline" does. */
+function phraseAt(text: string, { start }: Word): Word | undefined {
+  const written = /^\p{Ll}+(?: \p{Ll}+){3,23}(?=[.,;]|\r?\n|$)/u.exec(
+    text.slice(start, start + 2 * REACH_CHARS),
+  )?.[0];
+  if (!written || written.split(' ').slice(0, 2).some(leadsOn)) return undefined;
+  return { text: written, written, start, next: start + written.length, quoted: true };
 }
 
 /** A value on a line of its own, after a line that ends with the name or with a colon. */
@@ -127,10 +141,12 @@ function valueBelow(text: string, name: number, lineEnd: number): Word | undefin
 const wordAfter = (text: string, at: number): string | undefined =>
   /^[ -](\p{L}+)/u.exec(text.slice(at, at + 30))?.[1]!.toLowerCase();
 
-const leadsOn = (word: string): boolean =>
+/** Whether a word belongs to the sentence's frame, and so qualifies no name and names no value. */
+export const leadsOn = (word: string): boolean =>
   isFunctionWord(word) ||
   COPULAS.has(word) ||
   FILLERS.has(word) ||
+  ENTERS.has(word) ||
   /(?:ed|ly|^ge.+t|^fürs)$/.test(word);
 
 /** Whether the clause speaks of setting something, as "sent to" does not. */
