@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import type { Agent, Home } from '../../bench/home';
+import { freePort, type Agent, type Home } from '../../bench/home';
 import { isProgram } from '../../bridge/browser/find';
 import { killGroup } from '../../bridge/processes';
 import { expect, expectEngine, test } from '../support/fixtures';
+import { pageText } from './inspector';
 import { BROWSERS, drive, onPath } from './webdriver';
 
 const named = (tag: string, name: string) => `//${tag}[normalize-space()="${name}"]`;
@@ -23,8 +24,15 @@ async function expectModelsInTab(home: Home, agent: Agent) {
   expect((await home.status()).engine?.kind).toBe('tab');
 }
 
+async function expectServedHeadless(home: Home) {
+  await (await home.agent()).call('memory_create', { content: 'Sessions are stored in Redis' });
+  expect((await home.status()).engine?.kind).toBe('headless');
+}
+
 for (const name of ['Firefox', 'WebKitGTK'] as const)
-  test(`the app in ${name} stores, searches, judges and hands over`, async ({ home }, info) => {
+  test(`the app in ${name} stores, searches, judges and hands over, or says why not`, async ({
+    home,
+  }, info) => {
     const missing = BROWSERS[name].needs.filter((program) => !onPath(program));
     test.skip(missing.length > 0, `needs ${missing.join(' and ')}`);
     const browser = await drive(name, home.root);
@@ -33,8 +41,11 @@ for (const name of ['Firefox', 'WebKitGTK'] as const)
       const hasOpfs = await browser.run(
         '(async () => Boolean(await navigator.storage.getDirectory()))().catch(() => false)',
       );
-      if (!hasOpfs) await browser.shows('has no file storage');
-      test.skip(!hasOpfs, `this ${name} has no OPFS, which the app says`);
+      if (!hasOpfs && name === 'WebKitGTK') {
+        info.annotations.push({ type: 'note', description: 'it has no OPFS, which the app says' });
+        await browser.shows('has no file storage');
+        return await expectServedHeadless(home);
+      }
       await expectEngine(home, 'tab');
 
       await browser.click('//button[contains(., "New memory") or @aria-label="New memory"]');
@@ -77,23 +88,27 @@ for (const name of ['Firefox', 'WebKitGTK'] as const)
     }
   });
 
-// Its OPFS is off by default, and a driven window is private. So this one is watched from outside.
-test('WebKitGTK with OPFS switched on serves the agents', async ({ home }) => {
-  const program = ['x86_64', 'aarch64']
+// Up to version 2.50, its access handles only throw NotSupportedError.
+test('WebKitGTK with OPFS switched on says what it lacks', async ({ home }) => {
+  const binary = ['x86_64', 'aarch64']
     .map((cpu) => `/usr/lib/${cpu}-linux-gnu/webkit2gtk-4.1/MiniBrowser`)
     .find(isProgram);
-  test.skip(!program || !onPath('xvfb-run'), 'needs MiniBrowser and xvfb-run');
-  const features = '--features=+AccessHandle,+FileSystem,+StorageAPI,+StorageAPIEstimate';
-  const browser = spawn('xvfb-run', ['--auto-servernum', program!, features, await home.link()], {
-    env: { ...process.env, HOME: home.root, TMPDIR: home.root },
+  test.skip(!binary || !onPath('xvfb-run'), 'needs MiniBrowser and xvfb-run');
+  const port = await freePort();
+  const args = ['--features=+AccessHandle,+FileSystem,+StorageAPI', await home.link()];
+  const env = {
+    HOME: home.root,
+    TMPDIR: home.root,
+    WEBKIT_INSPECTOR_HTTP_SERVER: `127.0.0.1:${port}`,
+  };
+  const browser = spawn('xvfb-run', ['--auto-servernum', binary!, ...args], {
+    env: { ...process.env, ...env },
     stdio: 'ignore',
     detached: true,
   });
   try {
-    await expectEngine(home, 'tab');
-    const agent = await home.agent();
-    await agent.call('memory_create', { content: 'Sessions are stored in Redis' });
-    await expectModelsInTab(home, agent);
+    await expect.poll(() => pageText(port).catch(String)).toContain('has no access handles');
+    await expectServedHeadless(home);
   } finally {
     killGroup(browser.pid!);
   }

@@ -51,7 +51,7 @@ function bindTextsInPlace({ wasm }: Sqlite3Static): void {
   Object.assign(wasm, { allocCString });
 }
 
-async function installPool(sqlite: Sqlite3Static): Promise<SAHPoolUtil> {
+export async function installPool(sqlite: Sqlite3Static): Promise<SAHPoolUtil> {
   // By default, a failed attempt deletes the pool with the database in it.
   const options = {
     name: POOL_NAME,
@@ -62,6 +62,14 @@ async function installPool(sqlite: Sqlite3Static): Promise<SAHPoolUtil> {
     try {
       return await sqlite.installOpfsSAHPoolVfs(options);
     } catch (error) {
+      // WebKitGTK can have the rest of OPFS without them.
+      if ((error as Error).name === 'NotSupportedError') {
+        throw new MemoraError(
+          'no_storage',
+          'This browser’s file storage (OPFS) has no access handles, which the database needs. ' +
+            'Open Memora in another browser. Your memories are safe, and agents are served without this tab.',
+        );
+      }
       if (!LOCKED.includes((error as Error).name)) throw explainStorageError(error);
       if (Date.now() > deadline) {
         throw new MemoraError(

@@ -1,6 +1,6 @@
 import { proxy, wrap, type Remote } from 'comlink';
 import { get, set } from 'idb-keyval';
-import { messageOf, type Failure } from '../../shared/errors';
+import type { Failure } from '../../shared/errors';
 import type { ModelAction } from '../models/browser-models';
 import { DEFAULT_EMBEDDER } from '../../shared/catalog';
 import type { EngineKind, FromEngine, Settings, ToEngine } from '../../protocol/messages';
@@ -43,6 +43,7 @@ export class Owner {
   #stopped = false;
   #standalone = false;
   #hasUnsent: boolean | undefined;
+  #looking: Promise<boolean> | undefined;
 
   constructor(
     private readonly kind: EngineKind,
@@ -55,9 +56,13 @@ export class Owner {
 
   async call(request: Request): Promise<Outcome> {
     const failure = await this.#opened;
-    const outcome = failure ? { failure } : await this.#api.call(request);
+    if (failure) return { failure };
+    const [outcome, isCleared] = await Promise.all([
+      this.#api.call(request),
+      this.#reopenIfCleared(),
+    ]);
     // The next owner is sent the call again.
-    if ('failure' in outcome && (await this.#reopenIfCleared()))
+    if (isCleared || ('failure' in outcome && (await this.#reopenIfCleared())))
       return new Promise(() => undefined);
     return outcome;
   }
@@ -114,8 +119,10 @@ export class Owner {
         if (failure) this.send({ type: 'broken', kind, failure });
         else void this.#api.connect(bearer);
       },
-      message: (json) =>
-        void (json === REFILL ? this.#refill() : (failure ?? this.#api.receive(json))),
+      message: (json) => {
+        void (json === REFILL ? this.#refill() : (failure ?? this.#api.receive(json)));
+        if (kind === 'tab') void this.#reopenIfCleared();
+      },
       lost: (link) => {
         this.report({ link });
         if (!failure) void this.#api.disconnect(link === 'down');
@@ -125,8 +132,11 @@ export class Owner {
     return failure;
   }
 
+  /** Open files can outlive the clearing of the site's data, and then take writes that nothing keeps. */
   async #reopenIfCleared(): Promise<boolean> {
-    const isCleared = !(await this.#opened) && (await areFilesGone());
+    if (await this.#opened) return false;
+    this.#looking ??= areFilesGone().finally(() => (this.#looking = undefined));
+    const isCleared = await this.#looking;
     if (isCleared && !this.#stopped) this.startAfresh();
     return isCleared;
   }
@@ -169,12 +179,12 @@ async function missingStorage(): Promise<Failure | null> {
   try {
     await navigator.storage.getDirectory();
     return null;
-  } catch (error) {
+  } catch {
     return {
       error: 'no_storage',
       message:
-        `This window has no file storage (OPFS), as is usual in private browsing: ${messageOf(error)}. ` +
-        'Open Memora in a normal window. Your memories are safe, and agents are served without this tab.',
+        'This window has no file storage (OPFS), as in private browsing and in some browsers. ' +
+        'Open Memora in a normal window, or in another browser. Your memories are safe, and agents are served without this tab.',
     };
   }
 }
