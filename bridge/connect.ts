@@ -142,7 +142,9 @@ function launchHub({ home, models }: Config): Promise<Launch | undefined> {
   if ((statSync(logPath, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)
     rename(logPath, `${logPath}.1`);
   const logFile = openLog(logPath);
-  const child = spawn(process.execPath, ['--no-warnings', ENTRY, 'hub'], {
+  // Left to itself, V8 keeps 30 MB for the garbage of calls that only pass through.
+  const flags = ['--no-warnings', '--max-semi-space-size=2'];
+  const child = spawn(process.execPath, [...flags, ENTRY, 'hub'], {
     cwd: home,
     env: { ...process.env, MEMORA_HOME: home, MEMORA_MODELS: models },
     stdio: ['ignore', 'ignore', logFile, 'ipc'],

@@ -12,6 +12,7 @@ import { join, resolve } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { readIfThere } from '../files';
 import { commandLineOf, isAlive, killGroup, waitForExit } from '../processes';
+import { isShell } from './find';
 import { isSnap, moveProfileToSnap } from './snap';
 
 const UNUSED_FEATURES = [
@@ -42,6 +43,7 @@ const FLAGS = [
   '--disable-software-rasterizer',
   // Each of these would be a process of its own, which costs 20 MB and slows the start.
   '--in-process-gpu',
+  '--no-unsandboxed-zygote',
   '--enable-features=NetworkServiceInProcess2',
   '--window-size=200,200',
   '--disable-extensions',
@@ -65,6 +67,9 @@ const FLAGS = [
   '--use-mock-keychain',
   '--mute-audio',
 ];
+
+/** It saves 10 MB and slows a refill a little, which only a whole browser has need of. */
+const SMALL_HEAP = '--js-flags=--max-semi-space-size=4';
 
 const CLOSE_MS = 3_000;
 
@@ -105,6 +110,8 @@ export async function killOrphan(home: string): Promise<void> {
 export class HeadlessBrowser {
   /** Resolves with how it ended, once nothing of it is left. */
   readonly ended: Promise<{ killed: boolean; said: string }>;
+  /** Resolves if it has made the page, whatever becomes of that. */
+  readonly opened: Promise<void>;
   /** False while it has said nothing on the pipe, which a policy can forbid. */
   hasAnswered = false;
   readonly #child: ChildProcess;
@@ -115,9 +122,11 @@ export class HeadlessBrowser {
     const profile = profileDir(home);
     mkdirSync(profile, { recursive: true, mode: 0o700 });
     // A killed browser leaves this, and after a change of host name the next one would obey it.
-    rmSync(join(profile, 'SingletonLock'), { force: true });
-    const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-    const child = spawn(executable, [...FLAGS, ...asRoot, `--user-data-dir=${profile}`], {
+    rmSync(join(profile, 'SingletonLock'), { recursive: true, force: true });
+    const flags = [...FLAGS, `--user-data-dir=${profile}`];
+    if (!isShell(executable)) flags.push(SMALL_HEAP);
+    if (process.getuid?.() === 0) flags.push('--no-sandbox');
+    const child = spawn(executable, flags, {
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
       detached: process.platform !== 'win32',
       windowsHide: true,
@@ -127,7 +136,12 @@ export class HeadlessBrowser {
     let said = '';
     child.stderr!.on('data', (chunk: Buffer) => (said = (said + chunk.toString()).slice(-400)));
     for (const pipe of child.stdio.slice(3)) pipe!.on('error', () => undefined);
-    (child.stdio[4] as Readable).on('data', () => (this.hasAnswered = true));
+    this.opened = new Promise((open) => {
+      (child.stdio[4] as Readable).on('data', (reply: Buffer) => {
+        this.hasAnswered = true;
+        if (reply.includes('"targetId"')) open();
+      });
+    });
     this.ended = new Promise((end) => {
       child.once('error', (error) => end({ killed: false, said: error.message }));
       child.once('exit', (code, signal) => {

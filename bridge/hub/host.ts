@@ -6,6 +6,7 @@ import { BrowserChoice } from '../browser/choice';
 import { isUsersApp, whyNoBrowser } from '../browser/find';
 import { deleteProfile, hasProfile, HeadlessBrowser, killOrphan } from '../browser/headless';
 import { openDefaultBrowser } from '../browser/open-default';
+import { startsAfresh } from '../browser/trial';
 import type { Config } from '../config';
 import { readIfThere, replaceFile } from '../files';
 import type { Gate } from './gate';
@@ -18,6 +19,8 @@ export interface HostEvents {
   gaveUp(failure: Failure): void;
   /** Whether the profile holds nothing that the journal lacks. */
   profileIsSpare(): boolean;
+  /** The profile keeps the browser from starting. False if it was not replaced. */
+  profileFails(): boolean;
 }
 
 const JOIN_MS = 60_000;
@@ -45,6 +48,8 @@ export class Host {
   #failedStarts = 0;
   #endsUnserved = 0;
   #askedForTab = false;
+  /** Until an engine serves again, so that a fault elsewhere costs only one profile. */
+  #hasBlamedProfile = false;
   #closed = false;
   #isSpare = false;
   #spareUntil = 0;
@@ -97,6 +102,7 @@ export class Host {
 
   served(): void {
     this.#endsUnserved = 0;
+    this.#hasBlamedProfile = false;
     if (this.#browser && !this.#joinTimer) this.#choice.worked(this.#program);
   }
 
@@ -178,12 +184,33 @@ export class Host {
       if (hopeless || (failed && (++this.#failedStarts >= MAX_FAILED_STARTS || timedOut))) {
         this.#failedStarts = this.#endsUnserved = 0;
         const cause = `${executable} did not open the app: ${timedOut ? 'it timed out.' : said}`;
-        const causes = this.#choice.failed(executable, cause);
-        if (causes === undefined) return this.events.ended();
+        // Another browser, or this one on a quieter machine, may yet read the only sound copy.
+        const isLastHope = !another && !timedOut && !hopeless;
         this.#starting = true;
-        this.#then(() => this.#fallBack(causes).finally(() => (this.#starting = false)));
+        this.#then(async () => {
+          let causes: string | undefined;
+          try {
+            if (!(await this.#replacedProfile(executable, isLastHope)))
+              causes = this.#choice.failed(executable, cause);
+            if (causes !== undefined) await this.#fallBack(causes);
+          } finally {
+            this.#starting = false;
+          }
+          if (causes === undefined) this.events.ended();
+        });
       } else this.events.ended();
     });
+  }
+
+  /** After a browser has failed to start. True if its profile was the cause, and is out of the way. */
+  async #replacedProfile(executable: string, isLastHope: boolean): Promise<boolean> {
+    const { home, url } = this.config;
+    if (this.#closed || this.#hasBlamedProfile || this.needsSpare) return false;
+    if (!isLastHope && !this.events.profileIsSpare()) return false;
+    if (!(await startsAfresh(executable, home, `${url}/alive`)) || this.#closed) return false;
+    log(`${executable} starts on an empty profile, but not on the home’s`);
+    this.#hasBlamedProfile = true;
+    return this.events.profileFails();
   }
 
   /** Opens the user's own browser, but not again and again if that brings no tab. */

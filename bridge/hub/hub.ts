@@ -73,6 +73,7 @@ export class Hub {
       },
       gaveUp: (failure) => this.engineFailed('headless', failure),
       profileIsSpare: () => this.#ledger?.isWhole() ?? false,
+      profileFails: () => this.#mender?.restartHeadless({ error: 'damaged_store' }) ?? false,
     });
     void this.host.settled.then(() => this.#problem());
     this.touch();

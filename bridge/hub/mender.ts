@@ -111,7 +111,7 @@ export class Mender {
   }
 
   /** Starts the headless browser another way. False if that cannot get it past its failure. */
-  restartHeadless({ error }: Failure): boolean {
+  restartHeadless({ error }: Pick<Failure, 'error'>): boolean {
     const { host } = this.hub;
     if (host.isSpare) return false;
     log(`the headless engine gave up: ${error}`);
@@ -146,8 +146,10 @@ export class Mender {
       const owes = (): boolean => hub.dispatcher.responsive.some(({ owed }) => owed > 0);
       while (this.#wantsProfile || owes()) await sleep(50);
     });
-    // The profile has not been heard. Going on would count as lost what it may still hold.
-    if (ledger.refillDue && (ledger.salvageDue || ledger.purgeDue || ledger.missing > 0)) {
+    // It gives its copies before it is turned away for the damage that they leave.
+    const isUnheard = ledger.refillDue && this.#headlessFailure?.error !== 'journal_damaged';
+    // Going on would count as lost what the profile may still hold.
+    if (isUnheard && (ledger.salvageDue || ledger.purgeDue || ledger.missing > 0)) {
       throw new MemoraError(
         'journal_damaged',
         `The repair waits for the copy in ${profileDir(home)}. ${this.#headlessFailure?.message ?? ''} ` +

@@ -2,9 +2,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort } from '../../bench/home';
+import { findBrowsers, isShell } from '../../bridge/browser/find';
+import { readConfig } from '../../bridge/config';
 import { verifyJournal } from '../../bridge/journal/segments';
 import { test } from '../faults/fixture';
 import { expect, expectEngine } from '../support/fixtures';
+import { filesHolding } from '../support/store';
 
 test('the hub mends its journal from the profile by itself, and a purge waits for that', async ({
   start,
@@ -16,7 +19,7 @@ test('the hub mends its journal from the profile by itself, and a purge waits fo
 
   await play.run('halt', 'delete a segment', 'damage store.json', 'purge');
   expect(machine.purged.size).toBe(1);
-  await play.run('look', 'delete the journal', 'write', 'delete the profile');
+  await play.run('look', 'delete the journal', 'write', 'jam the profile');
   expect(await play.check()).toEqual([]);
   expect(play.repairs).toBe(0);
 });
@@ -40,6 +43,9 @@ test('a loss is reported until a closed tab brings it back', async ({ home, star
   expect(existsSync(join(home.dir, 'journal-unreadable.txt'))).toBe(false);
 
   await play.run('clear the tab’s site data', 'write');
+  // Its copy is a real one again, and not what the open files still held.
+  const folders = 'navigator.storage.getDirectory().then((root) => Array.fromAsync(root.keys()))';
+  await expect.poll(() => machine.page!.evaluate(folders)).toContain('.memora');
   await expectEngine(home, 'tab');
   await play.run('close the tab', 'delete the profile');
   expect(await play.check()).toEqual([]);
@@ -66,6 +72,17 @@ test('neither another port nor a browser that will not start costs the only soun
   await play.run('stop');
   expect(await play.check()).toEqual([]);
   expect(existsSync(join(home.dir, 'journal-damaged'))).toBe(false);
+});
+
+test('a profile that stops the browser is kept aside while the journal is not whole', async ({
+  home,
+  start,
+}) => {
+  test.skip(isShell(findBrowsers(readConfig())[0]!), 'a shell gets past this fault');
+  const { play } = await start(6);
+  await play.run('jam the profile', 'delete a segment', 'cut the active file');
+  expect(await play.check()).not.toEqual([]);
+  expect(filesHolding(join(home.dir, 'browser-damaged'), ' w1zq ')).not.toEqual([]);
 });
 
 test('a suspended hub is replaced, and a full disk is read even without a profile', async ({

@@ -1,6 +1,6 @@
 /** What can befall a machine. A fault gives false if there was nothing for it to strike. */
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -101,7 +101,7 @@ function damageStorage(profile: string, machine: Machine) {
   );
   const databases = files.filter((path) => readFileSync(path).indexOf('/memora.db') === 0);
   const path = machine.pick(databases.length > 0 && machine.random() < 0.75 ? databases : files);
-  if (!path) return;
+  if (!path) return false;
   const { size } = statSync(path);
   const how = machine.pick(['garble', 'garble', 'zero', 'cut', 'delete']);
   const from = Math.floor(machine.random() * size);
@@ -204,7 +204,20 @@ export const FAULTS = {
     6,
     async (machine) => {
       await halt(machine);
-      await machine.destroy('headless', () => damageStorage(join(machine.dir, 'browser'), machine));
+      return machine.destroy('headless', () =>
+        damageStorage(join(machine.dir, 'browser'), machine),
+      );
+    },
+  ],
+  /** Chromium exits when it cannot put its socket there. A headless shell has none. */
+  'jam the profile': [
+    2,
+    async (machine) => {
+      await halt(machine);
+      const socket = join(machine.dir, 'browser', 'SingletonSocket');
+      if (machine.isFull || !existsSync(join(socket, '..'))) return false;
+      rmSync(socket, { recursive: true, force: true });
+      await machine.destroy('headless', () => mkdirSync(socket));
     },
   ],
   'delete the profile': [
@@ -216,11 +229,16 @@ export const FAULTS = {
     },
   ],
   'damage the tab’s storage': [
-    3,
+    5,
     async (machine) => {
-      if (machine.held.tab.size === 0) return false;
+      if (machine.suspended.size > 0) return false;
+      const profile = join(machine.home.root, 'user');
+      if (!existsSync(profile)) await machine.openTab();
       await machine.closeBrowser();
-      await machine.destroy('tab', () => damageStorage(join(machine.home.root, 'user'), machine));
+      const hit = await machine.destroy('tab', () => damageStorage(profile, machine));
+      // It shows only when the tab is opened.
+      if (machine.random() < 0.8) await machine.openTab();
+      return hit;
     },
   ],
   'clear the tab’s site data': [

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base } from '../support/fixtures';
 import { Machine } from './machine';
@@ -20,6 +20,10 @@ export const test = base.extend<{
       const log = readFileSync(join(home.dir, 'hub.log'), 'utf8').split('\n');
       const events = log.filter((line) => !line.includes('was not downloaded')).slice(-25);
       console.log(`Steps: ${play?.told.join(', ')}\n${events.join('\n')}`);
+      cpSync(home.dir, info.outputPath('home'), {
+        recursive: true,
+        filter: (path) => !/(?:browser|ballast)$/.test(path),
+      });
     }
     await machine?.end();
   },

@@ -154,11 +154,12 @@ export class Machine {
   /** Runs a fault that destroys, and notes what it has left without a copy. */
   async destroy(what: 'journal' | 'headless' | 'tab', fault: () => unknown) {
     const before = this.copies();
-    await fault();
+    const outcome = await fault();
     this.damaged.add(what);
     if (what !== 'journal') this.held[what].clear();
     const after = this.copies();
     for (const word of before) if (!after.has(word)) this.doomed.add(word);
+    return outcome;
   }
 
   /** The words that have a sound copy. */

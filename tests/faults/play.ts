@@ -109,7 +109,7 @@ export class Play {
     const numbers = new Map(found);
     return [...acknowledged]
       .filter(([word, id]) => !doomed.has(word) && numbers.get(word) !== id)
-      .map(([word, id]) => `${word} #${id}`);
+      .map(([word, id]) => `${word} #${id}${numbers.has(word) ? ` is #${numbers.get(word)}` : ''}`);
   }
 
   /** Runs the doctor's checks, and `memora doctor --repair` if one of them fails. */

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import {
   existsSync,
   mkdirSync,
@@ -21,6 +22,7 @@ import {
   HeadlessBrowser,
   profileDir,
 } from '../../../bridge/browser/headless';
+import { SHA256 } from '../../../bridge/browser/pinned-shell';
 import { readConfig, type Config } from '../../../bridge/config';
 import { browserShortage, offerBrowser } from '../../../bridge/setup/browser';
 
@@ -131,7 +133,9 @@ describe.skipIf(process.platform !== 'linux')('on Linux', () => {
       const git = (...args: string[]) => execFileSync('git', args, { cwd: join(root, 'source') });
       git('init', '-q');
       git('add', '.');
-      const zip = mangle(git('archive', '--format=zip', String(git('write-tree')).trim()));
+      const whole = git('archive', '--format=zip', String(git('write-tree')).trim());
+      SHA256.linux = createHash('sha256').update(whole).digest('hex');
+      const zip = mangle(whole);
       const asked: string[] = [];
       const server = createServer((request, response) => {
         asked.push(request.url!);
@@ -157,7 +161,8 @@ describe.skipIf(process.platform !== 'linux')('on Linux', () => {
 
     test.each([
       ['is missing', '', () => undefined, '404'],
-      ['is cut short', '', (zip) => zip.subarray(0, 99), 'not fetched'],
+      ['is cut short', '', (zip) => zip.subarray(0, 99), 'checksum'],
+      ['is another', '', (zip) => Buffer.concat([zip, Buffer.from('!')]), 'checksum'],
       ['does not run', 'echo "no libnss3.so" >&2; exit 127', undefined, 'libnss3'],
     ])('leaves the earlier one if it %s', async (_, script, mangle, said) => {
       const earlier = write('models/browser/chrome-headless-shell', 'earlier');
