@@ -70,7 +70,7 @@ describe('a project’s home', () => {
     await r.plan();
     r.clock.now += DAY_MS;
     await r.plan();
-    for (const _ of [1, 2, 3]) await r.ask('warnings_rate', { memory_id: 1, helpful: false });
+    for (let n = 0; n < 3; n++) await r.ask('warnings_rate', { memory_id: 1, helpful: false });
     expect((await r.home()).warned.items).toMatchObject([
       { id: 1, times: 2, moments: ['plan'], lastAt: r.clock.now, muted: true },
     ]);
@@ -90,6 +90,15 @@ describe('a project’s home', () => {
     expect(await r.plan()).toEqual([]);
     expect(await r.home()).toMatchObject({ warned: { total: 0 }, rejections: { total: 0 } });
   });
+});
+
+test('the timeline has a memory’s move, and no empty event for a project’s record', async () => {
+  const r = createApp();
+  await r.add('Port 80');
+  await r.ask('projects_rename', { from: 'demo', to: 'shop' });
+  await r.call('update', { memory_id: 1, move_to: 'global' });
+  const { events } = await r.ask('app_timeline');
+  expect(events.map(({ action }) => action)).toEqual(['edited', 'created']);
 });
 
 describe('the briefing in the app', () => {

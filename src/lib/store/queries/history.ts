@@ -29,9 +29,11 @@ const ACTION = `CASE WHEN b.head ->> 'purges' IS NOT NULL THEN 'purged' ELSE
       c.payload ->> '$.decision.action', c.payload ->> '$.decision.label')
     WHEN 'create' THEN iif(${IS_FRAGMENT}, NULL, 'created')
     WHEN 'trashed' THEN iif(c.payload ->> 'value' IS NULL, 'restored', 'deleted')
+    -- The field is a memory's move. The kind is a project's record, which concerns no memory.
+    WHEN 'project' THEN iif(c.payload ->> 'field' IS NULL, NULL, 'edited')
     WHEN 'link' THEN iif(c.payload ->> 'type' IS NULL, 'unlinked', 'linked')
     ELSE iif(coalesce(c.payload ->> 'field', c.payload ->> 'kind')
-      IN ('content', 'tag', 'meta', 'importance', 'pinned', 'project'), 'edited', NULL) END END`;
+      IN ('content', 'tag', 'meta', 'importance', 'pinned'), 'edited', NULL) END END`;
 
 /** SQL: the change `c` is more than bookkeeping, or a mere link from a note on the same topic. */
 const ALTERS = `CASE coalesce(c.payload ->> 'field', c.payload ->> 'kind')

@@ -1,6 +1,8 @@
 <script lang="ts">
   import { describeFinding, type Finding } from '../../shared/check';
-  import { preview } from '../../shared/preview';
+  import { spanOf } from '../../model/lineage';
+  import { without } from '../../text/spans';
+  import { firstLine } from '../text/inline';
   import { Live } from '../live.svelte';
 
   /** The hub keeps no text of a finding, so `quoted` has it read from the store. */
@@ -22,7 +24,9 @@
     <span class="grow">{describeFinding(finding).join('; ')}</span>
   </div>
   {#if note.value}
-    <p class="muted small ellipsis">{preview(note.value.text, 300)}</p>
+    <p class="muted small ellipsis">
+      {firstLine(without(note.value.text, note.value.outdated.map(spanOf)))}
+    </p>
   {/if}
 </li>
 

@@ -3,6 +3,7 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import type { Card } from '../../features/views/cards';
   import type { Home, HomeList } from '../../features/views/home';
+  import { GLOBAL_PROJECT } from '../../model/projects';
   import { describeFinding, type Finding, type KeptCheck } from '../../shared/check';
   import { percent, words } from '../../shared/format';
   import type { Waiting } from '../../shared/suggestions';
@@ -118,7 +119,7 @@
         {#if !standalone}<span class="muted">Drift and suggestions wait for the hub.</span>{/if}
       {:else if check}
         <span class="muted">No note had drifted from the code at the last check.</span>
-      {:else}
+      {:else if home.name !== GLOBAL_PROJECT}
         <span class="muted">
           <code>memora check</code> in the repository looks for notes that its code has left behind.
         </span>
