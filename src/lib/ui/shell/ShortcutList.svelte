@@ -32,6 +32,8 @@
 </script>
 
 <Dialog title="Keyboard shortcuts" onclose={() => (app.overlay = undefined)}>
+  <!-- It takes the focus. At the end, it would scroll a long list out of sight. -->
+  <button class="button close" onclick={() => (app.overlay = undefined)}>Close</button>
   <div class="groups">
     {#each Object.entries(GROUPS) as [title, shortcuts] (title)}
       <section>
@@ -45,10 +47,14 @@
       </section>
     {/each}
   </div>
-  <div><button class="button" onclick={() => (app.overlay = undefined)}>Close</button></div>
 </Dialog>
 
 <style>
+  .close {
+    align-self: end;
+    margin-top: -38px;
+  }
+
   .groups {
     columns: 240px;
     column-gap: 40px;

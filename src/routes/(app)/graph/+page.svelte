@@ -80,7 +80,7 @@
 
 <View title="Graph">
   {#snippet actions()}
-    {#if graph}<span class="number">{count(graph.total, 'memory', 'memories')}</span>{/if}
+    {#if graph}<span class="number total">{count(graph.total, 'memory', 'memories')}</span>{/if}
     <button
       class="button"
       aria-pressed={superseded}
@@ -198,6 +198,12 @@
     position: absolute;
     inset: 0;
     background: var(--surface);
+  }
+
+  @media (max-width: 480px) {
+    .total {
+      display: none;
+    }
   }
 
   @container view (max-width: 720px) {
