@@ -10,6 +10,7 @@ import {
   remember,
   REMINDER,
   SENT_BACK,
+  SUGGESTED,
   test,
 } from './fixtures';
 
