@@ -113,7 +113,29 @@ describe('what the client has loaded', () => {
       ['CLAUDE.md', 'docs/a.md', 'docs/b.md'],
     ],
     ['codex', { 'AGENTS.md': '@b.md', 'b.md': '', 'CLAUDE.md': 'a' }, ['AGENTS.md']],
-  ])('for %s in %j is %j', async (client, files, expected) => {
+    [
+      'claude-code',
+      {
+        '.claude/rules/all.md': '@../../a.md',
+        '.claude/rules/web.md': '---\npaths: web/**\n---\n@../../b.md',
+        'a.md': '',
+        'b.md': '',
+      },
+      ['.claude/rules/all.md', 'a.md'],
+    ],
+    [
+      'claude-code',
+      { 'AGENTS.md': '', 'web/CLAUDE.md': '@a.md', 'web/a.md': '', 'api/CLAUDE.md': '' },
+      ['web/CLAUDE.md', 'web/a.md'],
+      'web',
+    ],
+    [
+      'codex',
+      { 'AGENTS.md': '', 'web/AGENTS.md': '', 'web/AGENTS.override.md': '' },
+      ['AGENTS.md', 'web/AGENTS.override.md'],
+      'web',
+    ],
+  ])('for %s in %j is %j', async (client, files, expected, start = '') => {
     const root = realpathSync(mkdtempSync(join(tmpdir(), 'memora-')));
     onTestFinished(() => rmSync(root, { recursive: true }));
     mkdirSync(join(root, '.git'));
@@ -122,6 +144,6 @@ describe('what the client has loaded', () => {
       if (text.startsWith('->')) symlinkSync(text.slice(2), join(root, name));
       else writeFileSync(join(root, name), text);
     }
-    expect(await loadedBy(client, new Place(root))).toEqual(expected);
+    expect(await loadedBy(client, new Place(join(root, start)))).toEqual(expected);
   });
 });
