@@ -31,10 +31,13 @@ const NOT_TYPED =
 const ADDED_BEFORE = /^(?:\s*<(system-reminder|ide_\w+|memora[\w-]*)>[^]*?<\/\1>)+/;
 const REQUEST_HEADING = /^# Context from my IDE setup:[^]*?^## My request for Codex:/m;
 
+/** Codex sends a skill's text as a prompt, and puts these tags around a picture. */
+const ATTACHED = /^(?:<skill>|<\/?image>$)/;
+
 /** The words of a prompt, if a person typed it. */
 export function typed(prompt: string): string | undefined {
   const text = prompt.replace(ADDED_BEFORE, '').replace(REQUEST_HEADING, '').trim();
-  return text && !NOT_TYPED.test(text) ? text : undefined;
+  return text && !NOT_TYPED.test(text) && !ATTACHED.test(text) ? text : undefined;
 }
 
 export function promptOf(texts: (string | undefined)[]): Turn[] {

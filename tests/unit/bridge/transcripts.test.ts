@@ -83,6 +83,8 @@ test('in Codex, neither injected text nor a subagent’s task is', async () => {
     c.prompt('<environment_context>never</environment_context>'),
     c.prompt('# AGENTS.md instructions for /shop\n\nNever use npm.'),
     { type: 'response_item', payload: { type: 'message', role: 'developer', content: 'never' } },
+    c.prompt('<skill>\n<name>deploy</name>\nNever deploy on Fridays.\n</skill>'),
+    ...['<image>', '<image name=[Image #1]>', '</image>'].map(c.prompt),
     { type: 'event_msg', payload: { type: 'user_message', message: 'typed' } },
     c.prompt('# Context from my IDE setup:\n\nnever\n## My request for Codex:\ntyped'),
   ];
