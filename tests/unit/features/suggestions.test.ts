@@ -7,6 +7,7 @@ import { Suggestions } from '../../../bridge/hub/suggestions';
 import { capturePrompt, captureReverts, dueSuggestions } from '../../../bridge/learn/capture';
 import { gather } from '../../../bridge/learn/gather';
 import { fileIn, readKept, seenIn } from '../../../bridge/learn/kept';
+import { learnPrompt } from '../../../bridge/learn/prompt';
 import { gitIn } from '../../../bridge/repository/git';
 import { resultOf } from '../../../src/lib/shared/calls';
 import { framed, LIFETIME_MS } from '../../../src/lib/shared/suggestions';
@@ -77,9 +78,25 @@ describe('a correction', () => {
     '2026-01-05 10:00:01 start\nDo not use this client, we never support it\n2026-01-05 10:00:02 end',
     'npm WARN deprecated request@2: do not use this, we never update it',
     'me@laptop shop % npm test\nnever use var here, always use const',
+    '❯ npm run lint\nnever use var here, always use const',
+    'the badge should never go above 99. we dont have a design yet, so keep it plain',
   ])('is not %j', async (prompt) => {
     await capturePrompt(scene(), prompt);
     expect(texts()).toEqual([]);
+  });
+
+  test('is found in the middle of a task, and is all that is kept of a long one', async () => {
+    const short =
+      'add a filter for the status. from now on never push without asking. then the footer';
+    const steps = ['orders', 'invoices', 'refunds', 'customers', 'coupons', 'parcels'].map(
+      (name) =>
+        `The page of the ${name} needs a search box above the table, and a button that exports the visible rows as a spreadsheet.`,
+    );
+    const rule = 'Remember that we never use raw SQL in this repo, always the query builder.';
+    await capturePrompt(scene(), short);
+    await capturePrompt(scene(), steps.join('\n'));
+    await capturePrompt(scene(), steps.toSpliced(3, 0, rule).join('\n'));
+    expect(texts()).toEqual([short, rule]);
   });
 
   test('keeps neither the log pasted below it nor a secret', async () => {
@@ -180,6 +197,28 @@ describe('a history', () => {
       },
     ]);
     expect(await learn()).toEqual([]);
+  });
+
+  test('is read by the prompt `learn`, though a correction waits', async () => {
+    commit(CAUSE);
+    await capturePrompt(scene(), NO_MOCKS);
+    expect(await learnPrompt(home, hub, 'demo', join(home, 'gone'))).toContain(NO_MOCKS);
+    const prompt = await learnPrompt(home, hub, 'demo', shop);
+    expect(prompt).toContain(NO_MOCKS);
+    expect(prompt).toContain('Fix lost carts');
+  });
+
+  test('is not read again for what `memora learn` has just picked', async () => {
+    commit(CAUSE);
+    commit('Cache prices');
+    git(shop, 'revert', '--no-edit', 'HEAD');
+    const { passages } = await gather(
+      { client: hub, place: 'demo', seen: [], limit: 1 },
+      gitIn(shop),
+    );
+    list.keep({ place: 'demo', project: 'demo', suggestions: passages });
+    expect((await learnPrompt(home, hub, 'demo', shop)).match(/"kind"/g)).toHaveLength(1);
+    expect((await learnPrompt(home, hub, 'demo', shop)).match(/"kind"/g)).toHaveLength(2);
   });
 
   test('is erased by a purge, and can be found again', async () => {

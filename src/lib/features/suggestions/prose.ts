@@ -20,7 +20,7 @@ const LOGGED = [
 ];
 /** A shell's prompt. What follows is the command's output. */
 const TERMINAL =
-  /^(?:\$ |PS [A-Z]:\\|(?:\(\S{1,40}\) )?[\w.-]{1,40}@\S{1,200}(?: \S{1,80})? ?[$%#] )[^]*/m;
+  /^(?:[$❯➜] |PS [A-Z]:\\|(?:\(\S{1,40}\) )?[\w.-]{1,40}@\S{1,200}(?: \S{1,80})? ?[$%#] )[^]*/m;
 /** Git's trailers, and the lines that hosts and agents add. */
 const TRAILER =
   /^(?:[A-Z][a-z]*(?:-[A-Za-z]+)+: |(?:Closes|Fixes|Resolves|Refs?):? \S+$|\(cherry picked from|\W*Generated with )/;

@@ -2,21 +2,21 @@
 import { createClassifier } from '../../shared/classifier';
 import type { Passage } from '../../shared/suggestions';
 import { DAY_MS } from '../../shared/time';
-import { sentences } from '../../text/statements';
 import attempts from './attempts.weights.json';
 import corrections from './corrections.weights.json';
 import lessons from './lessons.weights.json';
 import { proseOf } from './prose';
+import { readingsOf } from './readings';
 
 const ofPrompt = createClassifier<'lasting' | 'passing' | 'other'>(corrections);
 const ofReply = createClassifier<'attempt' | 'other'>(attempts);
 const ofMessage = createClassifier<'lesson' | 'other'>(lessons);
 
 /** A wrong correction costs the agent a turn, and a wrong commit only a place far down a list. */
-const GATES = { prompt: 0.75, interrupted: 0.55, reply: 0.8, commit: 0.5 };
+const GATES = { prompt: 0.75, interrupted: 0.55, buried: 0.95, reply: 0.8, commit: 0.5 };
 
-/** A longer prompt sets a task, whatever rules it has in it. */
-const MAX_PROMPT_CHARS = 700;
+/** Of a longer prompt only the paragraph with the rule is kept. One past `task` is a specification, whose rules end with it. */
+const PROMPT_CHARS = { whole: 700, task: 2_000 };
 const MAX_PARAGRAPHS = 6;
 const LEAST_PARAGRAPH_CHARS = 50;
 /** In logits. The classifier reads only a message's start, and a cause takes some words to tell. */
@@ -42,22 +42,30 @@ export function worthOf(passage: Passage, now: number): Worth | undefined {
   return found && { ...found, score: found.score + WEIGHTS.yearOfAge * years };
 }
 
+const lastingShare = (text: string): number =>
+  text.length > PROMPT_CHARS.whole
+    ? 0
+    : Math.max(...readingsOf(text).map((reading) => ofPrompt(reading).lasting));
+
+/** The likeliest of some paragraphs. */
+function bestOf(shares: number[], gate: number): Worth | undefined {
+  const share = Math.max(...shares);
+  return share >= gate ? { score: logit(share), paragraph: shares.indexOf(share) } : undefined;
+}
+
 function judge({ from, interrupted, recent }: Passage, prose: string): Worth | undefined {
   if (from === 'prompt') {
-    if (prose.length > MAX_PROMPT_CHARS) return undefined;
-    // A correction often comes first, and the next task after it.
-    const readings = new Set([prose, sentences(prose)[0] ?? prose]);
-    const share = Math.max(...[...readings].map((text) => ofPrompt(text).lasting));
+    if (prose.length > PROMPT_CHARS.task) return undefined;
+    if (prose.length > PROMPT_CHARS.whole)
+      return bestOf(prose.split('\n').map(lastingShare), GATES.buried);
+    const share = lastingShare(prose);
     return share >= GATES[interrupted ? 'interrupted' : from] ? { score: logit(share) } : undefined;
   }
   if (from === 'reply') {
     const shares = prose
       .split('\n', MAX_PARAGRAPHS)
       .map((text) => (text.length < LEAST_PARAGRAPH_CHARS ? 0 : ofReply(text).attempt));
-    const share = Math.max(...shares);
-    return share >= GATES.reply
-      ? { score: logit(share), paragraph: shares.indexOf(share) }
-      : undefined;
+    return bestOf(shares, GATES.reply);
   }
   const share = ofMessage(prose).lesson;
   const length = WEIGHTS.length * Math.log(Math.min(1, prose.length / FULL_CHARS));
