@@ -39,13 +39,12 @@ export async function status(json: boolean): Promise<void> {
   if (json) return console.log(JSON.stringify(report));
 
   const { hub } = report;
+  const absent =
+    problem?.error === 'hub_silent'
+      ? 'running, but not answering'
+      : 'not running; it starts when it is needed';
   const lines = [
-    [
-      'Hub',
-      hub
-        ? `${hub.url} (process ${hub.pid}, version ${hub.version})`
-        : 'not running; it starts when it is needed',
-    ],
+    ['Hub', hub ? `${hub.url} (process ${hub.pid}, version ${hub.version})` : absent],
     ['Engine', describeEngine(running)],
     [
       'Agents',
