@@ -14,13 +14,16 @@ function list(name: string, faults: string[], total: number): void {
   for (const fault of faults) console.log(`    ${JSON.stringify(fault.slice(0, 200))}`);
 }
 
-const cases = readCases('secrets.txt', seed);
-const missed = cases.filter((one) => leaks(one, redact(one.text)));
-list(
-  'Secrets missed',
-  missed.map(({ text }) => redact(text)),
-  cases.length,
-);
+// The first is for measuring only. Rules that are mended with it need a new one.
+for (const file of ['secrets-held-out.txt', 'secrets.txt']) {
+  const cases = readCases(file, seed);
+  const missed = cases.filter((one) => leaks(one, redact(one.text)));
+  list(
+    `Secrets missed in ${file}`,
+    missed.map(({ text }) => redact(text)),
+    cases.length,
+  );
+}
 
 const harmless = readLines('harmless.txt');
 list(

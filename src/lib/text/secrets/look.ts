@@ -32,7 +32,7 @@ export const isFunctionWord = (word: string): boolean => FUNCTION_WORDS.has(word
 const PLACEHOLDER =
   /^(?:[$#%]\{|[$%]\(|\{\{|<%)|^(?:<.*>|\{.*\}|\[.*\]|%\w+%?)$|\.{3}|…|[x*•#]{4}/i;
 const ADDRESS =
-  /^(?:[a-z][\w+.:-]{0,30}:\/\/|arn:|urn:)|\]\(|^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}(?::\S*)?$/i;
+  /^(?:[a-z][\w+.:-]{0,30}:\/\/|arn:|urn:)|\][([]|^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}(?::\S*)?$/i;
 /** Its first folder, or its ending, tells a path from base64. */
 const PATH = /^(?:(?:~|\.{1,2}|\$\w+)\/|\/[a-z._-]{2,}\/|[A-Z]:\\)|\/[\w.-]*\.[a-z]{2,5}$/;
 /** A name that is called, indexed or typed, as in `getenv("X")` or `Option<String>`. */

@@ -14,8 +14,8 @@ const PHRASE =
 const ASSIGNMENT =
   /["'`*\]]{0,3}(?:,?\s{1,40}"?value"?[ ]?[:=]|[ \t]{0,40}(?::=|=>|->|→|\?=|[:=]{1,3}|(?<=\w)>)|(?<=["']),(?= ?["'])|(?<=set\w{1,30})\((?=["']))(?:\*\*(?=\s))?[ \t]{0,40}(?:(?<=:\*{0,2} ?)(?:[|>]-?)?\r?\n\s{0,40}(?:```\w{0,9}\s{1,9})?(?=\S{1,500}[ \t]{0,9}(?:\r?\n|$)))?/y;
 
-/** What one passes to a function or a program, as in "pass `timeout=30`". */
-const ARGUMENT = /^-{0,2}[a-z][a-z_-]*=/;
+/** What one passes to a function or a program, as in "pass `timeout=30`", or a commit that passes. */
+const ARGUMENT = /^-{0,2}[a-z][a-z_-]*(?:=|: )|^[\da-f]{7,12}$/;
 
 /** "The vault pass is X", but not "the last pass is 3400 ms". */
 const AS_NOUN = /^ (?:is|was|ist|lautet) \D/;

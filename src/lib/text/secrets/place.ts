@@ -1,6 +1,5 @@
 /** What stands around a value. Each reading is bounded. */
 import type { Span } from '../spans';
-import { isGenerated } from './look';
 import { HINT, IDENTIFIER, roleOf, wordsOf, type Role } from './names';
 import { leadsOn } from './prose';
 
@@ -131,8 +130,8 @@ function cuesIn(text: string): Cue[] {
   const cues: Cue[] = [];
   let previous = '';
   // Base64 holds short words by chance.
-  const worded = text.replace(/[\w+/]{12,}/g, (run) =>
-    isGenerated(run) ? ' '.repeat(run.length) : run,
+  const worded = text.replace(/[A-Za-z\d+/]{20,}/g, (run) =>
+    /\d.*\d/.test(run) ? ' '.repeat(run.length) : run,
   );
   for (const { 0: word, index } of worded.matchAll(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})/gu)) {
     const role = cueOf(previous, word);
