@@ -61,7 +61,11 @@ try {
   await page.mouse.move(0, 0);
 
   const content = webhooks(7, 'in Redis');
-  const { memory } = await agent.call('memory_create', { content, tags: ['payments'] });
+  const { memory } = await agent.call('memory_create', {
+    content,
+    kind: 'fact',
+    tags: ['payments'],
+  });
   const memory_id = memory.id;
   await agent.call('memory_update', { memory_id, content: webhooks(30, 'in Postgres') });
   const { memories } = await agent.call('memory_list', { query: 'deduplicates' });
