@@ -1,6 +1,7 @@
 import { app } from '../app.svelte';
 import type { Selection } from '../selection/selection.svelte';
 import type { Feed, ListArguments } from './feed.svelte';
+import { withUnloaded } from './rows';
 
 /**
  * All that a list holds beyond its loaded rows. They are read once, when a selection starts, so the
@@ -38,8 +39,7 @@ export class Matches {
     const { feed, selection } = this;
     if (!feed.live.value?.more) return [...selection.shown()];
     if (this.#read?.key !== this.#key) return undefined;
-    const gone = new Set(feed.rows.flatMap(({ card, gone }) => (gone ? card.uid : [])));
-    return [...new Set([...selection.shown(), ...this.#read.uids])].filter((uid) => !gone.has(uid));
+    return withUnloaded(feed.rows, this.#read.uids);
   }
 
   async #fetch(): Promise<void> {

@@ -26,3 +26,10 @@ export function keptStill(
     waiting: cards.filter(({ uid }) => !known.has(uid)).length - after.length,
   };
 }
+
+/** The uids of the rows that are still in the list, and those of `all` that have no row. */
+export function withUnloaded(rows: ListRow[], all: string[]): string[] {
+  const loaded = new Set(rows.map(({ card }) => card.uid));
+  const shown = rows.flatMap(({ card, gone }) => (gone ? [] : card.uid));
+  return [...shown, ...all.filter((uid) => !loaded.has(uid))];
+}

@@ -156,7 +156,13 @@
     }
 
     .time {
+      flex: none;
       min-width: 0;
+    }
+
+    /* Beside buttons there is no room for them. */
+    .meta:has(:global(button)) :global(.chip) {
+      display: none;
     }
   }
 </style>
