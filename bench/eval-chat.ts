@@ -9,7 +9,7 @@ const USAGE = `npm run eval:chat -- [FILE.jsonl] [options]
   --endpoint URL  an OpenAI-compatible server, in place of the default model
   --absorb        judge pairs, without and with the second judge
   --misses        list what went wrong`;
-const TARGET = 90;
+const TARGET = 95;
 
 async function main(): Promise<void> {
   const {

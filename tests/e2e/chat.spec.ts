@@ -28,12 +28,27 @@ test('chat commands, cited answers and the second judge', async ({ home, openTab
     await expect(turn).toContainText(NOTES[1]);
     expect((await textsById(home))[2]).toBe(NOTES[1]);
     await expectAccessible(page);
-    await press(turn, 'Confirm');
+    // Undo takes the place of Confirm, where the second click lands.
+    await turn.getByRole('button', { name: 'Confirm' }).dblclick({ delay: 100 });
     await expect(turn).toContainText('#2 is in the trash');
     await expect(agent.call('memory_get', { memory_id: 2 })).rejects.toThrow('in the trash');
     await press(turn, 'Undo');
     await expect(turn).toContainText('Undone');
     expect((await agent.call('memory_get', { memory_id: 2 })).memory.content).toBe(NOTES[1]);
+  });
+
+  await test.step('an unclear message is asked about, and a change to a part leaves the rest', async () => {
+    const unclear = await ask(page, 'Can we get rid of #3?');
+    await expect(unclear).toContainText('What did you mean?');
+    await expectAccessible(page);
+    await press(unclear, 'Move #3 to the trash');
+    await press(unclear, 'Cancel');
+    await expect(unclear).toContainText('Cancelled');
+
+    const turn = await ask(page, 'in #4 change wine to beer');
+    await press(turn, 'Confirm');
+    await expect(turn).toContainText('#4 has the new text');
+    expect((await textsById(home))[4]).toBe(NOTES[3].replace('wine', 'beer'));
   });
 
   const server = await scriptedEndpoint();
@@ -89,9 +104,15 @@ test('chat commands, cited answers and the second judge', async ({ home, openTab
       await expect(long.getByRole('alert')).toContainText('reads 1,024 tokens at most');
     });
 
-    await test.step('conversations are saved, and a purge erases its memory from them', async () => {
+    await test.step('a reload keeps conversations and an open question, and a purge erases its memory from them', async () => {
       await expect(await ask(page, 'show #4')).toContainText('quokkaberry');
+      server.say((out) => out.write(chunk('It is on')), 'On 8443 (#1).');
+      const cut = await send(page, 'Which port does billing listen on?');
+      await expect(cut).toContainText('It is on');
       await page.reload();
+      await expect(cut).toContainText('Which port does billing listen on?');
+      await press(cut, 'Ask again');
+      await expect(cut).toContainText('On 8443');
       await expect(page.getByRole('log')).toContainText('quokkaberry');
       expect((await home.run(['purge', '4', '--yes'])).code).toBe(0);
       await expect(page.getByRole('log')).toContainText('This exchange was erased');

@@ -114,13 +114,16 @@ export function fit(examples: Example[], given: Partial<Settings> = {}): Weights
     .sort((a, b) => a - b);
 
   const { table, bias } = trainOn(ids);
+  return { ...packed(ids, table), labels, bias };
+}
+
+/** `ids` ascend, and `table` has a row for each. */
+export function packed(ids: number[], table: Float32Array): Omit<Weights, 'labels' | 'bias'> {
   const scale = table.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1e-6) / 127;
   const base64 = ({ buffer }: Int8Array | Int32Array): string =>
     Buffer.from(buffer).toString('base64');
   return {
     features: FEATURES_VERSION,
-    labels,
-    bias,
     scale,
     ids: base64(Int32Array.from(ids)),
     rows: base64(Int8Array.from(table, (weight) => Math.round(weight / scale))),

@@ -15,7 +15,7 @@ export interface Split {
   validation: Example[];
 }
 
-const LINE = /^([\w-]+) \| (.+?)(?: <<< (.*))?$/;
+const LINE = /^([\w.-]+) \| (.+?)(?: <<< (.*))?$/;
 
 export function readLines(file: string): Example[] {
   return readFileSync(file, 'utf8')

@@ -17,7 +17,7 @@ const route = operation({
   name: 'app_chat_route',
   description: 'The function that a message asks for, and the prompt that asks a model instead.',
   input: { message, focus: inputs.id.optional(), reply: z.string().optional() },
-  run: ({ message, focus, reply }, { store }) => routeMessage(store, message, focus, reply),
+  run: ({ message, focus, reply }) => routeMessage(message, focus, reply),
 });
 
 const run = operation({
@@ -37,10 +37,14 @@ const state = operation({
   ...readByPeople,
   name: 'app_chat_state',
   description: 'A digest of some memories, to tell whether they changed.',
-  input: { uids: z.array(z.string()).default([]), created: inputs.id.optional() },
+  input: {
+    uids: z.array(z.string()).default([]),
+    created: inputs.id.optional(),
+    by_uid: z.boolean().default(false),
+  },
   run({ created, ...args }, { store: { present } }) {
     const uids = created ? [present.requireAny(created).uid] : args.uids;
-    return { uids, basis: stateOf(present, uids) };
+    return { uids, basis: stateOf(present, uids, args.by_uid) };
   },
 });
 

@@ -28,6 +28,14 @@ export interface Proposal {
   undo: Step[];
   /** `stateOf` the targets. What the user confirms must still be what was shown. */
   basis: string;
+  /** Its steps name memories by uid. Those of the first release name them by number. */
+  byUid?: true;
+}
+
+export interface Choice {
+  label: string;
+  /** A function of chat with its arguments. Without one, the message is read again. */
+  call?: Record<string, unknown>;
 }
 
 export interface Change extends Proposal {
@@ -48,6 +56,8 @@ export interface Turn {
   notices: string[];
   problem?: string;
   change?: Change;
+  /** What the user can pick, where chat could not go on alone. */
+  choices?: Choice[];
   erased?: true;
 }
 

@@ -42,7 +42,7 @@ export function quoteOf(content: string, { start, end }: Span): Quote {
 const INSIDE_WORD = /(?<=[\p{Cased}\p{N}])(?=[\p{Cased}\p{N}\p{M}]|[.,:]\d)|(?<=\d[.,:])(?=\d)/uy;
 
 /** Where a text has these words, and not just the start or the end of longer ones. */
-function placesOf(content: string, text: string): number[] {
+export function placesOf(content: string, text: string): number[] {
   const cutsWord = (at: number): boolean => {
     INSIDE_WORD.lastIndex = at;
     return INSIDE_WORD.test(content);

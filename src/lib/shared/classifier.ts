@@ -47,25 +47,33 @@ function indexOf(ids: Int32Array): (id: number) => number {
   };
 }
 
+/** Adds a feature's weights, `value` times, to a score for each label. */
+export type Adder = (scores: number[], id: number, value: number) => void;
+
 /** The weights are decoded on the first call. */
-export function createClassifier<Label extends string>(weights: Weights): Classifier<Label> {
-  const { labels, bias, scale } = weights;
-  if (weights.features !== FEATURES_VERSION)
-    throw new Error(`The classifier of ${labels.join(', ')} has old features. Train it again.`);
+export function createAdder(weights: Weights): Adder {
+  const { labels, scale } = weights;
   let table: { placeOf: (id: number) => number; rows: Int8Array } | undefined;
-  return (text, context) => {
-    table ??= {
+  return (scores, id, value) => {
+    const { placeOf, rows } = (table ??= {
       placeOf: indexOf(new Int32Array(decoded(weights.ids))),
       rows: new Int8Array(decoded(weights.rows)),
-    };
-    const scores = [...bias];
-    const { placeOf, rows } = table;
-    eachFeature(text, context, (id, value) => {
-      const row = placeOf(id) * labels.length;
-      if (row < 0) return;
-      for (let label = 0; label < labels.length; label++)
-        scores[label]! += rows[row + label]! * scale * value;
     });
+    const row = placeOf(id) * labels.length;
+    if (row < 0) return;
+    for (let label = 0; label < labels.length; label++)
+      scores[label]! += rows[row + label]! * scale * value;
+  };
+}
+
+export function createClassifier<Label extends string>(weights: Weights): Classifier<Label> {
+  const { labels, bias } = weights;
+  if (weights.features !== FEATURES_VERSION)
+    throw new Error(`The classifier of ${labels.join(', ')} has old features. Train it again.`);
+  const add = createAdder(weights);
+  return (text, context) => {
+    const scores = [...bias];
+    eachFeature(text, context, (id, value) => add(scores, id, value));
     const entries = softmax(scores).map((share, label) => [labels[label], share]);
     return Object.fromEntries(entries) as Probabilities<Label>;
   };

@@ -17,13 +17,13 @@ const SEED = { word: 1, next: 2, near: 3, triple: 4, gram: 5, ending: 6, length:
 export type Sort = keyof typeof SEED | 'opening';
 
 /** FNV-1a. */
-function hash(seed: number, text: string, from = 0, to = text.length): number {
+export function hash(seed: number, text: string, from = 0, to = text.length): number {
   let sum = 0x811c9dc5 ^ seed;
   for (let at = from; at < to; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
   return sum;
 }
 
-function mix(first: number, second: number): number {
+export function mix(first: number, second: number): number {
   const sum = Math.imul(first ^ (first >>> 15), 0x85ebca6b) + second;
   return Math.imul(sum ^ (sum >>> 13), 0xc2b2ae35);
 }

@@ -1,9 +1,75 @@
 import { expect, test } from 'vitest';
-import { readChoice } from '../../../src/lib/features/chat/choose';
-import { isChange, parseCall } from '../../../src/lib/features/chat/functions';
+import { isChange } from '../../../src/lib/features/chat/functions';
 import { matchRequest } from '../../../src/lib/features/chat/match';
+import { routeMessage } from '../../../src/lib/features/chat/turn';
 
-const match = async (text: string) => parseCall((await matchRequest(text, null, 4)).call);
+const match = async (text: string) => (await routeMessage(text, 4)).call;
+
+test.each([
+  ['Delete note #42', 'delete', { memory_id: 42 }],
+  ['Lösche Notiz #42', 'delete', { memory_id: 42 }],
+  ['delete 42', 'delete', { memory_id: 42 }],
+  ['delete it', 'delete', { memory_id: 4 }],
+  ['remove #11 from memory', 'delete', { memory_id: 11 }],
+  ['tag #7 as auth', 'tag', { memory_id: 7, tags: ['auth'] }],
+  ['Tagge #7 als auth', 'tag', { memory_id: 7, tags: ['auth'] }],
+  ['tag #7 with "needs review" and ops', 'tag', { memory_id: 7, tags: ['needs review', 'ops'] }],
+  ['remove the tag auth from #7', 'untag', { memory_id: 7, tags: ['auth'] }],
+  [
+    'remember that when the VPN drops, we restart the agent',
+    'create',
+    { content: 'when the VPN drops, we restart the agent', kind: 'note' },
+  ],
+  ['Neue Aufgabe: Schlüssel tauschen', 'create', { content: 'Schlüssel tauschen', kind: 'todo' }],
+  [
+    'change #3 to: delete task 5 first, see #9?',
+    'update',
+    { memory_id: 3, content: 'delete task 5 first, see #9?' },
+  ],
+  ['in #8 change 03:00 to 04:00', 'replace', { memory_id: 8, from: '03:00', to: '04:00' }],
+  ['#4 is replaced by #9', 'link', { from_id: 9, to_id: 4, edge_type: 'supersedes' }],
+  ['#9 supersedes #4', 'link', { from_id: 9, to_id: 4, edge_type: 'supersedes' }],
+  ['Führe #8 mit #3 zusammen', 'merge', { source_id: 8, target_id: 3 }],
+  ['#11 ist erledigt', 'close', { memory_id: 11 }],
+  ['Was steht in #42?', 'get', { memory_id: 42 }],
+  ['Verlauf von #42', 'history', { memory_id: 42 }],
+  ['search for error 404', 'search', { query: 'error 404' }],
+  ['summarize authentication', 'digest', { topic: 'authentication' }],
+])('%s', async (text, name, args) => {
+  expect(await match(text)).toEqual({ function: name, arguments: args });
+});
+
+test('a long text is stored whole, whatever its words ask for', async () => {
+  const content = `${'Never delete #3 by hand. Is the queue empty? Then close the ticket, and merge it. '.repeat(40)}Run it with --force.`;
+  for (const opening of ['remember: ', 'Please remember this:\n', 'Merk dir: '])
+    expect((await match(opening + content)).arguments).toEqual({ content, kind: 'note' });
+});
+
+test('an unsure reading asks, and so does a change with a question mark', () => {
+  const reading = (intent: string, probability: number) => ({
+    intent,
+    probability,
+    spans: { id: { start: 0, end: 2 } },
+  });
+  const offered = (message: string, ...readings) => {
+    const { call, choices } = matchRequest(() => readings, message);
+    return [call.function, ...(choices ?? []).map((choice) => choice.function)];
+  };
+  expect(offered('#4 is over', reading('close', 0.55), reading('delete', 0.45))).toEqual([
+    'answer',
+    'close',
+    'delete',
+  ]);
+  expect(offered('#4 is over', reading('close', 0.99))).toEqual(['close']);
+  expect(offered('#4 is over?', reading('close', 0.99))).toEqual(['answer', 'close']);
+});
+
+test('an "it" with no memory before it is asked about', async () => {
+  expect(await routeMessage('delete it')).toMatchObject({
+    call: { function: 'answer' },
+    hint: expect.stringContaining('by its number'),
+  });
+});
 
 test.each([
   'Quick question: should we delete #4?',
@@ -27,11 +93,23 @@ test.each([
   'show the link between #4 and #5',
   'show the fixed #4',
   'find duplicates of #4 and #5',
+  'Did we delete #42?',
+  'Can you tell me whether to delete #42?',
+  'can you remember when we deploy',
+  "don't delete #4",
+  'never delete #42',
+  'Keep #42, do not remove it',
+  'Leave #12 alone, no deleting',
+  'Ersetzt #70 die Notiz #44',
+  '#7 has the wrong tag',
+  'delete #4 and #5',
+  'remove the link between #4 and #9',
+  'delete the note about Redis',
+  '#42 argues that the team must remove the old cache layer soon',
 ])('%s changes nothing, whatever a model picks', async (text) => {
   expect(isChange(await match(text))).toBe(false);
-  const { settled } = await matchRequest(text, null, 4);
   const reply = JSON.stringify({ function: 'delete', arguments: { memory_id: 4 } });
-  expect(settled || !isChange(readChoice(text, reply))).toBe(true);
+  expect(isChange((await routeMessage(text, 4, reply)).call)).toBe(false);
 });
 
 test.each([

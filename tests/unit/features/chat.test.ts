@@ -3,82 +3,34 @@ import { newTurn, respond } from '../../../src/lib/runtime/chat/respond';
 import { confirm, undo } from '../../../src/lib/runtime/chat/settle';
 import { answerPrompt, checkCitations } from '../../../src/lib/features/counsel/answer';
 import { readChoice } from '../../../src/lib/features/chat/choose';
-import { isChange, parseCall } from '../../../src/lib/features/chat/functions';
-import { matchRequest } from '../../../src/lib/features/chat/match';
+import { routeMessage } from '../../../src/lib/features/chat/turn';
+import { APP } from '../../../src/lib/shared/calls';
+import { MemoraError } from '../../../src/lib/shared/errors';
 import { contextExceeded, tokensOf } from '../../../src/lib/features/counsel/reply';
 import { createReplica } from '../../support/replica';
 
 async function chat(model?: any) {
   const replica = createReplica();
   const engine: any = {
-    call: (tool, args) => replica.call('', args, { tool, project: '*', caller: 'person' }),
+    call: (tool, args) => replica.call('', args, { tool, project: '*', ...APP }),
   };
   await replica.add('Sessions are stored in Postgres.', { tags: ['db'] });
   await replica.add('The billing API listens on port 8443.');
   await replica.call('create_todo', { content: 'Rotate the signing keys.' });
-  const say = (message: string, earlier = []) =>
-    respond({ engine, model }, newTurn(message), earlier, () => {});
+  const say = (message: string, earlier = [], chosen?: any) =>
+    respond({ engine, model }, newTurn(message), earlier, () => {}, chosen);
   const state = async () =>
     Promise.all(
       (await replica.listed()).map(async (memory_id) => {
-        const { content, tags, metadata, related } = (await replica.call('get', { memory_id }))
-          .memory;
-        return { content, tags, metadata, links: related.filter(({ score }) => score === 1) };
+        const { related } = (await replica.call('get', { memory_id })).memory;
+        const { content, tags, metadata, pinned, project } =
+          replica.store.present.require(memory_id);
+        const links = related.filter(({ score }) => score === 1);
+        return { content, tags, metadata, pinned, project, links };
       }),
     );
   return { ...replica, engine, say, state };
 }
-
-describe('with no model at all', () => {
-  const match = async (text: string, focus?: number) =>
-    parseCall((await matchRequest(text, null, focus)).call);
-
-  test.each([
-    ['Delete note #42', 'delete', { memory_id: 42 }],
-    ['Lösche Notiz #42', 'delete', { memory_id: 42 }],
-    ['delete 42', 'delete', { memory_id: 42 }],
-    ['tag #7 as auth', 'tag', { memory_id: 7, tags: ['auth'] }],
-    ['remove the tag auth from #7', 'untag', { memory_id: 7, tags: ['auth'] }],
-    [
-      'remember that we deploy on Fridays',
-      'create',
-      { content: 'we deploy on Fridays', kind: 'note' },
-    ],
-    [
-      'change #3 to: delete task 5 first, see #9?',
-      'update',
-      { memory_id: 3, content: 'delete task 5 first, see #9?' },
-    ],
-    ['#4 is replaced by #9', 'link', { from_id: 9, to_id: 4, edge_type: 'supersedes' }],
-    ['search for error 404', 'search', { query: 'error 404' }],
-  ])('%s', async (text, name, args) => {
-    expect(await match(text)).toEqual({ function: name, arguments: args });
-  });
-
-  test.each([
-    'Did we delete #42?',
-    'Can you tell me whether to delete #42?',
-    'can you remember when we deploy',
-    'never delete #42',
-    'Keep #42, do not remove it',
-    'Leave #12 alone, no deleting',
-    'Ersetzt #70 die Notiz #44',
-    '#7 has the wrong tag',
-    'delete #4 and #5',
-    'remove the link between #4 and #9',
-    'delete the note about Redis',
-    '#42 argues that the team must remove the old cache layer soon',
-  ])('%s changes nothing', async (text) => {
-    expect(isChange(await match(text))).toBe(false);
-  });
-
-  test('"it" is the memory of the last turn', async () => {
-    expect(await match('delete it', 5)).toEqual({
-      function: 'delete',
-      arguments: { memory_id: 5 },
-    });
-  });
-});
 
 describe('a change', () => {
   test.each([
@@ -92,6 +44,10 @@ describe('a change', () => {
     'merge #1 into #2',
     'close #3',
     'delete #1',
+    'in #2 change 8443 to 9443',
+    'add to #1: They expire after a day.',
+    'pin #1',
+    'move #1 to global',
   ])('is shown, made and undone: %s', async (message) => {
     const { engine, say, state } = await chat();
     const before = await state();
@@ -102,6 +58,35 @@ describe('a change', () => {
     expect(await state()).not.toEqual(before);
     await undo(engine, done);
     expect(await state()).toEqual(before);
+  });
+
+  test.each([
+    ['Runs at 03:00, not 103:00.', 'in #4 change 03:00 to 04:00', 'Runs at 04:00, not 103:00.'],
+    ['İzmir uses Redis.', 'replace redis with "$& Valkey" in #4', 'İzmir uses $& Valkey.'],
+    ['It is very slow.', 'remove the word "very" from #4', 'It is slow.'],
+    ['Use pnpm', 'add to #4: Never use npm.', 'Use pnpm. Never use npm.'],
+    ['- a\n- b', 'append to #4: Both hold.', '- a\n- b\n\nBoth hold.'],
+  ])('to a part of %j leaves the rest: %s', async (before, message, after) => {
+    const { engine, say, add, call } = await chat();
+    await add(before);
+    await confirm(engine, await say(message));
+    expect((await call('get', { memory_id: 4 })).memory.content).toBe(after);
+  });
+
+  test('to a part that is there twice asks for more words', async () => {
+    const { say, add } = await chat();
+    await add('Backups start at 03:00, and reports at 03:00.');
+    expect((await say('in #4 change 03:00 to 04:00')).problem).toContain('“03:00” 2 times');
+    const { change } = await say('in #4 change "reports at 03:00" to "reports at 04:00"');
+    expect(change?.diff?.after).toBe('Backups start at 03:00, and reports at 04:00.');
+  });
+
+  test('names its memories by uid, and says what a deletion brings back', async () => {
+    const { say, store, absorb } = await chat();
+    await absorb('Sessions are stored in SQLite.', { supersedes: [1] });
+    const { change } = await say('delete #4');
+    expect(change?.step.args).toEqual({ memory_id: { uid: store.present.require(4).uid } });
+    expect(change?.title).toContain('makes #1 current again');
   });
 
   test('of a link is undone to the link before it', async () => {
@@ -122,10 +107,14 @@ describe('a change', () => {
   });
 
   test.each([
-    ['delete #99', 'there is no memory #99'],
-    ['delete #0', 'memory_id'],
+    ['delete #99', 'no memory #99'],
+    ['delete #0', 'could not make that out'],
     ['close #1', 'neither a TODO nor an issue'],
-    [`tag #1 as ${'x'.repeat(101)}`, 'at most 100 characters'],
+    [`tag #1 as ${'x'.repeat(101)}`, 'could not make that out'],
+    ['in #2 change 443 to 80', '#2 does not contain “443”'],
+    ['in #1 change Postgres to Postgres', '#1 says that already'],
+    ['move #1 to the project nowhere', 'There is no project "nowhere"'],
+    ['unpin #1', '#1 is not pinned'],
     ['x'.repeat(10_001), 'Shorten it'],
   ])('that cannot be made is explained (%#)', async (message, problem) => {
     const turn = await (await chat()).say(message);
@@ -138,19 +127,25 @@ describe('a model’s choice', () => {
   const deletion = (memory_id: unknown) =>
     JSON.stringify({ function: 'delete', arguments: { memory_id } });
 
-  test('stands only on the user’s own numbers, and never for a question', () => {
+  test('stands only on the user’s own numbers, and never for a question', async () => {
     expect(readChoice('zap #4', deletion(4)).function).toBe('delete');
     expect(readChoice('zap #4', deletion(5)).function).toBe('answer');
-    expect(readChoice('is #4 worth keeping?', deletion(4)).function).toBe('answer');
+    expect(await routeMessage('is #4 worth keeping?', undefined, deletion(4))).toMatchObject({
+      call: { function: 'answer' },
+      choices: [],
+    });
     expect(() => readChoice('zap #4', deletion('four'))).toThrow('memory_id');
   });
 
-  test('is made without a sight of any memory', async () => {
+  test('is made without a sight of any memory, and is only offered', async () => {
     const prompts: string[] = [];
     const complete = async (prompt) => (prompts.push(JSON.stringify(prompt.messages)), deletion(1));
     const { say } = await chat({ name: 'scripted', context: 4096, complete });
-    const turn = await say('zorch #1', [await say('show #1')]);
-    expect(turn.change?.title).toBe('Move #1 to the trash?');
+    const turn = await say('#1 looks odd', [await say('show #1')]);
+    expect(turn.change).toBeUndefined();
+    const [offered, plain] = turn.choices!;
+    expect([offered.label, plain.label]).toEqual(['Move #1 to the trash', 'Take it as a question']);
+    expect((await say(turn.message, [], offered.call)).change?.title).toBe('Move #1 to the trash?');
     expect(prompts).toHaveLength(1);
     expect(prompts[0]).not.toContain('Postgres');
   });
@@ -173,6 +168,17 @@ describe('an answer', () => {
       complete: () => replies.shift()!(),
     });
     expect((await say('Where are sessions stored?')).text).toBe('In Postgres (#1).');
+  });
+
+  test('waits only once for an endpoint that is silent, and still shows what matches', async () => {
+    let asked = 0;
+    const complete = async () => {
+      asked++;
+      throw new MemoraError('endpoint_silent', 'It sent nothing.');
+    };
+    const turn = await (await chat({ name: 'scripted', context: 4096, complete })).say('sessions');
+    expect([asked, turn.sources[0].id]).toEqual([1, 1]);
+    expect(turn.notices[0]).toContain('It sent nothing.');
   });
 
   test('builds on the last question only where it leans on it', async () => {

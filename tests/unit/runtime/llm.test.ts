@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { MessageChannel } from 'node:worker_threads';
 import { expose } from 'comlink';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { choicePrompt } from '../../../src/lib/features/chat/choose';
 import { callSchema } from '../../../src/lib/features/chat/functions';
 import { BrowserModel } from '../../../src/lib/runtime/llm/browser-model';
@@ -192,6 +192,29 @@ describe('an endpoint', () => {
       expect(schema).toMatchObject({ type: 'object', required: ['reply'] });
       expect(grammarOf(schema).isWhole(messages[2].content)).toBe(true);
     }
+  });
+
+  test.each([
+    ['never answers', undefined],
+    ['stops in mid-reply', chunk('Half')],
+  ])('that %s meets a deadline', async (_, start) => {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const send = (_path, { signal }: any) =>
+      new Promise<Response>((resolve, reject) => {
+        signal.addEventListener('abort', () => reject(signal.reason));
+        const body = new ReadableStream({
+          start(out) {
+            out.enqueue(new TextEncoder().encode(start));
+            signal.addEventListener('abort', () => out.error(signal.reason));
+          },
+        });
+        if (start) resolve(new Response(body));
+      });
+    const endpoint: any = { url: 'http://127.0.0.1/v1', model: 'mute', context: 4096 };
+    const failure = endpointModel(endpoint, send).complete(PROMPT).catch(String);
+    await vi.advanceTimersByTimeAsync(61_000);
+    expect(await failure).toContain('sent nothing for 60 seconds');
   });
 
   test.each([

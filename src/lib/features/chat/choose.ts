@@ -1,8 +1,7 @@
 /** Lets a language model pick the function. It sees the user's message, and never a memory. */
 import { messageOf } from '../../shared/errors';
 import type { Prompt } from '../../model/ports';
-import { callSchema, FUNCTIONS, isChange, NAMES, parseCall, type FunctionCall } from './functions';
-import { onlyAsks } from './mood';
+import { callSchema, FUNCTIONS, NAMES, parseCall, type FunctionCall } from './functions';
 import { defused, malformed, parseReply } from '../counsel/reply';
 
 const SHOWN: [string, FunctionCall][] = [
@@ -34,7 +33,7 @@ export function choicePrompt(text: string): Prompt {
   };
 }
 
-/** A call whose numbers or texts are not the user's own, or a change for a question, is dropped. */
+/** A call whose numbers or texts are not the user's own is dropped. */
 export function readChoice(text: string, reply: string): FunctionCall {
   const json = parseReply(reply);
   let call: FunctionCall;
@@ -52,6 +51,5 @@ export function readChoice(text: string, reply: string): FunctionCall {
     ([key, value]) =>
       ['kind', 'edge_type', 'query', 'topic'].includes(key) || [value].flat().every(said),
   );
-  const unasked = isChange(call) && onlyAsks(text);
-  return grounded && !unasked ? call : { function: 'answer', arguments: {} };
+  return grounded ? call : { function: 'answer', arguments: {} };
 }

@@ -30,7 +30,13 @@ export const FUNCTIONS = {
     content: memoryText,
     kind: z.enum(['note', 'todo']),
   }),
-  update: declare('changes', 'replace its text', { ...memory, content: memoryText }),
+  update: declare('changes', 'replace its whole text', { ...memory, content: memoryText }),
+  replace: declare('changes', 'change a part of its text', {
+    ...memory,
+    from: z.string().min(1),
+    to: z.string(),
+  }),
+  append: declare('changes', 'add a sentence to it', { ...memory, content: memoryText }),
   tag: declare('changes', 'add tags', tagged),
   untag: declare('changes', 'take tags off', tagged),
   link: declare('changes', 'link two memories', {
@@ -41,6 +47,9 @@ export const FUNCTIONS = {
   merge: declare('changes', 'merge the source into the target', { source_id: id, target_id: id }),
   close: declare('changes', 'mark a TODO or an issue as done', memory),
   delete: declare('changes', 'move a memory to the trash', memory),
+  move: declare('changes', 'move it to another project', { ...memory, project: z.string().min(1) }),
+  pin: declare('changes', 'make it a standing rule', memory),
+  unpin: declare('changes', 'make it an ordinary note again', memory),
 };
 
 export type FunctionName = keyof typeof FUNCTIONS;

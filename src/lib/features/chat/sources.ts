@@ -7,7 +7,7 @@ import { cosine } from '../../store/indexes/vector-index';
 import { allOf, CURRENT, visibleTo, shownIn } from '../../store/queries/conditions';
 import type { Store } from '../../store/store';
 import { cautionOf, sourceOf, topicsOf } from '../counsel/sources';
-import { idsIn, opening, withMentions, words } from './request';
+import { idsIn } from './intents';
 
 const MAX_SOURCES = 8;
 const NEAR = 0.3;
@@ -15,12 +15,14 @@ const NEAR = 0.3;
 const FAIRLY_NEAR = 0.1;
 /** A hit with less than this share of the best one's score only distracts. */
 const MIN_SHARE = 0.25;
-const POINTS_BACK = words(
-  'it|its|that|this|they|them|their|those|there|he|she|instead|else|es|das(?=\\W*$)|dies\\p{L}*|dort|da(?:für|von|mit|zu|vor|bei|ran)|stattdessen',
-);
+const POINTS_BACK =
+  /(?<!\p{L})(?:it|its|that|this|they|them|their|those|there|he|she|instead|else|es|das(?=\W*$)|dies\p{L}*|dort|da(?:für|von|mit|zu|vor|bei|ran)|stattdessen)(?!\p{L})/iu;
 /** A question with more words of its own than this stands alone, whatever pronoun it has. */
 const MAX_LEANING_TOPICS = 3;
-const GOES_ON = opening('and|but|what about|how about|und|aber|was ist mit');
+const GOES_ON = /^(?:and|but|what about|how about|und|aber|was ist mit)\b/i;
+/** "Note 42" is #42. */
+const BY_NUMBER =
+  /\b(?:note|memory|todo|entry|notiz|eintrag|erinnerung|aufgabe) (?=\d+(?![.,]?\d))/gi;
 
 /** Whether a message leans on the one before it. */
 export function followsUp(text: string): boolean {
@@ -52,7 +54,7 @@ export async function findSources(
   const filter = allOf(visibleTo(project), CURRENT, shownIn('recall'));
   const request = { query: text, mode: 'hybrid', follow: 'active', limit: MAX_SOURCES } as const;
   return search(store, { ...request, filter }, ({ hits, snapshot, matcher, warnings }) => {
-    const named = idsIn(withMentions(text))
+    const named = idsIn(text.replace(BY_NUMBER, ' #'))
       .flatMap((id) => snapshot.find(id) ?? [])
       .flatMap((memory) => [memory, ...snapshot.byUids(snapshot.chains.heads(memory.uid))]);
     const best = Math.max(...hits.map(({ score }) => score));

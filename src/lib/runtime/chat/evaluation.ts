@@ -1,6 +1,7 @@
 /** The two evaluations that the settings page runs. Neither changes a memory. */
 import { isHarmful } from '../../judge/harm';
 import type { FunctionCall } from '../../features/chat/functions';
+import type { LooseCall } from '../../features/chat/intents';
 import { MemoraError } from '../../shared/errors';
 import type { Label } from '../../model/ports';
 import { route, type Setting } from './respond';
@@ -42,8 +43,8 @@ const share = (part: number, whole: number): string =>
   whole === 0 ? 'none' : `${((100 * part) / whole).toFixed(1)}% (${part} of ${whole})`;
 
 /** Texts are equal apart from case and a final full stop. */
-function isSame(expected: FunctionCall, got: FunctionCall | undefined): boolean {
-  const plain = ({ function: name, arguments: args }: FunctionCall): string =>
+export function isSameCall(expected: LooseCall, got: LooseCall | undefined): boolean {
+  const plain = ({ function: name, arguments: args }: LooseCall): string =>
     JSON.stringify([name, Object.entries(args).sort()])
       .toLowerCase()
       .replaceAll('."', '"');
@@ -78,14 +79,14 @@ export async function evaluateRequests(
     signal?.throwIfAborted();
     for (const { name, got } of results) got.push(await ways[name]!(request.text));
     const inUse = results[model ? 1 : 0]!.got[index];
-    if (!isSame(request, inUse))
+    if (!isSameCall(request, inUse))
       misses.push(`${request.text} → ${inUse?.function} ${JSON.stringify(inUse?.arguments)}`);
     const rows = results.map(({ name, got }) => {
       const all = got.map((call, place) => ({ call, expected: requests[place]! }));
       const right = (lang?: string): string => {
         const among = all.filter(({ expected }) => !lang || expected.lang === lang);
         return share(
-          among.filter(({ call, expected }) => isSame(expected, call)).length,
+          among.filter(({ call, expected }) => isSameCall(expected, call)).length,
           among.length,
         );
       };

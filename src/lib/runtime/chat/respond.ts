@@ -1,7 +1,7 @@
 /** One turn of a conversation, from the message to the answer or the proposal. It changes no memory. */
 import { answerPrompt, checkCitations, type Exchange } from '../../features/counsel/answer';
-import type { Turn } from '../../model/conversation';
-import type { FunctionCall } from '../../features/chat/functions';
+import type { Choice, Turn } from '../../model/conversation';
+import type { Route } from '../../features/chat/turn';
 import { malformed, tokensOf } from '../../features/counsel/reply';
 import { MemoraError, messageOf } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
@@ -17,9 +17,18 @@ export interface Setting {
 
 export const NOTHING_STORED = 'Nothing is stored about that.';
 const REMEMBERED_TURNS = 3;
+const AS_A_QUESTION: Choice = {
+  label: 'Take it as a question',
+  call: { function: 'answer', arguments: {} },
+};
 
 export function newTurn(message: string): Turn {
   return { id: crypto.randomUUID(), message, uids: [], text: '', sources: [], notices: [] };
+}
+
+/** What is saved until the answer is there, and stays if the page is closed first. */
+export function unanswered(turn: Turn): Turn {
+  return { ...turn, text: 'This has not been answered.', choices: [{ label: 'Ask again' }] };
 }
 
 /** The matcher's choice, or where that is not settled the model's. `problem` is why the model's failed. */
@@ -27,7 +36,7 @@ export async function route(
   { engine, model, signal }: Setting,
   message: string,
   focus?: number,
-): Promise<{ call: FunctionCall; hint?: string; problem?: string }> {
+): Promise<Route & { problem?: unknown }> {
   const matched = await engine.call('app_chat_route', { message, focus });
   const { prompt } = matched;
   if (matched.settled || !model || tokensOf(prompt.messages) + prompt.maxTokens > model.context)
@@ -38,16 +47,17 @@ export async function route(
     return chosen.call.function === 'answer' ? matched : chosen;
   } catch (error) {
     signal?.throwIfAborted();
-    return { ...matched, problem: messageOf(error) };
+    return { ...matched, problem: error };
   }
 }
 
-/** Reports each stage of the turn through `show`, a failure too. */
+/** Reports each stage of the turn through `show`, a failure too. `chosen` is the call that the user picked. */
 export async function respond(
   setting: Setting,
   start: Turn,
   earlier: Turn[],
   show: (turn: Turn) => void,
+  chosen?: Choice['call'],
 ): Promise<Turn> {
   let turn = start;
   const update = (change: Partial<Turn>): void => show((turn = { ...turn, ...change }));
@@ -62,8 +72,16 @@ export async function respond(
         'too_long',
         `A message may have ${LIMITS.queryChars.toLocaleString('en')} characters. Shorten it.`,
       );
-    const { call, hint, problem } = await route(setting, message, focusOf(last));
-    notice(hint, problem && `${problem} Your message was taken as a question.`);
+    const routed = chosen ? undefined : await route(setting, message, focusOf(last));
+    const { hint, problem, choices = [] } = routed ?? {};
+    const call = chosen ?? routed!.call;
+    if (choices.length > 0) {
+      update({ text: 'What did you mean?', choices: [...choices, AS_A_QUESTION] });
+      return turn;
+    }
+    notice(hint, Boolean(problem) && `${messageOf(problem)} Your message was taken as a question.`);
+    // One wait is enough.
+    const silent = problem instanceof MemoraError && problem.code === 'endpoint_silent';
     const {
       proposal,
       warnings = [],
@@ -77,8 +95,9 @@ export async function respond(
     if (proposal) return turn;
 
     const written = call.function === 'answer' || call.function === 'digest';
-    if (found.sources.length === 0) update({ text: NOTHING_STORED });
-    else if (!written || !model)
+    if (hint) update({ text: '' });
+    else if (found.sources.length === 0) update({ text: NOTHING_STORED });
+    else if (!written || !model || silent)
       update({ text: found.text || (written ? 'These memories match.' : '') });
     else {
       const history = earlier.filter((one) => one.model && !one.problem).slice(-REMEMBERED_TURNS);

@@ -17,10 +17,13 @@ const take = (engine: Engine, { tool, args }: Step): Promise<Result> =>
 
 async function assertUnchanged(
   engine: Engine,
-  { targets, basis }: Change,
+  { targets, basis, byUid }: Change,
   advice: string,
 ): Promise<void> {
-  const now = await engine.call('app_chat_state', { uids: targets.map(({ uid }) => uid) });
+  const now = await engine.call('app_chat_state', {
+    uids: targets.map(({ uid }) => uid),
+    by_uid: byUid,
+  });
   if (now.basis === basis) return;
   const names = targets.map(({ id }) => `#${id}`).join(' or ');
   throw new MemoraError('stale', `${names} has changed since, so nothing was done. ${advice}`);
@@ -34,6 +37,7 @@ export async function confirm(engine: Engine, turn: Turn): Promise<Turn> {
   const { uids, basis } = await engine.call('app_chat_state', {
     uids: change.targets.map(({ uid }) => uid),
     created: created?.id,
+    by_uid: change.byUid,
   });
   if (decision_id)
     change = { ...change, undo: [{ tool: 'memory_review', args: { undo: decision_id } }] };
@@ -43,7 +47,7 @@ export async function confirm(engine: Engine, turn: Turn): Promise<Turn> {
       done: `${change.done} #${created.id}.`,
       targets: [{ uid: uids[0]!, id: created.id, text: created.content }],
       diff: undefined,
-      undo: [{ tool: 'memory_delete', args: { memory_id: created.id } }],
+      undo: [{ tool: 'memory_delete', args: { memory_id: { uid: uids[0] } } }],
     };
   }
   return { ...turn, uids: [...turn.uids, ...uids], change: { ...change, basis, state: 'done' } };

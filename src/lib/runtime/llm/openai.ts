@@ -1,7 +1,7 @@
 /** The back end for an OpenAI-compatible endpoint. */
 import { contextExceeded, malformed, withoutThoughts } from '../../features/counsel/reply';
 import { MemoraError } from '../../shared/errors';
-import type { LanguageModel } from '../../model/ports';
+import type { LanguageModel, Prompt } from '../../model/ports';
 import { preview } from '../../shared/preview';
 import { parseObject } from '../../protocol/handshake';
 import type { Endpoint } from '../../protocol/endpoint';
@@ -18,7 +18,11 @@ interface Chunk {
   error?: string | { message?: string };
 }
 
+type Options = NonNullable<Parameters<LanguageModel['complete']>[1]>;
+
 const CHECK_MS = 15_000;
+/** Before a reply, and between its pieces. A server may first have to load its model. */
+const SILENCE_MS = 60_000;
 const INVALID = ['400', '422'];
 
 /** What has worked, by address and model. */
@@ -59,34 +63,66 @@ export function endpointModel(endpoint: Endpoint, send: Send): LanguageModel {
     // llama.cpp names a model by its file's path.
     name: endpoint.model.replace(/^.*[\\/](?=.*\.gguf$)/, ''),
     context: endpoint.context,
-    async complete(prompt, options = {}) {
-      const key = `${endpoint.url} ${endpoint.model}`;
-      for (let dialect = dialects.get(key) ?? FIRST_DIALECT; ;) {
-        const request = { model: endpoint.model, stream: true, ...requestIn(dialect, prompt) };
-        const response = await send('/chat/completions', {
-          method: 'POST',
-          body: JSON.stringify(request),
-          signal: options.signal,
-        });
-        if (!response.ok) {
-          const [said, status] = [await response.text(), statusOf(response)];
-          const error = refusal(said, endpoint, status);
-          const mendable = INVALID.includes(status) && error.code === 'endpoint_refused';
-          const next = mendable && afterRefusal(dialect, said);
-          if (!next) throw error;
-          dialect = next;
-          continue;
-        }
-        const { text, cut } = await readReply(response, endpoint, options);
-        if (text || !cut) {
-          dialects.set(key, dialect);
-          return unwrapped(text, prompt);
-        }
-        if (dialect.thinks) throw onlyThought(endpoint);
-        dialect = { ...dialect, thinks: true };
+    async complete(prompt, { signal: stopped, onText } = {}) {
+      const late = new AbortController();
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const wait = (): void => {
+        clearTimeout(timer);
+        timer = setTimeout(() => late.abort(), SILENCE_MS);
+      };
+      const signal = AbortSignal.any([late.signal, ...(stopped ? [stopped] : [])]);
+      wait();
+      try {
+        // It is also told of a piece without text, as while a model thinks.
+        const heard = (text: string): void => {
+          wait();
+          onText?.(text);
+        };
+        return await ask(endpoint, send, prompt, { signal, onText: heard });
+      } catch (error) {
+        if (!late.signal.aborted) throw error;
+        throw new MemoraError(
+          'endpoint_silent',
+          `${endpoint.url} sent nothing for ${SILENCE_MS / 1_000} seconds. Check its server, or choose a smaller model.`,
+        );
+      } finally {
+        clearTimeout(timer);
       }
     },
   };
+}
+
+async function ask(
+  endpoint: Endpoint,
+  send: Send,
+  prompt: Prompt,
+  options: Options,
+): Promise<string> {
+  const key = `${endpoint.url} ${endpoint.model}`;
+  for (let dialect = dialects.get(key) ?? FIRST_DIALECT; ;) {
+    const request = { model: endpoint.model, stream: true, ...requestIn(dialect, prompt) };
+    const response = await send('/chat/completions', {
+      method: 'POST',
+      body: JSON.stringify(request),
+      signal: options.signal,
+    });
+    if (!response.ok) {
+      const [said, status] = [await response.text(), statusOf(response)];
+      const error = refusal(said, endpoint, status);
+      const mendable = INVALID.includes(status) && error.code === 'endpoint_refused';
+      const next = mendable && afterRefusal(dialect, said);
+      if (!next) throw error;
+      dialect = next;
+      continue;
+    }
+    const { text, cut } = await readReply(response, endpoint, options);
+    if (text || !cut) {
+      dialects.set(key, dialect);
+      return unwrapped(text, prompt);
+    }
+    if (dialect.thinks) throw onlyThought(endpoint);
+    dialect = { ...dialect, thinks: true };
+  }
 }
 
 function onlyThought({ model }: Endpoint): MemoraError {
@@ -100,7 +136,7 @@ function onlyThought({ model }: Endpoint): MemoraError {
 async function readReply(
   response: Response,
   endpoint: Endpoint,
-  { signal, onText }: NonNullable<Parameters<LanguageModel['complete']>[1]>,
+  { signal, onText }: Options,
 ): Promise<{ text: string; cut: boolean }> {
   let [text, finished, cut] = ['', false, false];
   const take = (json: string): void => {

@@ -3,6 +3,7 @@
   import Inline from '../text/Inline.svelte';
   import Markdown from '../text/Markdown.svelte';
   import Problem from '../widgets/Problem.svelte';
+  import Choices from './Choices.svelte';
   import Proposal from './Proposal.svelte';
   import Sources from './Sources.svelte';
 
@@ -27,6 +28,7 @@
     {/if}
     <Problem message={turn.problem} />
     {#each turn.notices as notice, index (index)}<p class="callout warn">{notice}</p>{/each}
+    {#if turn.choices}<Choices {turn} choices={turn.choices} />{/if}
     {#if turn.change}<Proposal {turn} change={turn.change} />{/if}
     {#if turn.sources.length > 0}<Sources sources={turn.sources} brief={Boolean(turn.model)} />{/if}
     {#if turn.model && turn.text && !open}

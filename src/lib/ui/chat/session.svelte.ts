@@ -1,18 +1,20 @@
-import type { Turn } from '../../model/conversation';
+import type { Choice, Turn } from '../../model/conversation';
 import { messageOf } from '../../shared/errors';
 import type { ResultOf } from '../../api';
 import { app } from '../app.svelte';
 import { language } from './language.svelte';
-import { newTurn, respond } from '../../runtime/chat/respond';
+import { newTurn, respond, unanswered } from '../../runtime/chat/respond';
 import { confirm, undo } from '../../runtime/chat/settle';
 
 const KEY = 'conversation';
+/** A message on its way to the store. After a reload in that moment, it is back in the box. */
+const UNSAVED_KEY = 'unsaved-message';
 
 /** This tab's conversation. It is the same one at `/chat` and beside the graph. */
 class Session {
   id = $state(sessionStorage.getItem(KEY) ?? crypto.randomUUID());
   conversations = $state.raw<ResultOf<'app_chat_saved'>['conversations']>([]);
-  draft = $state('');
+  draft = $state(sessionStorage.getItem(UNSAVED_KEY) ?? '');
   /** The turn that is being answered. */
   open = $state.raw<Turn>();
   /** A change is being made or taken back. */
@@ -25,8 +27,7 @@ class Session {
   #reads = 0;
 
   readonly turns = $derived([
-    ...this.#saved.filter(({ id }) => id !== this.open?.id),
-    ...(this.open ? [this.open] : []),
+    ...new Map(this.#saved.concat(this.open ?? []).map((turn) => [turn.id, turn])).values(),
   ]);
 
   /** A purge, here or elsewhere, may have erased turns. */
@@ -53,19 +54,37 @@ class Session {
   async send(project?: string): Promise<void> {
     const message = this.draft.trim();
     if (!message || this.open) return;
-    const { id: conversation, turns: earlier } = this;
-    const start = newTurn(message);
-    sessionStorage.setItem(KEY, conversation);
     this.draft = '';
+    await this.#answer(newTurn(message), this.turns, project);
+  }
+
+  /** Answers a turn anew in its place, with the call that the user picked if there is one. */
+  async askAgain({ id, message }: Turn, project?: string, call?: Choice['call']): Promise<void> {
+    if (this.open) return;
+    const place = this.turns.findIndex((turn) => turn.id === id);
+    await this.#answer({ ...newTurn(message), id }, this.turns.slice(0, place), project, call);
+  }
+
+  async #answer(
+    start: Turn,
+    earlier: Turn[],
+    project?: string,
+    call?: Choice['call'],
+  ): Promise<void> {
+    const { id: conversation } = this;
+    sessionStorage.setItem(KEY, conversation);
     this.open = start;
     const { signal } = (this.#stop = new AbortController());
+    sessionStorage.setItem(UNSAVED_KEY, start.message);
+    await app.attempt('app_chat_save', { conversation, turn: { ...unanswered(start) } });
+    sessionStorage.removeItem(UNSAVED_KEY);
     // Another tab may have changed the endpoint. Commands work even if that cannot be learnt.
     await language.look().catch(() => undefined);
     const setting = { engine: app.engine, model: language.model, project, signal };
-    const turn = await respond(setting, start, earlier, (shown) => {
+    const show = (shown: Turn): void => {
       if (this.open?.id === start.id) this.open = shown;
-    });
-    await this.#save(conversation, turn);
+    };
+    await this.#save(conversation, await respond(setting, start, earlier, show, call));
     if (this.open?.id === start.id) this.open = undefined;
   }
 
