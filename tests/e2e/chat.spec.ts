@@ -125,7 +125,7 @@ test('chat commands, cited answers and the second judge', async ({ home, openTab
       await press(group(page, 'Your own server'), 'Disconnect');
       await expect(page.getByRole('checkbox', { name: 'Second judge' })).toBeHidden();
       const row = (await measure(page, 'Chat requests')).table['No language model'];
-      expect(parseFloat(row.Right)).toBeGreaterThanOrEqual(90);
+      expect(parseFloat(row.Right)).toBeGreaterThanOrEqual(95);
       expect(row['Changes not asked for']).toMatch(/^0 of/);
       await expectAccessible(page);
     });

@@ -64,6 +64,14 @@ test('an unsure reading asks, and so does a change with a question mark', () => 
   expect(offered('#4 is over?', reading('close', 0.99))).toEqual(['answer', 'close']);
 });
 
+test('a new text that is itself a question is proposed or offered, with its mark', async () => {
+  const { call, choices } = await routeMessage('change #4 to: is the cache still needed?');
+  expect(choices[0]?.call ?? call).toEqual({
+    function: 'update',
+    arguments: { memory_id: 4, content: 'is the cache still needed?' },
+  });
+});
+
 test('an "it" with no memory before it is asked about', async () => {
   expect(await routeMessage('delete it')).toMatchObject({
     call: { function: 'answer' },
@@ -119,7 +127,6 @@ test.each([
   ['remember: who owns the billing API?', 'create'],
   ['remember that we restart, when #4 fails', 'create'],
   ['add a todo: is #4 still needed?', 'create'],
-  ['change #4 to: is the cache still needed?', 'update'],
   ['#4 should say: why not Redis?', 'update'],
   ['Ändere #4 zu "Wer ist zuständig?"', 'update'],
   ['delete #4, was a mistake', 'delete'],

@@ -16,7 +16,7 @@ export type Progress = (report: Report, done: number, total: number) => void;
 export type LabelledRequest = FunctionCall & { text: string; lang: string };
 export type LabelledPair = { stored: string; fact: string; label: Label };
 
-export const REQUESTS_PATH = '/eval/chat-requests.jsonl';
+export const REQUESTS_PATH = '/eval/chat-requests-4.jsonl';
 export const PAIRS_PATH = '/eval/absorb-dev.jsonl';
 
 const READS: FunctionCall['function'][] = ['answer', 'search', 'get', 'history', 'digest'];
