@@ -48,6 +48,8 @@ export async function writeNews(device: Device) {
   const branch = { branch: 'vips', commit: '0', own: true, at: 0, worktree: '', marks: [] };
   write((tx) => tx.set(note.uid, 'branch', branch));
 
+  write((tx) => tx.set(moved.uid, 'pinned', true));
+
   // No build knows these yet.
   write((tx) => {
     tx.replay([note.uid], { kind: 'yet-unknown', value: [1] });
@@ -68,6 +70,7 @@ export async function expectNewsApplied(device: Device) {
   equal(branch?.branch, 'vips');
   deepEqual(outdated, [{ text: OUTDATED, replaced_by: find('libvips').id }]);
   for (const text of ['no keyboard', 'receipts', 'barcodes']) equal(find(text).project, 'stand');
+  equal(find('barcodes').pinned, true);
   equal(find('Sendmail').superseded, true);
   deepEqual(
     find('Postmark')

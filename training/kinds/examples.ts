@@ -22,10 +22,10 @@ const PARTS: Record<string, string> = {
   b: 'whole',
 };
 
-/** The written lines are few, and hold the wordings that the notes lack. */
-const WRITTEN_WEIGHT = 4;
+/** The written lines hold the wordings that the notes lack. */
+const WRITTEN_WEIGHT = 1.5;
 /** Five of six statements in the notes are plain facts. */
-const FACT_WEIGHT = 0.5;
+const FACT_WEIGHT = 0.8;
 
 export const WRITTEN = readFolder(join(DATA, 'kinds'));
 

@@ -16,7 +16,7 @@ export function framedLines(notes: Note[]): Example[] {
       .flatMap(({ statements, held }) => (held ? [] : statements))
       .filter(({ letter: own, text }) => own === letter && /^(?:It|The|They|Each) /.test(text))
       .map(({ text }) => text[0]!.toLowerCase() + text.slice(1).replace(/(?:[,;:] .*|\.)$/, ''))
-      .filter((clause) => clause.length <= MAX_CLAUSE_CHARS);
+      .filter((clause) => clause.length <= MAX_CLAUSE_CHARS && !clause.includes('{'));
 
   const lines = readLines(join(DATA, 'kinds/frames.lines'));
   const slots = groupBy(lines, ({ label }) => label);

@@ -1,11 +1,12 @@
 /** The judge's notes, with a letter for each of their statements. data/README.md explains the letters. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { sentences } from '../../src/lib/text/statements';
 
 export const DATA = join(import.meta.dirname, '../data');
 
 export interface Note {
+  project: string;
   content: string;
   /** Its main kind, as it was labelled for the judge. */
   kind: string;
@@ -40,7 +41,8 @@ function notesIn(name: string, labels: string[]): Note[] {
         `Note ${number} of ${name} has ${texts.length} statements, not "${letters}".`,
       );
     const statements = texts.map((text, at) => ({ text, letter: letters[at]! }));
-    notes.push({ content, kind, statements, held: name.startsWith('notes/v-'), changes: [] });
+    const held = name.startsWith('notes/v-');
+    notes.push({ project: basename(name), content, kind, statements, held, changes: [] });
     byNumber.set(number, notes.at(-1)!);
   }
   return notes;
@@ -63,7 +65,14 @@ export function readNotes(): Note[] {
   const written = linesOf('kinds/rejections.notes').map((line): Note => {
     const [letters, ...texts] = line.split(' | ');
     const statements = texts.map((text, at) => ({ text, letter: letters![at]! }));
-    return { content: texts.join(' '), kind: 'rejection', statements, held: false, changes: [] };
+    return {
+      project: '',
+      content: texts.join(' '),
+      kind: 'rejection',
+      statements,
+      held: false,
+      changes: [],
+    };
   });
   return [...logged, ...written];
 }

@@ -24,15 +24,15 @@ interface Task extends Shape {
 
 const PROMPT: Task = {
   choice: 'prompt',
-  units: 6,
-  decay: 1e-3,
+  units: 8,
+  decay: 4e-4,
   weights: { question: 2.5, work: 0.05, chore: 1.5, needs: 1.5 },
-  quiet: { chore: 0.91, unrelated: 0.94 },
+  quiet: { chore: 0.93, unrelated: 0.91 },
 };
 const PLAN: Task = {
   choice: 'warning',
-  units: 8,
-  decay: 3e-4,
+  units: 12,
+  decay: 1e-4,
   admits: mayWarnOfStep,
   weights: { problem: 0.05, avoids: 1.5 },
   quiet: { chore: 0.985, work: 0.97, avoids: 0.89 },
@@ -56,19 +56,10 @@ export const SHAPES: Record<NetName, Task> = {
 
 const SPEAKS: Label[] = ['named', 'problem', 'needs', 'question', 'edit', 'same'];
 
-/** The classifier of kinds was trained on these notes, and is less sure of any others. */
-const DOUBTED = 3;
-const doubted = (signals: Signals): Signals => ({
-  ...signals,
-  rejection: 0.1 * signals.rejection!,
-  rule: 0.35 * signals.rule!,
-});
-
 export function rowsOf(trials: Trial[]): Row[] {
-  return trials.flatMap(({ net, label, candidates }, place) =>
-    candidates.flatMap(({ signals: own, right }) => {
+  return trials.flatMap(({ net, label, candidates }) =>
+    candidates.flatMap(({ signals, right }) => {
       if (right === undefined) return [];
-      const signals = place % DOUBTED === 0 && 'rule' in own ? doubted(own) : own;
       const speaks = SPEAKS.includes(label);
       // Beside the right note, another one costs little.
       const weight =

@@ -15,7 +15,7 @@ export interface Shape {
 }
 
 const MEMBERS = 3;
-const STEPS = 1_500;
+const STEPS = 5_000;
 const BATCH = 128;
 const RATE = 0.02;
 

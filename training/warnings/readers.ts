@@ -1,4 +1,4 @@
-/** Trains what reads a single text: the two taggers and the two classifiers. */
+/** Trains what reads a single text: the two taggers and the classifiers. */
 import type { ReaderWeights } from '../../src/lib/features/warnings/learnt';
 import { stemOf, tellingTermsOf } from '../../src/lib/features/warnings/words';
 import { fit } from '../classifier/fit';
@@ -48,7 +48,8 @@ export function fitReaders(
       [
         ...stances,
         ...filled('step', projects),
-        ...labelled('named', 'avoids', 'keeps', 'problem', 'work'),
+        ...labelled('avoids').map((step) => ({ ...step, weight: 2 })),
+        ...labelled('named', 'keeps', 'work').map((step) => ({ ...step, weight: 0.5 })),
       ],
       false,
     ),
@@ -67,6 +68,13 @@ export function fitReaders(
         ...readSpareQuestions().map((text) => ({ text, label: 'other', weight: 0.6 })),
       ],
       { size: 6_000 },
+    ),
+    stances: fit(
+      [...stances, ...labelled('avoids', 'named', 'work')].map(({ text, shunned }) => ({
+        text,
+        label: shunned.length > 0 ? 'avoids' : 'other',
+      })),
+      { size: 3_000, caution: 0.3 },
     ),
     failures: fit(
       [

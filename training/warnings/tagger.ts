@@ -14,7 +14,7 @@ import type { Marked } from './data';
 const EPOCHS = 4;
 const RATE = 0.12;
 const DROPOUT = 0.2;
-const KEPT = 3_500;
+const KEPT = 5_000;
 
 export type Example = Marked & { weight?: number };
 

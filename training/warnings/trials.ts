@@ -1,7 +1,11 @@
 /** Puts every case to stores of three sizes, and collects the signals of the notes that come up. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { seededRandom } from '../classifier/fit';
-import { bearingOnPrompt, bearingOnStep } from '../../src/lib/features/warnings/bearing';
+import {
+  bearingOnPrompt,
+  bearingOnStep,
+  queryOfStep,
+} from '../../src/lib/features/warnings/bearing';
 import { bearingOnCode } from '../../src/lib/features/warnings/code';
 import { bearingOnError } from '../../src/lib/features/warnings/errors';
 import type { NetName, Readers } from '../../src/lib/features/warnings/learnt';
@@ -17,6 +21,7 @@ import { storeOf } from './store';
 export interface Trial {
   net: NetName;
   label: Label;
+  project: string;
   text: string;
   size: 'tiny' | 'own' | 'large';
   /** `right` is undefined for a note that counts neither way. */
@@ -63,7 +68,7 @@ export async function trialsOf(
   const large = new Shelf(store, readers, ANY);
   const trials: Trial[] = [];
   let first = 1;
-  for (const [place, { notes, cases }] of projects.entries()) {
+  for (const [place, { name, notes, cases }] of projects.entries()) {
     const numbers = notes.map((_, at) => first + at);
     first += notes.length;
     const own = new Shelf(store, readers, withNumbers(numbers));
@@ -99,20 +104,19 @@ export async function trialsOf(
               note: memory.content,
             };
           });
-          trials.push({ net, label, text, size, candidates });
+          trials.push({ net, label, project: name, text, size, candidates });
         };
         if (beside) {
           keep('edit', bearingOnCode(shelf, beside, text));
           continue;
         }
-        const query = await prepareQuery(store, text);
         const bare = random() < BY_WORDS ? { text, embedded: null } : undefined;
         if (PROMPTS.includes(label)) {
-          keep('prompt', await bearingOnPrompt(shelf, query, text));
+          keep('prompt', await bearingOnPrompt(shelf, await prepareQuery(store, text), text));
           if (bare) keep('promptWords', await bearingOnPrompt(shelf, bare, text));
         }
         if (STEPS.includes(label) && guards.length > 0) {
-          keep('plan', await bearingOnStep(shelf, query));
+          keep('plan', await bearingOnStep(shelf, await queryOfStep(shelf, text)));
           if (bare) keep('planWords', await bearingOnStep(shelf, bare));
         }
       }
@@ -133,6 +137,7 @@ export async function failureTrials(
   return cases.map(({ label, text, beside, about }) => ({
     net: 'failure',
     label,
+    project: '',
     text,
     size: 'large',
     candidates: bearingOnError(shelf, beside!, text).map(({ memory, signals }) => ({

@@ -25,7 +25,7 @@ export const WORDING_VERSION = `${kindWeights.scale}/${partWeights.scale}`;
  * Below these a statement is a plain fact. A wrong status or rejection keeps an outdated note
  * current, so those need more. The first that is reached counts.
  */
-export const GATES = { rejection: 0.5, status: 0.7, rule: 0.5, decision: 0.3 };
+export const GATES = { rejection: 0.55, status: 0.7, rule: 0.5, decision: 0.3 };
 
 /** How many statements before or after its plainest one may belong to a rejection. */
 const REACH = 4;

@@ -4,13 +4,14 @@ import { readsWell } from '../../search/multilingual';
 import { keywordScores } from '../../search/keywords';
 import { best, type Query } from '../../search/rank';
 import { recall } from '../../search/recall';
+import { prepareQuery } from '../../search/search';
 import { digest } from '../../shared/digest';
 import type { Embedded } from '../../store/indexes/embeddings';
 import { cosine } from '../../store/indexes/vector-index';
 import type { Store } from '../../store/store';
 import type { Signals } from './net';
 import { overlapOf } from './overlap';
-import { readStep, type ReadStatement, type Words } from './reading';
+import { pursuedIn, readStep, type ReadStatement, type Words } from './reading';
 import type { Shelf } from './shelf';
 
 export interface Candidate {
@@ -47,6 +48,11 @@ export async function bearingOnPrompt(
   return candidates;
 }
 
+/** An embedder reads "without Redis" as "Redis", so it gets only what the step pursues. */
+export async function queryOfStep({ store, readers }: Shelf, step: string): Promise<Query> {
+  return { ...(await prepareQuery(store, pursuedIn(readers, step) || step)), text: step };
+}
+
 export function bearingOnStep(shelf: Shelf, query: Query): Promise<Candidate[]> {
   const { store, scope } = shelf;
   const scores = query.embedded && store.embeddings.similarities(query.embedded);
@@ -76,6 +82,7 @@ async function weigh(
   const whole = wholeWeight(shelf, asked);
   const common = {
     chore: shelf.readers.choreOdds(text),
+    avoiding: shelf.readers.avoidingOdds(text),
     length: Math.log1p(Math.min(asked.size, 30)),
     avoids: Math.max(0, ...[...asked.values()].map(({ shunned }) => shunned)),
     store: Math.log(Math.min(Math.max(shelf.scope.size, 3), 600)),

@@ -15,13 +15,20 @@ const SURE = 0.35;
 /** A comment does nothing, and often says what the code stays away from. */
 const COMMENT = /(?:^|\s)(?:\/\/|\/\*|<!--|(?:#|--)\s).*|^\s*\*\s.*/;
 
+/** `s.NoError(` is no part of `errors.NoError(`. */
+const holds = (line: string, piece: string): boolean =>
+  line
+    .split(piece)
+    .slice(0, -1)
+    .some((before) => !/\w\w$/.test(before.slice(-1) + piece[0]!));
+
 export function bearingOnCode(shelf: Shelf, path: string, code: string): Candidate[] {
   if (shelf.guards.length === 0) return [];
-  const lines = code
+  const written = code
     .split('\n', MAX_LINES)
     .map((line) => line.slice(0, LINE_CHARS).replace(COMMENT, ''))
-    .filter((line) => line.trim())
-    .map((line) => readCode([line]));
+    .filter((line) => line.trim());
+  const lines = written.map((line) => readCode([line]));
   const touched = new Map<number, { share: number; words: (typeof lines)[number] }>();
   for (let start = 0; start < lines.length; start += WINDOW / 2) {
     const words = new Map(lines.slice(start, start + WINDOW).flatMap((line) => [...line]));
@@ -38,11 +45,14 @@ export function bearingOnCode(shelf: Shelf, path: string, code: string): Candida
       const { key, signals } = overlapOf(shelf, words, statements);
       const inPath = overlapOf(shelf, place, statements).signals;
       const withPath = overlapOf(shelf, new Map([...place, ...words]), statements).signals;
-      return {
-        memory,
-        key,
-        signals: { ...signals, path: inPath.shared!, shareWithPath: withPath.walksShare! },
-      };
+      const quotes = key.code.some((piece) => written.some((line) => holds(line, piece)));
+      Object.assign(signals, {
+        path: inPath.shared!,
+        shareWithPath: withPath.walksShare!,
+        quotes: Number(quotes),
+        lacksCode: Number(!quotes && key.code.length > 0),
+      });
+      return { memory, key, signals };
     })
     .filter(({ signals }) => signals.walksSure! >= SURE && signals.walksTop! >= SURE);
 }

@@ -9,6 +9,7 @@ export interface ReaderWeights {
   steps: Tagger;
   notes: Tagger;
   chores: Weights;
+  stances: Weights;
   failures: Weights;
 }
 
@@ -21,23 +22,28 @@ export interface Readers extends Pick<ReaderWeights, 'steps' | 'notes'> {
   /** From near 0 for a word of every project, to 1. */
   rarityOf(stem: string): number;
   choreOdds(text: string): number;
+  /** How likely a step names something only to stay away from it. */
+  avoidingOdds(text: string): number;
   /** How likely a note tells of an error and its cause. */
   failureOdds(text: string): number;
 }
 
-export function readersOf({ common, steps, notes, chores, failures }: ReaderWeights): Readers {
+export function readersOf(weights: ReaderWeights): Readers {
+  const { common, steps, notes, chores, stances, failures } = weights;
   const rarities = new Map(
     common.flatMap((stems, group) =>
       stems.split(' ').map((stem) => [stem, (group + 1) / (common.length + 1)] as const),
     ),
   );
   const classify = createClassifier<'chore' | 'other'>(chores);
+  const stanceOf = createClassifier<'avoids' | 'other'>(stances);
   const tell = createClassifier<'failure' | 'other'>(failures);
   return {
     steps,
     notes,
     rarityOf: (stem) => rarities.get(stem) ?? 1,
     choreOdds: (text) => classify(text).chore,
+    avoidingOdds: (text) => stanceOf(text).avoids,
     failureOdds: (text) => tell(text).failure,
   };
 }

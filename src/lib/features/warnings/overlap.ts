@@ -76,6 +76,8 @@ export function overlapOf(
       noteShuns: key.shuns,
       noteLength: Math.log1p(Math.min(size, 80)),
       rejection: most(statements.map(({ rejection }) => rejection)),
+      rejections: 1 - statements.reduce((none, { rejection }) => none * (1 - rejection), 1),
+      keyRejection: key.statement.rejection,
       rule: key.statement.rule,
     },
   };

@@ -1,8 +1,7 @@
 /** The rejections and rules that the steps of a plan walk into. */
-import { prepareQuery } from '../../search/search';
 import type { Call } from '../call';
 import type { Notes } from '../recall/notes';
-import { bearingOnStep, type Candidate } from './bearing';
+import { bearingOnStep, queryOfStep, type Candidate } from './bearing';
 import { mayStopEdit, mayWarnOfStep } from './choose';
 import { bearingOnCode } from './code';
 import { readStep } from './reading';
@@ -36,7 +35,7 @@ export async function warnOfPlan(call: Call, plan: string, shown: string[]): Pro
   const dodged = new Map<string, number>();
   for (const { step } of likeliest) {
     call.checkCancelled();
-    const query = await prepareQuery(call.store, step);
+    const query = await queryOfStep(shelf, step);
     const candidates = await bearingOnStep(shelf, query);
     for (const { memory, signals } of candidates)
       if (signals.dodgesShare! > Math.max(DODGED, dodged.get(memory.uid) ?? 0))

@@ -22,12 +22,15 @@ export interface ReadStatement {
   words: Words;
   /** The words that it shuns, or nothing. */
   shuns: string;
+  /** The pieces of code that it shuns, each up to its arguments. */
+  code: string[];
   rejection: number;
   rule: number;
 }
 
 const MAX_STATEMENTS = 40;
 const UNSURE = 0.4;
+const CODE = /`([^`(]+\(?)[^`]*`/g;
 
 /** Of a word that comes twice, `settle` picks the stance that counts. */
 function add(words: Words, tokens: Token[], shunned: number[], settle: typeof Math.min): Words {
@@ -51,6 +54,20 @@ export function readStep({ steps }: Readers, text: string): Words {
   for (const tokens of sentences(text).map(tokensOf))
     add(words, tokens, shunnedIn(steps, tokens), Math.min);
   return words;
+}
+
+/** A step without the words that it shuns. */
+export function pursuedIn({ steps }: Readers, text: string): string {
+  const kept = sentences(text).map((sentence) => {
+    const tokens = tokensOf(sentence);
+    const shunned = shunnedIn(steps, tokens);
+    return tokens.reduceRight(
+      (rest, { start, text }, at) =>
+        shunned[at]! < 0.5 ? rest : rest.slice(0, start) + rest.slice(start + text.length),
+      sentence,
+    );
+  });
+  return kept.join(' ').replace(/\s+/g, ' ').trim();
 }
 
 /** Code takes no stance. */
@@ -94,6 +111,14 @@ export function readNote(
     const shunned = tagged.map((share) => Math.max(share, floor));
     const bar = Math.max(0.15, Math.max(...shunned) / 2);
     const shuns = tokens.flatMap((token, at) => (shunned[at]! >= bar ? token.text : [])).join(' ');
-    return { text, words: add(new Map(), tokens, shunned, Math.max), shuns, rejection, rule };
+    const code = [...text.matchAll(CODE)].flatMap(({ 0: span, 1: name, index }) =>
+      tokens.some(
+        ({ start }, at) => shunned[at]! >= bar && start > index && start < index + span.length,
+      )
+        ? name!.trim()
+        : [],
+    );
+    const words = add(new Map(), tokens, shunned, Math.max);
+    return { text, words, shuns, code, rejection, rule };
   });
 }
