@@ -70,7 +70,7 @@ export async function expectNewsApplied(device: Device) {
   equal(branch?.branch, 'vips');
   deepEqual(outdated, [{ text: OUTDATED, replaced_by: find('libvips').id }]);
   for (const text of ['no keyboard', 'receipts', 'barcodes']) equal(find(text).project, 'stand');
-  equal(find('barcodes').pinned, true);
+  equal(device.store.present.require(find('barcodes').id).pinned, true);
   equal(find('Sendmail').superseded, true);
   deepEqual(
     find('Postmark')

@@ -46,8 +46,8 @@ export const SHAPES: Record<NetName, Task> = {
   edit: {
     choice: 'warning',
     admits: mayStopEdit,
-    units: 3,
-    decay: 5e-3,
+    units: 4,
+    decay: 1e-3,
     weights: {},
     quiet: { code: 0.997 },
   },

@@ -8,6 +8,7 @@ import { fitTagger } from './tagger';
 
 const GROUPS = 20;
 const LEAST_PROJECTS = 3;
+const SHORT = 100;
 
 /** Groups the stems by the logarithm of how many notes have them, if several projects do. */
 export function commonStems(): string[] {
@@ -53,7 +54,14 @@ export function fitReaders(
       ],
       false,
     ),
-    notes: fitTagger([...sample, ...filled('note', projects)], true),
+    notes: fitTagger(
+      // The long notes would drown the plain ways to forbid something.
+      [...sample, ...filled('note', projects)].map((note) => ({
+        ...note,
+        weight: note.shunned.length > 0 && note.text.length < SHORT ? 3 : 1,
+      })),
+      true,
+    ),
     chores: fit(
       [
         ...labelled('chore', 'unrelated').map(({ text }) => ({

@@ -25,15 +25,15 @@ export function chosen<T extends { logit: number }>(all: T[], { gate }: Net, cho
  * with. Most steps on a rule's topic follow it, so the step must take up the words that it forbids.
  */
 export function mayWarnOfStep(signals: Signals): boolean {
-  const { rejection, rule, noteShuns, stance, walksSure, walksTop, walksShare } = signals;
-  if (stance! >= 0.45) return false;
+  const { rejection, rule, noteShuns, stance, avoiding, walksSure, walksTop, walksShare } = signals;
+  if (stance! >= (avoiding! > 0.5 ? 0.2 : 0.45)) return false;
   // A rejection in unusual words gets low odds, which are still above a plain fact's.
   if (rejection! >= (rule! < 0.5 ? 0.04 : 0.2)) return true;
   const takesUp = walksSure! >= 0.5 && walksTop! >= 0.5 && walksShare! >= 0.3;
   return rule! < 0.5 ? takesUp || (noteShuns! >= 0.3 && walksTop! >= 0.5) : takesUp;
 }
 
-/** A rule's words are the everyday words of its code base, so an edit must hold much of what it forbids. */
-export function mayStopEdit({ rejection, rule, walksShare }: Signals): boolean {
-  return rejection! > rule! || walksShare! >= 0.5;
+/** A rule's words are the everyday words of its code base, so an edit must hold much of what it forbids, or import or quote it. */
+export function mayStopEdit({ rejection, rule, walksShare, imported, quotes }: Signals): boolean {
+  return rejection! > rule! || walksShare! >= 0.5 || imported! >= 0.5 || quotes === 1;
 }

@@ -14,6 +14,7 @@ const LEAST_SHARE = 0.15;
 const SURE = 0.35;
 /** A comment does nothing, and often says what the code stays away from. */
 const COMMENT = /(?:^|\s)(?:\/\/|\/\*|<!--|(?:#|--)\s).*|^\s*\*\s.*/;
+const IMPORT = /^\s*(?:import|from|use|using|#include)\b|\brequire\b/;
 
 /** `s.NoError(` is no part of `errors.NoError(`. */
 const holds = (line: string, piece: string): boolean =>
@@ -37,6 +38,7 @@ export function bearingOnCode(shelf: Shelf, path: string, code: string): Candida
         touched.set(textId, { share, words });
   }
   const place = readCode([path]);
+  const imports = readCode(written.filter((line) => IMPORT.test(line)));
   return [...touched]
     .sort(([, a], [, b]) => b.share - a.share)
     .slice(0, CANDIDATES)
@@ -49,6 +51,7 @@ export function bearingOnCode(shelf: Shelf, path: string, code: string): Candida
       Object.assign(signals, {
         path: inPath.shared!,
         shareWithPath: withPath.walksShare!,
+        imported: overlapOf(shelf, imports, [key]).signals.walksTop!,
         quotes: Number(quotes),
         lacksCode: Number(!quotes && key.code.length > 0),
       });
