@@ -40,7 +40,8 @@ const PLAN: Task = {
 
 export const SHAPES: Record<NetName, Task> = {
   prompt: PROMPT,
-  promptWords: PROMPT,
+  // One shared word is often chance.
+  promptWords: { ...PROMPT, quiet: { unrelated: 0.96 } },
   plan: PLAN,
   planWords: PLAN,
   edit: {

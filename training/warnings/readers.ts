@@ -1,7 +1,10 @@
 /** Trains what reads a single text: the two taggers and the classifiers. */
 import type { ReaderWeights } from '../../src/lib/features/warnings/learnt';
 import { stemOf, tellingTermsOf } from '../../src/lib/features/warnings/words';
+import { textOf } from '../../src/lib/text/spans';
+import { statementsIn } from '../../src/lib/text/statements';
 import { fit } from '../classifier/fit';
+import type { Example } from '../classifier/lines';
 import { readLogs, readSpareQuestions, readStances, type Case, type Project } from './data';
 import { filled } from './frames';
 import { fitTagger } from './tagger';
@@ -9,6 +12,7 @@ import { fitTagger } from './tagger';
 const GROUPS = 20;
 const LEAST_PROJECTS = 3;
 const SHORT = 100;
+const RULE_FILES = /^(?:rules|plain|own-rule)-/;
 
 /** Groups the stems by the logarithm of how many notes have them, if several projects do. */
 export function commonStems(): string[] {
@@ -28,6 +32,20 @@ export function commonStems(): string[] {
       groups[Math.min(GROUPS - 1, Math.max(0, Math.floor(rarity * GROUPS)))]!.push(stem);
   }
   return groups.map((stems) => stems.sort().join(' '));
+}
+
+function banExamples(projects: Project[]): Example[] {
+  return projects
+    .filter(({ name }) => RULE_FILES.test(name))
+    .flatMap(({ notes }) => notes)
+    .flatMap(({ text, shunned }) =>
+      statementsIn(text).map((span) => ({
+        text: textOf(text, span),
+        label: shunned.some(({ start, end }) => start < span.end && end > span.start)
+          ? 'ban'
+          : 'other',
+      })),
+    );
 }
 
 export function fitReaders(
@@ -84,6 +102,7 @@ export function fitReaders(
       })),
       { size: 3_000, caution: 0.3 },
     ),
+    bans: fit(banExamples(projects), { size: 2_000, caution: 0.3 }),
     failures: fit(
       [
         ...failures.map((text) => ({ text, label: 'failure', weight: 5 })),

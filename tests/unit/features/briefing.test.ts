@@ -89,6 +89,7 @@ describe('what the client has loaded', () => {
     [{ client: 'claude-code' }, [2, 3, 4]],
     [{ client: 'claude-code', loaded: ['AGENTS.md', 'docs/style.md'] }, [3]],
     [{ client: 'codex' }, [1, 3, 4]],
+    [{ client: 'codex', loaded: ['AGENTS.override.md'] }, [1, 2, 3, 4]],
   ])('is left out for %j', async (reader, expected) => {
     const r = createReplica();
     for (const rule_file of ['CLAUDE.md', 'AGENTS.md', '.cursorrules', 'docs/style.md'])

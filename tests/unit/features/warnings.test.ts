@@ -135,6 +135,27 @@ describe('an edit', () => {
   });
 
   test.each([
+    ['Never use moment.js here; dates go through date-fns.', "import moment from 'moment';"],
+    ['Do not use lodash, it added 70 kB to the bundle.', "const _ = require('lodash');"],
+  ])('that imports what a plain rule forbids is stopped: %s', async (rule, edit) => {
+    const r = await withNotes();
+    const id = await r.add(rule);
+    expect(await r.ask('hook_file', { paths: ['src/a.ts'], edit })).toMatchObject({
+      ids: [id],
+      stop: true,
+    });
+  });
+
+  test('passes that only shares words with a rule that forbids nothing', async () => {
+    const r = await withNotes();
+    await r.add('Before adding Stripe API or SDK examples, check the arguments against the code.', {
+      metadata: { rule_file: 'AGENTS.md' },
+    });
+    const edit = "import Stripe from 'stripe';\nconst api = new Stripe(key);";
+    expect((await r.ask('hook_file', { paths: ['src/pay.ts'], edit })).text).toBe('');
+  });
+
+  test.each([
     ['docs/queue.md', 'Move the invoice queue to RabbitMQ.'],
     ['src/queue.ts', '// The invoice queue is not on RabbitMQ.\nconst rows = await poll(table);'],
     ['src/invoice.ts', 'export const invoiceNumber = (year: number) => `${year}-${next()}`;'],
@@ -185,7 +206,9 @@ test('a failed command gets the cause of the same error once, and of no other', 
   const fail = (error: string, shown = []) =>
     r.ask('hook_failure', { command: 'npm run build', error, shown });
   const same = "Exit code 1\nError: ENOTEMPTY: directory not empty, rmdir '/repo/dist'";
-  const { text, keys } = await fail(same);
+  const briefing = await r.ask('hook_briefing');
+  expect(briefing.text).toContain('ENOTEMPTY');
+  const { text, keys } = await fail(same, briefing.keys);
   expect(text).toContain(CAUSE);
   expect((await fail(same, keys)).text).toBe('');
   for (const other of ['', '"', 'The build failed: src/invoice.ts(4,1): error TS1005'])

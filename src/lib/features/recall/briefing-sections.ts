@@ -57,7 +57,12 @@ const PASSING_RULE = 0.85;
 function scopeOf({ store, project }: Call, { client, loaded = [] }: Reader): Where {
   const visible = allOf(visibleTo(project), not(IS_SUMMARY));
   const files = store.present.bulk.ruleFiles(visible);
-  const known = files.filter((file) => loaded.includes(file) || isReadBy(client, file));
+  // Codex reads an override in place of the file beside it.
+  const isOverridden = (file: string): boolean =>
+    loaded.includes(file.replace(/\.md$/, '.override.md'));
+  const known = files.filter(
+    (file) => loaded.includes(file) || (isReadBy(client, file) && !isOverridden(file)),
+  );
   return allOf(visible, not(fromRuleFiles(known)), either(PINNED, not(SCOPED_RULE)));
 }
 

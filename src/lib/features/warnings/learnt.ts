@@ -10,6 +10,7 @@ export interface ReaderWeights {
   notes: Tagger;
   chores: Weights;
   stances: Weights;
+  bans: Weights;
   failures: Weights;
 }
 
@@ -24,12 +25,14 @@ export interface Readers extends Pick<ReaderWeights, 'steps' | 'notes'> {
   choreOdds(text: string): number;
   /** How likely a step names something only to stay away from it. */
   avoidingOdds(text: string): number;
+  /** How likely a rule forbids something, and does not just describe or demand. */
+  banOdds(text: string): number;
   /** How likely a note tells of an error and its cause. */
   failureOdds(text: string): number;
 }
 
 export function readersOf(weights: ReaderWeights): Readers {
-  const { common, steps, notes, chores, stances, failures } = weights;
+  const { common, steps, notes, chores, stances, bans, failures } = weights;
   const rarities = new Map(
     common.flatMap((stems, group) =>
       stems.split(' ').map((stem) => [stem, (group + 1) / (common.length + 1)] as const),
@@ -37,6 +40,7 @@ export function readersOf(weights: ReaderWeights): Readers {
   );
   const classify = createClassifier<'chore' | 'other'>(chores);
   const stanceOf = createClassifier<'avoids' | 'other'>(stances);
+  const banOf = createClassifier<'ban' | 'other'>(bans);
   const tell = createClassifier<'failure' | 'other'>(failures);
   return {
     steps,
@@ -44,6 +48,7 @@ export function readersOf(weights: ReaderWeights): Readers {
     rarityOf: (stem) => rarities.get(stem) ?? 1,
     choreOdds: (text) => classify(text).chore,
     avoidingOdds: (text) => stanceOf(text).avoids,
+    banOdds: (text) => banOf(text).ban,
     failureOdds: (text) => tell(text).failure,
   };
 }

@@ -30,6 +30,7 @@ export interface ReadStatement {
 
 const MAX_STATEMENTS = 40;
 const UNSURE = 0.4;
+const LEAST_BAN = 0.3;
 const CODE = /`([^`(]+\(?)[^`]*`/g;
 
 /** Of a word that comes twice, `settle` picks the stance that counts. */
@@ -79,19 +80,23 @@ export function readCode(lines: string[]): Words {
 
 /** The statements that still hold. Of a long note, those that `matter` most. */
 export function readNote(
-  { notes }: Readers,
+  readers: Readers,
   memory: Memory,
   matter: (text: string) => number = () => 0,
 ): ReadStatement[] {
   // A line of a rule file is a rule, however it is worded.
   const isRule = ruleLineOf(memory.metadata) !== undefined;
   const all = statementsOf(memory).map(({ text, kind, odds, part }, place) => {
+    // Most rules forbid nothing, and the tagger would still pick some of their words.
+    const isMild =
+      kind !== 'rejection' && (isRule || kind === 'rule') && readers.banOdds(text) < LEAST_BAN;
     // The reason for a rejection is a plain fact by its words alone.
-    const rejection = Math.max(odds.rejection, kind === 'rejection' ? 0.6 : 0);
+    const rejection = isMild ? 0 : Math.max(odds.rejection, kind === 'rejection' ? 0.6 : 0);
     return {
       text,
       place,
       part,
+      isMild,
       rejection,
       rule: Math.max(odds.rule, isRule || kind === 'rule' ? 0.6 : 0),
     };
@@ -103,9 +108,9 @@ export function readNote(
           .map((one) => ({ ...one, worth: matter(one.text) + one.rejection + one.rule }))
           .sort((a, b) => b.worth - a.worth)
           .slice(0, MAX_STATEMENTS);
-  return kept.map(({ text, place, part, rejection, rule }): ReadStatement => {
+  return kept.map(({ text, place, part, isMild, rejection, rule }): ReadStatement => {
     const tokens = tokensOf(text);
-    const tagged = shunnedIn(notes, tokens, place);
+    const tagged = isMild ? tokens.map(() => 0) : shunnedIn(readers.notes, tokens, place);
     // Where the tagger finds nothing in what tells of an attempt, any word of it may be the one.
     const floor = part === 'tried' || part === 'whole' ? UNSURE * (1 - Math.max(0, ...tagged)) : 0;
     const shunned = tagged.map((share) => Math.max(share, floor));

@@ -67,9 +67,10 @@ export function passageOf(memory: Memory, matters: (statement: string) => boolea
   return [...(isFirst ? [] : [GAP]), ...kept.map(({ text }) => text)].join(' ');
 }
 
-/** A plan or edit that goes against a note is stopped even if the agent has read it. It has keys of its own. */
+/** What goes against a note, or fails as it tells, is warned even if the agent has read the note. */
 function keysOf(moment: Moment, { memory, text }: Told): string[] {
   if (moment === 'plan' || moment === 'edit') return [`!${keyOf(memory, text)}`];
+  if (moment === 'failure') return [`?${keyOf(memory, text)}`];
   const whole = keysIn(quote(text, Infinity), [memory]);
   return whole.length > 0 ? whole : [keyOf(memory, text)];
 }
