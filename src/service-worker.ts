@@ -7,7 +7,7 @@
  * Serves one build from one cache. Each file is checked against the hash that the build gave it, so
  * a server that changes builds halfway can fail a request, but never get a file into this one.
  *
- * A browser keeps the old worker for minutes if requests keep reaching it. So a build does not come
+ * Changing workers under an open tab can take minutes, and loses requests. So a build does not come
  * into service with its worker, but when the older caches go: every worker serves the oldest.
  */
 import { version } from '$service-worker';
@@ -83,11 +83,11 @@ async function enterService(): Promise<void> {
 }
 
 async function obtain({ cacheName }: Build, file: AppFile): Promise<Response> {
-  const held = await caches.match(keyOf(file), { cacheName });
+  const cache = await caches.open(cacheName);
+  const held = await cache.match(keyOf(file));
   if (held) return held;
   const response = await download(file.path, file.integrity);
   // A copy that does not fit costs only offline use.
-  const cache = await caches.open(cacheName);
   await cache.put(keyOf(file), response.clone()).catch(() => undefined);
   return response;
 }
@@ -114,8 +114,10 @@ self.addEventListener('activate', (event) =>
 
 self.addEventListener('message', (event) => {
   const message = event.data as ToServiceWorker;
-  if (message.type === 'keep') return event.waitUntil(keep(message.names));
-  event.waitUntil(enterService().then(() => self.skipWaiting()));
+  if (message.type === 'keep') event.waitUntil(keep(message.names));
+  else if (message.type === 'serve') event.waitUntil(enterService());
+  // A page of the first release asks. Its worker can serve no other build.
+  else event.waitUntil(self.skipWaiting());
 });
 
 self.addEventListener('fetch', (event) => {

@@ -1,12 +1,22 @@
 /** The page's side of the service worker. */
 import type { ModelStatus } from '../model/ports';
 import { specOf } from '../shared/catalog';
-import { APP_CACHE, appCaches } from '../shared/file-list';
+import { APP_CACHE, appCaches, FILE_LIST_PATH } from '../shared/file-list';
 
-export type ToServiceWorker = { type: 'activate' } | { type: 'keep'; names: string[] };
+export type ToServiceWorker = { type: 'serve' | 'activate' } | { type: 'keep'; names: string[] };
 export type FromServiceWorker = { build: string };
 
 const RELOADED_KEY = 'reloaded-from';
+
+/** The worker of another build that is downloaded whole. That of this build may well wait too. */
+async function nextWorker(registration?: ServiceWorkerRegistration): Promise<ServiceWorker | null> {
+  if (!registration?.active) return null;
+  for (const cacheName of await appCaches()) {
+    const isOther = cacheName !== APP_CACHE + __BUILD_ID__;
+    if (isOther && (await caches.match(FILE_LIST_PATH, { cacheName }))) return registration.waiting;
+  }
+  return null;
+}
 
 class Updates {
   /** Another build has been downloaded, and waits for the word. */
@@ -41,8 +51,8 @@ class Updates {
   }
 
   async apply(): Promise<void> {
-    const waiting = (await this.register())?.waiting;
-    if (waiting) waiting.postMessage({ type: 'activate' } satisfies ToServiceWorker);
+    const next = await nextWorker(await this.register());
+    if (next) next.postMessage({ type: 'serve' } satisfies ToServiceWorker);
     else location.reload();
   }
 
@@ -62,16 +72,14 @@ class Updates {
     const { serviceWorker } = navigator;
     // Every tab leaves a build when its files go, so that none loads a part of another.
     serviceWorker.onmessage = ({ data }: MessageEvent<FromServiceWorker>) => {
-      if (data.build !== __BUILD_ID__) location.reload();
+      if (data.build === __BUILD_ID__) return;
+      serviceWorker.onmessage = null;
+      location.reload();
     };
     const registration = await serviceWorker.register('/service-worker.js');
     const look = (): void => {
       registration.installing?.addEventListener('statechange', look);
-      // A worker may still wait although its build is in service.
-      void appCaches().then((names) => {
-        const isOther = names.some((name) => name !== APP_CACHE + __BUILD_ID__);
-        this.waiting = Boolean(isOther && registration.waiting && registration.active);
-      });
+      void nextWorker(registration).then((next) => (this.waiting = Boolean(next)));
     };
     registration.addEventListener('updatefound', look);
     look();
