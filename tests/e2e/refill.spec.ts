@@ -76,22 +76,23 @@ test('the doctor repairs a damaged journal, and fails on a loss until that is ac
   });
 });
 
-test('a browser that holds another store is refused, and nothing is merged', async ({
-  home,
-  openTab,
-}) => {
-  const page = await openTab();
-  await (await home.agent()).call('memory_create', { content: 'Of the first store' });
-  await page.goto('about:blank');
-  await home.stop();
-  rmSync(home.dir, { recursive: true });
-  mkdirSync(home.dir);
+test(
+  'a browser that holds another store is refused, and nothing is merged',
+  { tag: '@long' },
+  async ({ home, openTab }) => {
+    const page = await openTab();
+    await (await home.agent()).call('memory_create', { content: 'Of the first store' });
+    await page.goto('about:blank');
+    await home.stop();
+    rmSync(home.dir, { recursive: true });
+    mkdirSync(home.dir);
 
-  await (await home.agent()).call('memory_create', { content: 'Of the second store' });
-  await page.goto(await home.link());
-  await expect(page.getByRole('alert').filter({ hasText: 'never merged' })).toBeVisible();
-  expect(await textsById(home)).toEqual({ 1: 'Of the second store' });
-});
+    await (await home.agent()).call('memory_create', { content: 'Of the second store' });
+    await page.goto(await home.link());
+    await expect(page.getByRole('alert').filter({ hasText: 'never merged' })).toBeVisible();
+    expect(await textsById(home)).toEqual({ 1: 'Of the second store' });
+  },
+);
 
 test('a purge leaves no trace in the home, the open tab, or a browser that catches up later', async ({
   home,
@@ -103,10 +104,10 @@ test('a purge leaves no trace in the home, the open tab, or a browser that catch
   const agent = await home.agent();
   await agent.call('memory_create', { content: 'The door is green' });
   await agent.call('memory_absorb', {
-    facts: [`The door code is ${secret}`, `The door code is ${secret}.`],
+    facts: [`The door is called ${secret}`, `The door is called ${secret}.`],
   });
-  await agent.call('memory_create', { content: `The gate code is ${secret}` });
-  await agent.call('memory_update', { memory_id: 3, content: 'The gate has a code' });
+  await agent.call('memory_create', { content: `The gate is called ${secret}` });
+  await agent.call('memory_update', { memory_id: 3, content: 'The gate has a name' });
   await (await openTab('closed')).context().close();
   const page = await openTab();
   for (const dir of ['home/journal', 'home/browser', 'closed'])

@@ -50,25 +50,29 @@ test('the doctor finds the secrets of an older store, and its purges erase them'
   expect(filesHolding(home.dir, 'Tr0ub4dor')).toEqual([]);
 });
 
-test('the purge of a document offers its other versions', async ({ home, openTab }) => {
-  const agent = await home.agent();
-  const store = async (document_key: string, content: string): Promise<number> =>
-    (await agent.call('memory_store_document', { document_key, content })).root_id;
-  const roots: number[] = [];
-  for (const day of ['Monday', 'Tuesday', 'Friday']) roots.push(await store('ops', `On ${day}`));
-  expect((await home.run(['purge', String(roots[2]), '--yes'])).stdout).toContain(
-    `memora purge ${roots[0]} --all-versions`,
-  );
-  await home.run(['purge', String(roots[0]), '--yes', '--all-versions']);
-  await expect(agent.call('memory_get_document', { document_key: 'ops' })).rejects.toThrow();
+test(
+  'the purge of a document offers its other versions',
+  { tag: '@long' },
+  async ({ home, openTab }) => {
+    const agent = await home.agent();
+    const store = async (document_key: string, content: string): Promise<number> =>
+      (await agent.call('memory_store_document', { document_key, content })).root_id;
+    const roots: number[] = [];
+    for (const day of ['Monday', 'Tuesday', 'Friday']) roots.push(await store('ops', `On ${day}`));
+    expect((await home.run(['purge', String(roots[2]), '--yes'])).stdout).toContain(
+      `memora purge ${roots[0]} --all-versions`,
+    );
+    await home.run(['purge', String(roots[0]), '--yes', '--all-versions']);
+    await expect(agent.call('memory_get_document', { document_key: 'ops' })).rejects.toThrow();
 
-  await store('plan', 'First draft');
-  const last = await store('plan', 'Second draft');
-  const page = await openTab();
-  await page.goto(`${home.url}/documents/${last}`);
-  await page.getByRole('button', { name: 'Purge', exact: true }).click();
-  await page.getByRole('checkbox', { name: 'Erase its other versions too (1)' }).check();
-  await expectAccessible(page);
-  await page.getByRole('button', { name: 'Purge for good' }).click();
-  await expect.poll(() => textsById(home)).toEqual({});
-});
+    await store('plan', 'First draft');
+    const last = await store('plan', 'Second draft');
+    const page = await openTab();
+    await page.goto(`${home.url}/documents/${last}`);
+    await page.getByRole('button', { name: 'Purge', exact: true }).click();
+    await page.getByRole('checkbox', { name: 'Erase its other versions too (1)' }).check();
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Purge for good' }).click();
+    await expect.poll(() => textsById(home)).toEqual({});
+  },
+);

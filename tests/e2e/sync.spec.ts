@@ -111,91 +111,90 @@ test('two machines with headless browsers edit offline and converge through a bu
   }
 });
 
-test('a tab and a phone that the Worker serves edit offline and converge', async ({
-  home,
-  cloud,
-  openTab,
-  launch,
-}) => {
-  const gateway = await startGateway(cloud.url);
-  try {
-    const laptop = await openTab();
-    await write(laptop, 'Sessions live in Redis');
-    await openView(laptop, 'Settings');
-    await button(laptop, 'Turn on').click();
-    await laptop.getByRole('dialog').getByLabel('Worker address').fill(gateway.url);
-    await laptop.getByRole('dialog').getByLabel('Token').fill('not the token of this Worker');
-    await button(laptop, 'Connect').click();
-    await expect(laptop.getByRole('dialog').getByRole('alert')).toContainText(
-      'refused the credentials',
-    );
-    await laptop.getByRole('dialog').getByLabel('Token').fill(cloud.token);
-    await button(laptop, 'Connect').click();
-    await expect(laptop.getByRole('img', { name: 'QR code' })).toBeVisible();
-    await expectAccessible(laptop);
-    const [link, firstSecret] = await laptop.getByRole('dialog').locator('pre').allInnerTexts();
-    await button(laptop, 'Done').click();
+test(
+  'a tab and a phone that the Worker serves edit offline and converge',
+  { tag: '@long' },
+  async ({ home, cloud, openTab, launch }) => {
+    const gateway = await startGateway(cloud.url);
+    try {
+      const laptop = await openTab();
+      await write(laptop, 'Sessions live in Redis');
+      await openView(laptop, 'Settings');
+      await button(laptop, 'Turn on').click();
+      await laptop.getByRole('dialog').getByLabel('Worker address').fill(gateway.url);
+      await laptop.getByRole('dialog').getByLabel('Token').fill('not the token of this Worker');
+      await button(laptop, 'Connect').click();
+      await expect(laptop.getByRole('dialog').getByRole('alert')).toContainText(
+        'refused the credentials',
+      );
+      await laptop.getByRole('dialog').getByLabel('Token').fill(cloud.token);
+      await button(laptop, 'Connect').click();
+      await expect(laptop.getByRole('img', { name: 'QR code' })).toBeVisible();
+      await expectAccessible(laptop);
+      const [link, firstSecret] = await laptop.getByRole('dialog').locator('pre').allInnerTexts();
+      await button(laptop, 'Done').click();
 
-    const phone = await (await launch('phone')).newPage();
-    await phone.goto(link);
-    await button(phone, 'Join').click();
-    await expect(rows(phone)).toHaveText([/Redis/]);
-    expect(phone.url()).not.toContain('#');
-    expect(await phone.evaluate(() => crossOriginIsolated)).toBe(true);
+      const phone = await (await launch('phone')).newPage();
+      await phone.goto(link);
+      await button(phone, 'Join').click();
+      await expect(rows(phone)).toHaveText([/Redis/]);
+      expect(phone.url()).not.toContain('#');
+      expect(await phone.evaluate(() => crossOriginIsolated)).toBe(true);
 
-    gateway.fault = (_, path) => (path.startsWith('/v1/') ? 'cut' : undefined);
-    await write(phone, 'Mira drinks green tea');
-    await call(home, 'update', { memory_id: 1, content: 'Sessions live in Valkey' });
-    await openView(phone, 'Settings');
-    for (const page of [laptop, phone]) {
-      const section = page.getByRole('region', { name: 'Sync' });
-      await expect(section.getByRole('status')).toHaveText('Offline');
-      await expect(section).toContainText('still to send');
+      gateway.fault = (_, path) => (path.startsWith('/v1/') ? 'cut' : undefined);
+      await write(phone, 'Mira drinks green tea');
+      await call(home, 'update', { memory_id: 1, content: 'Sessions live in Valkey' });
+      await openView(phone, 'Settings');
+      for (const page of [laptop, phone]) {
+        const section = page.getByRole('region', { name: 'Sync' });
+        await expect(section.getByRole('status')).toHaveText('Offline');
+        await expect(section).toContainText('still to send');
+      }
+
+      gateway.fault = () => undefined;
+      await openView(phone, 'Memories');
+      await expect(rows(phone)).toHaveText([/tea/, /Valkey/]);
+      await expect
+        .poll(() => listed(home))
+        .toEqual(['Mira drinks green tea', 'Sessions live in Valkey']);
+
+      // The tab goes on without its hub, and the numbers that it gives meanwhile yield to the hub's.
+      await home.stop();
+      await openView(laptop, 'Memories');
+      await write(laptop, 'Written without the hub');
+      await expect(rows(phone).first()).toContainText('without the hub');
+      await write(phone, 'Read without the hub');
+      await expect(rows(laptop).first()).toContainText('Read without the hub');
+      expect((await home.status()).hub).toBeNull();
+      await home.link();
+      await expect.poll(() => listed(home)).toHaveLength(4);
+
+      await openView(laptop, 'Settings');
+      await button(laptop, 'Replace').click();
+      await laptop.getByRole('dialog').getByRole('button', { name: 'Replace' }).click();
+      await expect(laptop.getByRole('img', { name: 'QR code' })).toBeVisible();
+      const [, secret] = await laptop.getByRole('dialog').locator('pre').allInnerTexts();
+      expect(secret).not.toBe(firstSecret);
+
+      // With every device lost, the address and the typed secret are enough.
+      await openView(phone, 'Settings');
+      await button(phone, 'Turn off').click();
+      await phone.getByRole('dialog').getByRole('button', { name: 'Turn off' }).click();
+      await call(home, 'create', { content: 'Written while the phone was away' });
+      await button(phone, 'Join').click();
+      await phone.getByLabel('Join code').fill(secret.toLowerCase().replaceAll('-', ' '));
+      await button(phone, 'Connect').click();
+      await expect(phone.getByRole('dialog')).toBeHidden();
+      await phone.goto(gateway.url);
+      await expect(rows(phone)).toHaveCount(5);
+
+      const { rows: stored, files } = await dumpOf(cloud);
+      expectNoPlaintext([...stored, ...Object.values(files)], secret);
+    } finally {
+      gateway.stop();
     }
-
-    gateway.fault = () => undefined;
-    await openView(phone, 'Memories');
-    await expect(rows(phone)).toHaveText([/tea/, /Valkey/]);
-    await expect
-      .poll(() => listed(home))
-      .toEqual(['Mira drinks green tea', 'Sessions live in Valkey']);
-
-    // The tab goes on without its hub, and the numbers that it gives meanwhile yield to the hub's.
-    await home.stop();
-    await openView(laptop, 'Memories');
-    await write(laptop, 'Written without the hub');
-    await expect(rows(phone).first()).toContainText('without the hub');
-    await write(phone, 'Read without the hub');
-    await expect(rows(laptop).first()).toContainText('Read without the hub');
-    expect((await home.status()).hub).toBeNull();
-    await home.link();
-    await expect.poll(() => listed(home)).toHaveLength(4);
-
-    await openView(laptop, 'Settings');
-    await button(laptop, 'Replace').click();
-    await laptop.getByRole('dialog').getByRole('button', { name: 'Replace' }).click();
-    await expect(laptop.getByRole('img', { name: 'QR code' })).toBeVisible();
-    const [, secret] = await laptop.getByRole('dialog').locator('pre').allInnerTexts();
-    expect(secret).not.toBe(firstSecret);
-
-    // With every device lost, the address and the typed secret are enough.
-    await openView(phone, 'Settings');
-    await button(phone, 'Turn off').click();
-    await phone.getByRole('dialog').getByRole('button', { name: 'Turn off' }).click();
-    await call(home, 'create', { content: 'Written while the phone was away' });
-    await button(phone, 'Join').click();
-    await phone.getByLabel('Join code').fill(secret.toLowerCase().replaceAll('-', ' '));
-    await button(phone, 'Connect').click();
-    await expect(phone.getByRole('dialog')).toBeHidden();
-    await phone.goto(gateway.url);
-    await expect(rows(phone)).toHaveCount(5);
-
-    const { rows: stored, files } = await dumpOf(cloud);
-    expectNoPlaintext([...stored, ...Object.values(files)], secret);
-  } finally {
-    gateway.stop();
-  }
-});
+  },
+);
 
 test('the Worker serves the file of the app that is over the limit for assets', async ({
   cloud,
@@ -208,15 +207,14 @@ test('the Worker serves the file of the app that is over the limit for assets', 
   expect((await fetch(`${cloud.url}/missing.js`)).status).toBe(404);
 });
 
-test('deploying sets sync up, and a copied home loses neither history', async ({
-  home,
-  second,
-  cloud,
-}) => {
-  // It stands in for Wrangler, and names the Worker that runs already.
-  const bin = join(home.root, 'bin');
-  mkdirSync(bin);
-  const script = `#!/bin/sh
+test(
+  'deploying sets sync up, and a copied home loses neither history',
+  { tag: '@long' },
+  async ({ home, second, cloud }) => {
+    // It stands in for Wrangler, and names the Worker that runs already.
+    const bin = join(home.root, 'bin');
+    mkdirSync(bin);
+    const script = `#!/bin/sh
     echo "$3 $4" >> "${bin}/calls"
     case "$3 $4" in
       'deploy ') test -f src/worker.ts -a -f public/index.html &&
@@ -226,31 +224,35 @@ test('deploying sets sync up, and a copied home loses neither history', async ({
       'd1 list') echo '[{"name":"memora-sync","uuid":"its-id"}]' ;;
       'd1 migrations') grep -q its-id wrangler.jsonc ;;
     esac`;
-  writeFileSync(join(bin, 'npx'), script, { mode: 0o755 });
-  const PATH = `${bin}:${process.env.PATH}`;
-  expect((await home.run(['sync', 'deploy'], { PATH })).stderr).toContain(
-    'another device has its token',
-  );
-  expect(readFileSync(join(bin, 'calls'), 'utf8')).not.toContain('secret bulk');
-  await call(home, 'create', { content: 'Before the copy' });
-  await run(home, ['sync', 'deploy'], { PATH, MEMORA_SYNC_TOKEN: cloud.token });
+    writeFileSync(join(bin, 'npx'), script, { mode: 0o755 });
+    const PATH = `${bin}:${process.env.PATH}`;
+    expect((await home.run(['sync', 'deploy'], { PATH })).stderr).toContain(
+      'another device has its token',
+    );
+    expect(readFileSync(join(bin, 'calls'), 'utf8')).not.toContain('secret bulk');
+    await call(home, 'create', { content: 'Before the copy' });
+    await run(home, ['sync', 'deploy'], { PATH, MEMORA_SYNC_TOKEN: cloud.token });
 
-  // A profile belongs to its port, so the copy takes that over, and the two run in turn.
-  await home.stop();
-  cpSync(home.dir, second.dir, { recursive: true, filter: (path) => !path.includes('Singleton') });
-  second.env.MEMORA_PORT = home.env.MEMORA_PORT;
-  const code = await run(home, ['sync', 'invite']);
-  await run(second, ['sync', 'off']);
-  await call(second, 'create', { content: 'Of the copy' });
-  await second.stop();
-  await call(home, 'create', { content: 'Of the original' });
-  await run(home, ['sync']);
-  await home.stop();
-  await run(second, ['sync', 'join', code]);
-  const all = ['Before the copy', 'Of the copy', 'Of the original'];
-  expect(await listed(second)).toEqual(all);
-  expect(readFileSync(join(second.dir, 'journal/active.log'), 'utf8')).toContain('"fork":');
-  await second.stop();
-  await run(home, ['sync']);
-  expect(await listed(home)).toEqual(all);
-});
+    // A profile belongs to its port, so the copy takes that over, and the two run in turn.
+    await home.stop();
+    cpSync(home.dir, second.dir, {
+      recursive: true,
+      filter: (path) => !path.includes('Singleton'),
+    });
+    second.env.MEMORA_PORT = home.env.MEMORA_PORT;
+    const code = await run(home, ['sync', 'invite']);
+    await run(second, ['sync', 'off']);
+    await call(second, 'create', { content: 'Of the copy' });
+    await second.stop();
+    await call(home, 'create', { content: 'Of the original' });
+    await run(home, ['sync']);
+    await home.stop();
+    await run(second, ['sync', 'join', code]);
+    const all = ['Before the copy', 'Of the copy', 'Of the original'];
+    expect(await listed(second)).toEqual(all);
+    expect(readFileSync(join(second.dir, 'journal/active.log'), 'utf8')).toContain('"fork":');
+    await second.stop();
+    await run(home, ['sync']);
+    expect(await listed(home)).toEqual(all);
+  },
+);
