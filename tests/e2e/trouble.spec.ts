@@ -91,13 +91,15 @@ test('a browser that will not start is passed over, and not tried again', async 
     mode: 0o755,
   });
   symlinkSync(findBrowser(home.env.MEMORA_BROWSER)!, join(bin, 'chrome'));
+  // Twice on the home's profile, and once on an empty one.
+  const TRIES = '\n\n\n';
   const env = { MEMORA_BROWSER: '', PATH: `${bin}:${process.env.PATH}` };
 
   await (await home.agent(env)).call('memory_create', { content: 'Served by whichever starts' });
-  expect(readFileSync(tried, 'utf8')).toBe('\n\n');
+  expect(readFileSync(tried, 'utf8')).toBe(TRIES);
   await home.stop();
   expect((await (await home.agent(env)).call('memory_list', {})).count).toBe(1);
-  expect(readFileSync(tried, 'utf8')).toBe('\n\n');
+  expect(readFileSync(tried, 'utf8')).toBe(TRIES);
 });
 
 test('a tab whose quota is spent says so, and the headless browser takes the write', async ({

@@ -10,6 +10,7 @@
 
 <script lang="ts">
   import { Command } from 'bits-ui';
+  import { untrack } from 'svelte';
   import { caseless } from '../../text/comparable';
   import Dialog from './Dialog.svelte';
 
@@ -38,6 +39,20 @@
       .filter(({ group = '' }) => (seen[group] = (seen[group] ?? 0) + 1) <= PER_GROUP);
     return [...exact, ...similar, ...(other && typed && exact.length === 0 ? [other(typed)] : [])];
   });
+
+  function choose({ pick }: Pick<Option, 'pick'>): void {
+    pick();
+    onclose();
+  }
+
+  /** What was entered before the options had come. */
+  let entered = $state('');
+  $effect(() => {
+    const [first] = shown;
+    if (!options || !first || !entered || entered !== typed) return;
+    entered = '';
+    untrack(() => choose(first));
+  });
 </script>
 
 <Dialog {title} {onclose} bare>
@@ -47,18 +62,14 @@
         bind:value={query}
         placeholder="{title}…"
         aria-controls={id}
+        onkeydown={({ key }) => {
+          if (key === 'Enter' && shown.length === 0) entered = typed;
+        }}
         {@attach (input: HTMLElement) => input.focus()}
       />
       <Command.List {id} aria-label="Options" tabindex={0} hidden={shown.length === 0}>
         {#each shown as { name, group, count, pick } (`${group} ${name}`)}
-          <Command.Item
-            class="row"
-            value="{group} {name}"
-            onSelect={() => {
-              pick();
-              onclose();
-            }}
-          >
+          <Command.Item class="row" value="{group} {name}" onSelect={() => choose({ pick })}>
             {#if group}<span class="group muted small">{group}</span>{/if}
             <span class="grow ellipsis">{name}</span>
             {#if count}<span class="number">{count.toLocaleString('en')}</span>{/if}
