@@ -27,7 +27,7 @@ const PROMPT: Task = {
   units: 8,
   decay: 4e-4,
   weights: { question: 2.5, work: 0.05, chore: 1.5, needs: 1.5 },
-  quiet: { chore: 0.93, unrelated: 0.91 },
+  quiet: { chore: 0.91, unrelated: 0.94 },
 };
 const PLAN: Task = {
   choice: 'warning',
