@@ -1,6 +1,6 @@
 /** Trains the classifier of kinds. */
 import { createClassifier, likeliest, type Weights } from '../../src/lib/shared/classifier';
-import { textOf } from '../../src/lib/text/spans';
+import { overlaps, textOf } from '../../src/lib/text/spans';
 import { statementsIn } from '../../src/lib/text/statements';
 import { fit } from '../classifier/fit';
 import type { Example } from '../classifier/lines';
@@ -32,7 +32,7 @@ function storyExamples({ notes, cases }: Project, first: Weights): Example[] {
       const text = textOf(content, span);
       if (shunned.length === 0)
         return [{ text, label: likeliest({ ...oddsOf(text), rejection: 0 }), weight: 0.7 }];
-      if (!shunned.some(({ start, end }) => start < span.end && end > span.start)) return [];
+      if (!shunned.some((own) => overlaps(own, span))) return [];
       return [{ text, label: rejects ? 'rejection' : 'rule', weight: 2.5 }];
     });
   });

@@ -1,7 +1,7 @@
 /** Trains what reads a single text: the two taggers and the classifiers. */
 import type { ReaderWeights } from '../../src/lib/features/warnings/learnt';
 import { stemOf, tellingTermsOf } from '../../src/lib/features/warnings/words';
-import { textOf } from '../../src/lib/text/spans';
+import { overlaps, textOf } from '../../src/lib/text/spans';
 import { statementsIn } from '../../src/lib/text/statements';
 import { fit } from '../classifier/fit';
 import type { Example } from '../classifier/lines';
@@ -41,9 +41,7 @@ function banExamples(projects: Project[]): Example[] {
     .flatMap(({ text, shunned }) =>
       statementsIn(text).map((span) => ({
         text: textOf(text, span),
-        label: shunned.some(({ start, end }) => start < span.end && end > span.start)
-          ? 'ban'
-          : 'other',
+        label: shunned.some((own) => overlaps(own, span)) ? 'ban' : 'other',
       })),
     );
 }

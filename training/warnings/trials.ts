@@ -21,7 +21,6 @@ import { storeOf } from './store';
 export interface Trial {
   net: NetName;
   label: Label;
-  project: string;
   text: string;
   size: 'tiny' | 'own' | 'large';
   /** `right` is undefined for a note that counts neither way. */
@@ -68,7 +67,7 @@ export async function trialsOf(
   const large = new Shelf(store, readers, ANY);
   const trials: Trial[] = [];
   let first = 1;
-  for (const [place, { name, notes, cases }] of projects.entries()) {
+  for (const [place, { notes, cases }] of projects.entries()) {
     const numbers = notes.map((_, at) => first + at);
     first += notes.length;
     const own = new Shelf(store, readers, withNumbers(numbers));
@@ -104,7 +103,7 @@ export async function trialsOf(
               note: memory.content,
             };
           });
-          trials.push({ net, label, project: name, text, size, candidates });
+          trials.push({ net, label, text, size, candidates });
         };
         if (beside) {
           keep('edit', bearingOnCode(shelf, beside, text));
@@ -137,7 +136,6 @@ export async function failureTrials(
   return cases.map(({ label, text, beside, about }) => ({
     net: 'failure',
     label,
-    project: '',
     text,
     size: 'large',
     candidates: bearingOnError(shelf, beside!, text).map(({ memory, signals }) => ({
