@@ -12,6 +12,7 @@ import { codeOf, isDiskFull, rename } from './files';
 import { isAtWork, killHub, lockHolder } from './hub/lock';
 import type { Launch } from './hub/run';
 import { ENTRY, isNewer, readBuild } from './installation';
+import { NODE } from './node-path';
 import { waitForExit } from './processes';
 
 export interface Connection {
@@ -144,7 +145,7 @@ function launchHub({ home, models }: Config): Promise<Launch | undefined> {
   const logFile = openLog(logPath);
   // Left to itself, V8 keeps 30 MB for the garbage of calls that only pass through.
   const flags = ['--no-warnings', '--max-semi-space-size=2'];
-  const child = spawn(process.execPath, [...flags, ENTRY, 'hub'], {
+  const child = spawn(NODE, [...flags, ENTRY, 'hub'], {
     cwd: home,
     env: { ...process.env, MEMORA_HOME: home, MEMORA_MODELS: models },
     stdio: ['ignore', 'ignore', logFile, 'ipc'],

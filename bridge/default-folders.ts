@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { readIfThere } from './files';
 
 interface Folders {
   home: string;
@@ -21,12 +22,9 @@ export function defaultFolders(): Folders {
  * What the programs of a packaged app, such as Claude Desktop, write to AppData goes to a folder of
  * that app's own. So new folders are outside it. One that is there already stays in use, in either place.
  */
-export function windowsFolders(user: string, local = join(user, 'AppData', 'Local')): Folders {
-  const first = (own: string, former: string, mark = ''): string => {
-    if (existsSync(join(own, mark))) return own;
-    const places = [local, ...redirected(local)].map((root) => join(root, NAME, former));
-    return places.find((place) => existsSync(join(place, mark))) ?? own;
-  };
+export function windowsFolders(user: string, local = localOf(user)): Folders {
+  const first = (own: string, former: string, mark = ''): string =>
+    existsSync(join(own, mark)) ? own : (inAppData(local, former, mark)[0] ?? own);
   return {
     home: first(windowsHome(user), 'Data', 'token'),
     models: first(join(user, '.cache', NAME, 'models'), join('Cache', 'models')),
@@ -34,6 +32,12 @@ export function windowsFolders(user: string, local = join(user, 'AppData', 'Loca
 }
 
 const windowsHome = (user: string): string => join(user, `.${NAME}`);
+const localOf = (user: string): string => join(user, 'AppData', 'Local');
+
+function inAppData(local: string, folder: string, mark: string): string[] {
+  const places = [local, ...redirected(local)].map((root) => join(root, NAME, folder));
+  return places.filter((place) => existsSync(join(place, mark)));
+}
 
 function redirected(local: string): string[] {
   const packages = join(local, 'Packages');
@@ -42,6 +46,16 @@ function redirected(local: string): string[] {
   } catch {
     return [];
   }
+}
+
+/** Homes that were made apart from this one, as by Claude Desktop, and whose memories it lacks. */
+export function otherHomes(
+  home: string,
+  local = process.env.LOCALAPPDATA ?? localOf(homedir()),
+): string[] {
+  // Inside a packaged app, one home shows under two paths.
+  const tokenIn = (folder: string): string | undefined => readIfThere(join(folder, 'token'));
+  return inAppData(local, 'Data', 'token').filter((other) => tokenIn(other) !== tokenIn(home));
 }
 
 /** What to do about a home that a packaged app would redirect. */

@@ -27,3 +27,6 @@ export function lastingNode(
     isAbsolute(path) && !/fnm_multishells|node_modules/.test(dirname(path));
   return candidates.filter(lasts).find(isLink) ?? real;
 }
+
+/** Looked up at the start, since an upgrade may remove this Node while it runs. */
+export const NODE = lastingNode();

@@ -33,16 +33,18 @@ export class BrowserChoice {
 
   /** Those that are left to try, best first. */
   candidates(): string[] {
-    const { home } = this.config;
-    const { program, failedAt = {} } = readState<Remembered>(pathIn(home));
+    const { failedAt = {} } = readState<Remembered>(pathIn(this.config.home));
     const lately = (path: string): number => Number(Date.now() - (failedAt[path] ?? 0) < RETRY_MS);
     const left = this.find()
       .filter((path) => !this.#causes.has(path))
       .sort((a, b) => lately(a) - lately(b));
-    // An older browser may discard what a newer one stored, which must not be the only sound copy.
-    const owner = left.find((path) => (program ? path === program : !isShell(path)));
-    if (!owner || owner === left[0] || !hasProfile(home) || this.profileIsSpare()) return left;
-    return [...new Set([owner, ...left])];
+    const owner = left.find((path) => this.#wroteProfile(path));
+    return owner && this.endangersProfile(left[0]!) ? [...new Set([owner, ...left])] : left;
+  }
+
+  /** An older browser may discard what a newer one stored, which may be the only sound copy. */
+  endangersProfile(program: string): boolean {
+    return !this.#wroteProfile(program) && hasProfile(this.config.home) && !this.profileIsSpare();
   }
 
   /** Gives all the causes once none is left to try. The next round then starts from the first. */
@@ -68,5 +70,11 @@ export class BrowserChoice {
     } catch {
       // On a full disk, the next hub finds it out again.
     }
+  }
+
+  /** Where none is remembered, it was no shell. */
+  #wroteProfile(program: string): boolean {
+    const last = lastBrowser(this.config.home);
+    return last ? program === last : !isShell(program);
   }
 }

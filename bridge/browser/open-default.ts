@@ -5,6 +5,9 @@ import { release } from 'node:os';
 const SETTLE_MS = 3_000;
 const POWERSHELL_IN_WSL = '/mnt/c/Windows/System32/WindowsPowerShell/v1.0/powershell.exe';
 
+/** Those that `xdg-open` knows. */
+const TEXT_BROWSER = /\b(?:www-browser|links2?|elinks|lynx|w3m)\b/;
+
 export interface Machine {
   platform: NodeJS.Platform;
   /** The kernel's, since a client may pass on none of WSL's variables. */
@@ -22,7 +25,8 @@ export function hasScreen(machine = here()): boolean {
   const { DISPLAY, WAYLAND_DISPLAY, BROWSER, SSH_CONNECTION } = machine.env;
   if (machine.platform === 'darwin' || machine.platform === 'win32') return !SSH_CONNECTION;
   // An editor's remote terminal names a program that opens the link on the user's own machine.
-  return Boolean(DISPLAY || WAYLAND_DISPLAY || BROWSER) || (isWsl(machine) && !SSH_CONNECTION);
+  const hasOpener = BROWSER && !TEXT_BROWSER.test(BROWSER);
+  return Boolean(DISPLAY || WAYLAND_DISPLAY || hasOpener) || (isWsl(machine) && !SSH_CONNECTION);
 }
 
 /** The commands that may open an address, best first. */
@@ -41,6 +45,7 @@ export function openers(url: string, machine: Machine): string[][] {
 
 /** Opens an address in the user's default browser. False if there is no way to. */
 export async function openDefaultBrowser(url: string, machine = here()): Promise<boolean> {
+  if (!hasScreen(machine)) return false;
   for (const command of openers(url, machine)) if (await succeeds(command, machine)) return true;
   return false;
 }

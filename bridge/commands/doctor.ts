@@ -7,7 +7,7 @@ import { findBrowsers, whyNoBrowser } from '../browser/find';
 import { withHub } from '../client';
 import { openHome, readConfig, type Config } from '../config';
 import { ensureHub } from '../connect';
-import { homeAdvice } from '../default-folders';
+import { defaultFolders, homeAdvice, otherHomes } from '../default-folders';
 import { damagedFiles } from '../hub/downloads';
 import { browserShortage } from '../setup/browser';
 import { checkSetUp } from '../setup/clients';
@@ -30,6 +30,13 @@ const CHECKS: Record<string, Check> = {
 
   Home(config) {
     openHome(config);
+    const others = config.home === defaultFolders().home ? otherHomes(config.home) : [];
+    if (others.length > 0) {
+      throw new Error(
+        `${config.home} is in use, and lacks the memories in ${others.join(' and ')}. Close your agents and run \`memora stop\`. ` +
+          'With MEMORA_HOME set to such a folder, run `memora export > other.json` and `memora stop`. Then unset it, run `memora import other.json`, and move that folder away.',
+      );
+    }
     return [config.home, homeAdvice(config.home) ?? []].flat().join('. ');
   },
 

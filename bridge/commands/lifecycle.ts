@@ -14,8 +14,7 @@ export async function open(print: boolean): Promise<void> {
   const config = readConfig();
   const { link } = await withHub(config, (client) => client.command('pair'));
   if (print) return console.log(link);
-  if (hasScreen() && (await openDefaultBrowser(link)))
-    return console.log(`Memora is open at ${config.url}`);
+  if (await openDefaultBrowser(link)) return console.log(`Memora is open at ${config.url}`);
   console.log(`No browser could be opened from here. Open this link; it works once:\n${link}`);
   if (hasScreen()) return;
   const { port } = config;

@@ -19,6 +19,8 @@ export interface HostEvents {
   gaveUp(failure: Failure): void;
   /** Whether the profile holds nothing that the journal lacks. */
   profileIsSpare(): boolean;
+  /** Sets a copy of the profile aside. */
+  copyProfile(): void;
   /** The profile keeps the browser from starting. False if it was not replaced. */
   profileFails(): boolean;
 }
@@ -50,6 +52,7 @@ export class Host {
   #askedForTab = false;
   /** Until an engine serves again, so that a fault elsewhere costs only one profile. */
   #hasBlamedProfile = false;
+  #hasCopiedProfile = false;
   #closed = false;
   #isSpare = false;
   #spareUntil = 0;
@@ -159,6 +162,10 @@ export class Host {
     if (!executable) return this.#fallBack(whyNoBrowser(named));
     const spare = (this.#isSpare = this.needsSpare);
     if (!spare) this.#dropProfileOfOtherPort();
+    if (!spare && !this.#hasCopiedProfile && this.#choice.endangersProfile(executable)) {
+      this.events.copyProfile();
+      this.#hasCopiedProfile = true;
+    }
 
     const link = this.gate.pairingLink(HEADLESS_PATH);
     const browser = new HeadlessBrowser(executable, home, link, spare);

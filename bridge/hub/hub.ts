@@ -12,7 +12,8 @@ import type {
 import { deleteProfile } from '../browser/headless';
 import type { Config } from '../config';
 import { ENTRY, readBuild } from '../installation';
-import { lastingNode } from '../node-path';
+import { remainsIn } from '../journal/remains';
+import { NODE } from '../node-path';
 import { SyncDesk } from '../sync/desk';
 import { Checks } from './checks';
 import { Dispatcher, type EnginePeer } from './dispatcher';
@@ -73,6 +74,7 @@ export class Hub {
       },
       gaveUp: (failure) => this.engineFailed('headless', failure),
       profileIsSpare: () => this.#ledger?.isWhole() ?? false,
+      copyProfile: () => this.mender().copyProfile(),
       profileFails: () => this.#mender?.restartHeadless({ error: 'damaged_store' }) ?? false,
     });
     void this.host.settled.then(() => this.#problem());
@@ -94,7 +96,12 @@ export class Hub {
     const { home } = this.config;
     this.#ledger = new Ledger(home, (done) =>
       this.host.wipe(() => {
-        deleteProfile(home);
+        try {
+          deleteProfile(home);
+        } catch (error) {
+          log('the profile was not deleted', error);
+          return done(error);
+        }
         done();
       }),
     );
@@ -166,7 +173,7 @@ export class Hub {
       agents: [...this.clients].flatMap(({ agent }) => agent ?? []),
       models: this.downloads.states,
       settings: this.#settings,
-      mcpCommand: [lastingNode(), ENTRY, 'mcp'],
+      mcpCommand: [NODE, ENTRY, 'mcp'],
       problem: this.#problem(),
     };
   }
@@ -182,7 +189,11 @@ export class Hub {
   }
 
   announcement(): ToEngine {
-    const forApp = { checks: this.checks.all, suggestions: this.suggestions.waiting.length };
+    const forApp = {
+      checks: this.checks.all,
+      suggestions: this.suggestions.waiting.length,
+      remains: remainsIn(this.config.home),
+    };
     return { type: 'status', status: { ...this.status(), ...forApp } };
   }
 

@@ -1,4 +1,4 @@
-import { MemoraError, toFailure, type Failure } from '../../src/lib/shared/errors';
+import { MemoraError, messageOf, toFailure, type Failure } from '../../src/lib/shared/errors';
 import {
   follows,
   toVoid,
@@ -26,6 +26,11 @@ export interface Admission {
   undone: { request: string; failure?: Failure }[];
 }
 
+const notWiped = (error: unknown): Failure => ({
+  error: 'purge_unfinished',
+  message: `A purged text is still on disk, since the headless browser’s profile could not be deleted: ${messageOf(error)}. Close what holds it, and run \`memora doctor\`.`,
+});
+
 /** Decides which batches the journal takes, and when another copy of them may go. */
 export class Ledger {
   readonly vectors: VectorFile;
@@ -38,13 +43,14 @@ export class Ledger {
   #trouble: Failure | undefined;
   /** Set from the end of a refill until all of it is on disk. */
   #refilled: { unreadable: string[] } | undefined;
-  #isWiping = false;
+  /** A failed wipe waits to be asked for again, since each try ends the headless browser. */
+  #wipe: 'running' | Failure | undefined;
   #hasRemains: boolean;
 
   /** `wipeProfile` is called after a purge, as soon as the journal is known to be whole. */
   constructor(
     private readonly home: string,
-    private readonly wipeProfile: (done: () => void) => void,
+    private readonly wipeProfile: (done: (error?: unknown) => void) => void,
   ) {
     const dir = journalDir(home);
     try {
@@ -130,7 +136,8 @@ export class Ledger {
 
   get problem(): Failure | undefined {
     const { damage, lacking } = this.#journal;
-    if (!damage || (this.#trouble && lacking.length === 0)) return this.#trouble;
+    if (!damage || (this.#trouble && lacking.length === 0))
+      return this.#trouble ?? (this.#wipe === 'running' ? undefined : this.#wipe);
     const failure = toFailure(damage);
     if (this.purgeDue)
       failure.message += ' That also finishes the purge, whose text is on disk until then.';
@@ -162,6 +169,12 @@ export class Ledger {
   retry(): void {
     if (this.#trouble) this.#attempt('the journal still cannot be written', () => this.#write([]));
     else this.tidy();
+  }
+
+  /** The same, and also a wipe that failed. */
+  insist(): void {
+    if (this.#wipe !== 'running') this.#wipe = undefined;
+    this.retry();
   }
 
   newEpoch(): string {
@@ -302,11 +315,11 @@ export class Ledger {
         this.#hasRemains = remainsIn(this.home).length > 0;
         this.#refilled = undefined;
       }
-      if (this.#account.state.wipeDue && !journal.erasureDue && !this.#isWiping && this.isWhole()) {
-        this.#isWiping = true;
-        this.wipeProfile(() => {
-          this.#isWiping = false;
-          this.#account.set({ wipeDue: false });
+      if (this.#account.state.wipeDue && !journal.erasureDue && !this.#wipe && this.isWhole()) {
+        this.#wipe = 'running';
+        this.wipeProfile((error) => {
+          this.#wipe = error ? notWiped(error) : undefined;
+          if (!error) this.#account.set({ wipeDue: false });
         });
       }
       if (this.#hasRemains && this.missing === 0 && this.isWhole()) {

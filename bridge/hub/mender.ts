@@ -1,5 +1,4 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Batch } from '../../src/lib/shared/batch';
 import { MemoraError, type Failure } from '../../src/lib/shared/errors';
@@ -7,7 +6,7 @@ import { counted } from '../../src/lib/shared/transfer';
 import type { Audit, Settled } from '../../src/lib/protocol/messages';
 import { deleteProfile, hasProfile, profileDir } from '../browser/headless';
 import { rename } from '../files';
-import { damagedProfilesDir, remainsIn } from '../journal/remains';
+import { placeForProfile, remainsIn } from '../journal/remains';
 import type { Dispatcher, EnginePeer } from './dispatcher';
 import type { Host } from './host';
 import type { Ledger } from './ledger';
@@ -122,6 +121,13 @@ export class Mender {
     return true;
   }
 
+  /** For a profile that may be the only sound copy, and is about to be put at risk. */
+  copyProfile(): void {
+    const { home } = this;
+    cpSync(profileDir(home), placeForProfile(home), { recursive: true, verbatimSymlinks: true });
+    this.ledger.keepRemains();
+  }
+
   refillServing(): null {
     const { serving } = this.hub.dispatcher;
     if (serving?.kind === 'headless') this.#replaceProfile();
@@ -139,7 +145,7 @@ export class Mender {
   /** Waits until the browsers have been heard and what was purged has been erased. Throws what stops that. */
   async settled(): Promise<Settled> {
     const { home, hub, ledger } = this;
-    ledger.retry();
+    ledger.insist();
     this.#callForCopies(true);
     if (ledger.refillDue && !hasProfile(home)) this.#finishRefill();
     await hub.dispatcher.watching(async () => {
@@ -186,9 +192,7 @@ export class Mender {
     const { home, ledger } = this;
     if (ledger.isWhole()) return this.hub.host.wipe();
     this.hub.host.wipe(() => {
-      mkdirSync(damagedProfilesDir(home), { recursive: true, mode: 0o700 });
-      if (hasProfile(home))
-        rename(profileDir(home), join(damagedProfilesDir(home), String(Date.now())));
+      if (hasProfile(home)) rename(profileDir(home), placeForProfile(home));
       deleteProfile(home);
       ledger.keepRemains();
     });

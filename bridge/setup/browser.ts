@@ -3,6 +3,7 @@ import { findBrowsers, isUsersApp } from '../browser/find';
 import type { Config } from '../config';
 import { confirm, type Flags } from '../terminal';
 import { withProgress } from '../transfer/progress';
+import { launchOf } from './launch';
 
 const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
 
@@ -25,14 +26,16 @@ export async function offerBrowser(config: Config, flags: Flags): Promise<void> 
     (!flags['no-models'] &&
       (flags.yes || (process.stdin.isTTY && (await confirm(`Fetch ${what}?`)))));
   if (!agreed) return console.log(`\`memora setup --browser\` fetches ${what}.`);
+  // Set-up names a browser that only the PATH leads to, and a named one is the only choice.
+  const isNamed = 'MEMORA_BROWSER' in launchOf(config).env;
   try {
     const { fetchShell } = await import('../browser/fetch-shell');
     const program = await withProgress('Fetching the browser, in MB', (onProgress) =>
       fetchShell(config.models, (bytes, total) => onProgress(megabytes(bytes), megabytes(total))),
     );
     console.log(
-      config.browser
-        ? `Fetched ${program}. Unset MEMORA_BROWSER and run \`memora setup\` again to use it.`
+      isNamed
+        ? `Fetched ${program}. ${config.browser ? 'Unset MEMORA_BROWSER and run' : 'Run'} \`memora setup\` again to use it.`
         : `Fetched ${program}, which is used from the next start of the headless browser.`,
     );
   } catch (error) {

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { findBrowsers } from '../browser/find';
 import type { Config } from '../config';
 import { ENTRY } from '../installation';
-import { lastingNode } from '../node-path';
+import { NODE } from '../node-path';
 
 export interface Launch {
   node: string;
@@ -23,5 +23,5 @@ export function launchOf(config: Config): Launch {
   const [browser] = findBrowsers(config);
   if (browser && (config.browser || findBrowsers(config, {}).length === 0))
     env.MEMORA_BROWSER = resolve(browser);
-  return { node: lastingNode(), entry: ENTRY, env };
+  return { node: NODE, entry: ENTRY, env };
 }

@@ -1,5 +1,5 @@
-/** Faults in chosen orders, and a short random one. `npm run soak` plays many more. */
-import { existsSync } from 'node:fs';
+/** Faults in chosen orders, and in a few random ones. `npm run soak` plays many more. */
+import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort } from '../../bench/home';
 import { findBrowsers, isShell } from '../../bridge/browser/find';
@@ -69,7 +69,18 @@ test('neither another port nor a browser that will not start costs the only soun
   const waiting = await home.run(['doctor', '--repair'], noBrowser);
   expect(waiting.stdout).toMatch(/FAIL {2}Journal: The repair waits/);
 
+  // This one discards what it finds, as an older browser may.
+  const older = join(home.root, 'older');
+  writeFileSync(older, `#!/bin/sh\n/bin/mv '${home.dir}/browser' '${home.root}/gone'\nexit 3\n`, {
+    mode: 0o755,
+  });
   await play.run('stop');
+  await home.run(['doctor'], { MEMORA_BROWSER: older, PATH: '' });
+  await play.run('stop');
+  const [copy] = readdirSync(join(home.dir, 'browser-damaged'));
+  rmSync(join(home.dir, 'browser'), { recursive: true, force: true });
+  renameSync(join(home.dir, 'browser-damaged', copy!), join(home.dir, 'browser'));
+
   expect(await play.check()).toEqual([]);
   expect(existsSync(join(home.dir, 'journal-damaged'))).toBe(false);
 });
@@ -90,7 +101,9 @@ test('a suspended hub is replaced, and a full disk is read even without a profil
 }) => {
   const { machine, play } = await start(4);
   const hub = machine.pidOf('hub');
-  await play.run('suspend the hub', 'write');
+  await play.run('suspend the hub');
+  expect((await machine.home.run(['status'])).stdout).toMatch(/not answering[^]*suspended/);
+  await play.run('write');
   expect(machine.pidOf('hub')).not.toBe(hub);
 
   await play.run('delete the profile', 'fill the disk');
@@ -98,6 +111,8 @@ test('a suspended hub is replaced, and a full disk is read even without a profil
   expect(await play.check()).toEqual([]);
 });
 
-test('random faults lose nothing that had a sound copy', async ({ start }) => {
-  await (await start(5)).play.runRandom(8);
-});
+for (const seed of [5, 8, 10]) {
+  test(`random faults lose nothing that had a sound copy (seed ${seed})`, async ({ start }) => {
+    await (await start(seed)).play.runRandom(3);
+  });
+}

@@ -54,12 +54,18 @@ test('without a browser of its own, the hub opens the default one, or gives the 
   const bin = join(home.root, 'bin');
   const opened = join(home.root, 'opened');
   mkdirSync(bin);
-  Object.assign(home.env, { MEMORA_BROWSER: join(home.root, 'no-such-browser'), PATH: bin });
+  Object.assign(home.env, {
+    MEMORA_BROWSER: join(home.root, 'no-such-browser'),
+    PATH: bin,
+    DISPLAY: ':0',
+  });
   const failure = await (await home.agent()).call('memory_list', {}).catch((error) => error);
   expect(failure).toMatchObject({
     code: 'no_engine',
     message: expect.stringMatching(/no-such-browser.*#pair=\w+$/),
   });
+  const remote = await home.run(['open'], { DISPLAY: '', WAYLAND_DISPLAY: '', BROWSER: 'lynx' });
+  expect(remote.stdout).toMatch(/#pair=\w+\n.*ssh -L/);
   await home.stop();
 
   writeFileSync(join(bin, 'xdg-open'), `#!/bin/sh\necho "$1" > '${opened}'\n`, { mode: 0o755 });

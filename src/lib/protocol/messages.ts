@@ -63,6 +63,8 @@ export interface HubStatus {
   checks?: KeptCheck[];
   /** How many suggestions wait. Likewise. */
   suggestions?: number;
+  /** Where what is left of lost memories is kept, which no purge reaches. Likewise. */
+  remains?: string[];
 }
 
 export interface SyncSetup {

@@ -80,6 +80,10 @@ describe('the choice of a browser', () => {
     choice().worked(EDGE);
     expect(choice(false).candidates()).toEqual([EDGE, SHELL, CHROME]);
     expect(choice(true).candidates()[0]).toBe(SHELL);
+    expect([EDGE, CHROME].map((path) => choice(false).endangersProfile(path))).toEqual([
+      false,
+      true,
+    ]);
   });
 
   test('is wanting without one, and on macOS with only the user’s own', () => {

@@ -211,6 +211,21 @@ test('a purge deletes the profile only once the journal is whole, even across a 
   expect(existsSync(unreadableFile(home))).toBe(false);
 });
 
+test('a profile that cannot be deleted keeps the purge from ending, until it can', () => {
+  settledHome();
+  const wipe = vi.fn((done) => done()).mockImplementationOnce((done) => done(new Error('EBUSY')));
+  const ledger = new Ledger(home, wipe);
+  ledger.admit([batch(21, { purges: ['u3'] })], undefined);
+  ledger.retry();
+  expect(ledger.problem).toMatchObject({
+    error: 'purge_unfinished',
+    message: expect.stringContaining('EBUSY'),
+  });
+  ledger.insist();
+  expect([ledger.problem, ledger.purgeDue]).toEqual([undefined, false]);
+  ledger.close();
+});
+
 const open = (wipe = vi.fn()) => new Ledger(home, wipe);
 const batches = (from: number, to: number) =>
   Array.from({ length: to - from + 1 }, (_, n) => batch(from + n));

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { hasScreen, openDefaultBrowser } from '../../../bridge/browser/open-default';
 import { readConfig } from '../../../bridge/config';
-import { homeAdvice, windowsFolders } from '../../../bridge/default-folders';
+import { homeAdvice, otherHomes, windowsFolders } from '../../../bridge/default-folders';
 import { rename } from '../../../bridge/files';
 import { whyNotStarted } from '../../../bridge/hub/run';
 
@@ -39,6 +39,10 @@ test('on Windows a new home is outside AppData, and one that is there stays in u
     write(`${home}/token`);
     expect(windowsFolders(root).home).toBe(join(root, home));
   }
+  const local = join(root, 'AppData/Local');
+  expect(otherHomes(join(root, '.memora-pwa'), local)).toEqual([]);
+  const apart = dirname(write('AppData/Local/memora-pwa/Data/token', 'another'));
+  expect(otherHomes(join(root, '.memora-pwa'), local)).toEqual([apart]);
   const models = dirname(write('AppData/Local/memora-pwa/Cache/models/file'));
   expect(windowsFolders(root).models).toBe(models);
   expect(homeAdvice('C:\\Users\\me\\AppData\\Local\\memora-pwa\\Data')).toContain('.memora-pwa');
@@ -72,6 +76,8 @@ test.each([
   ['linux', '6.1', { WAYLAND_DISPLAY: 'wayland-0' }, true],
   ['linux', '6.1', { SSH_CONNECTION: 'x' }, false],
   ['linux', '6.1', { SSH_CONNECTION: 'x', DISPLAY: 'localhost:10' }, true],
+  ['linux', '6.1', { SSH_CONNECTION: 'x', BROWSER: '/usr/bin/w3m' }, false],
+  ['linux', '6.1', { SSH_CONNECTION: 'x', BROWSER: '/editor/bin/helpers/browser.sh' }, true],
   ['linux', '5.15-microsoft-standard-WSL2', {}, true],
   ['darwin', '25', {}, true],
   ['darwin', '25', { SSH_CONNECTION: 'x' }, false],

@@ -3,6 +3,7 @@
   import { app } from '../app.svelte';
   import { toasts } from '../toasts.svelte';
   import Dialog from '../widgets/Dialog.svelte';
+  import PurgeLimit from '../memory/PurgeLimit.svelte';
   import { memories } from './words';
 
   interface Props {
@@ -32,6 +33,7 @@
     Every text that {uids.length === 1 ? 'it has' : 'they have'} had is erased from this browser, the
     journal and every other copy. It cannot be undone. Other versions in a chain or of a document stay.
   </p>
+  <PurgeLimit />
   <div class="row">
     <span class="grow"></span>
     <button class="button" onclick={onclose}>Cancel</button>

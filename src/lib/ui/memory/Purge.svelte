@@ -5,6 +5,7 @@
   import { Live } from '../live.svelte';
   import { toasts } from '../toasts.svelte';
   import Dialog from '../widgets/Dialog.svelte';
+  import PurgeLimit from './PurgeLimit.svelte';
 
   interface Props {
     memory: { id: number; uid: string };
@@ -41,6 +42,7 @@
       Other versions in its chain stay.
     {/if}
   </p>
+  <PurgeLimit />
   {#if document?.kept.length}
     <label class="row">
       <input type="checkbox" bind:checked={allVersions} />
