@@ -5,14 +5,21 @@ import { deleteProfile, HeadlessBrowser } from './headless';
 
 const TRIAL_MS = 15_000;
 
+const scratchIn = (home: string): string => join(home, 'browser-trial');
+
+/** A browser that keeps its storage in memory, and leaves the home's profile alone. */
+export function startApart(executable: string, home: string, url: string): HeadlessBrowser {
+  return new HeadlessBrowser(executable, scratchIn(home), url, true);
+}
+
 /** Whether a browser opens a page on an empty profile. If so, it was the home's profile that stopped it. */
 export async function startsAfresh(
   executable: string,
   home: string,
   url: string,
 ): Promise<boolean> {
-  const scratch = join(home, 'browser-trial');
-  const browser = new HeadlessBrowser(executable, scratch, url);
+  clearScratch(home);
+  const browser = new HeadlessBrowser(executable, scratchIn(home), url);
   try {
     return await Promise.race([
       browser.opened.then(() => true),
@@ -22,7 +29,11 @@ export async function startsAfresh(
   } finally {
     browser.kill();
     await browser.ended;
-    deleteProfile(scratch);
-    rmSync(scratch, { recursive: true, force: true });
+    clearScratch(home);
   }
+}
+
+export function clearScratch(home: string): void {
+  deleteProfile(scratchIn(home));
+  rmSync(scratchIn(home), { recursive: true, force: true });
 }

@@ -6,7 +6,7 @@ import { BrowserChoice } from '../browser/choice';
 import { isUsersApp, whyNoBrowser } from '../browser/find';
 import { deleteProfile, hasProfile, HeadlessBrowser, killOrphan } from '../browser/headless';
 import { openDefaultBrowser } from '../browser/open-default';
-import { startsAfresh } from '../browser/trial';
+import { clearScratch, startApart, startsAfresh } from '../browser/trial';
 import type { Config } from '../config';
 import { readIfThere, replaceFile } from '../files';
 import type { Gate } from './gate';
@@ -145,7 +145,7 @@ export class Host {
     });
   }
 
-  #then(step: () => Promise<void>): void {
+  #then(step: () => Promise<void> | void): void {
     this.#steps = this.#steps.then(step).catch((error: unknown) => {
       log('the headless browser failed', error);
       this.events.gaveUp({
@@ -168,7 +168,11 @@ export class Host {
     }
 
     const link = this.gate.pairingLink(HEADLESS_PATH);
-    const browser = new HeadlessBrowser(executable, home, link, spare);
+    // A full disk may have no room for a new folder, so the home's is tried first.
+    const isApart = spare && this.#failedStarts > 0;
+    const browser = isApart
+      ? startApart(executable, home, link)
+      : new HeadlessBrowser(executable, home, link, spare);
     log(`started ${executable} as ${browser.pid}${spare ? ', in memory for want of space' : ''}`);
     this.#browser = browser;
     this.#program = executable;
@@ -187,6 +191,7 @@ export class Host {
       log(`the browser ended: ${said}`);
       clearTimeout(this.#joinTimer);
       this.#browser = this.#joinTimer = undefined;
+      if (isApart) this.#then(() => clearScratch(home));
       const hopeless = ++this.#endsUnserved >= MAX_ENDS_UNSERVED;
       if (hopeless || (failed && (++this.#failedStarts >= MAX_FAILED_STARTS || timedOut))) {
         this.#failedStarts = this.#endsUnserved = 0;

@@ -96,7 +96,7 @@ test('a profile that stops the browser is kept aside while the journal is not wh
   expect(filesHolding(join(home.dir, 'browser-damaged'), ' w1zq ')).not.toEqual([]);
 });
 
-test('a suspended hub is replaced, and a full disk is read even without a profile', async ({
+test('a suspended hub is replaced, and a full disk is read even without a sound profile', async ({
   start,
 }) => {
   const { machine, play } = await start(4);
@@ -106,9 +106,11 @@ test('a suspended hub is replaced, and a full disk is read even without a profil
   await play.run('write');
   expect(machine.pidOf('hub')).not.toBe(hub);
 
-  await play.run('delete the profile', 'fill the disk');
-  expect((await machine.look()).length).toBe(machine.acknowledged.size);
-  expect(await play.check()).toEqual([]);
+  for (const fault of ['delete the profile', 'jam the profile'] as const) {
+    await play.run(fault, 'fill the disk');
+    expect((await machine.look()).length).toBe(machine.acknowledged.size);
+    expect(await play.check()).toEqual([]);
+  }
 });
 
 for (const seed of [5, 8, 10]) {
