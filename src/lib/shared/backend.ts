@@ -38,7 +38,10 @@ export interface Backend {
    * Where they cannot be read, `held` takes their place.
    */
   erase(places: Place[], purged: ReadonlySet<string>, held?: HeldBatches): Promise<void>;
-  putSnapshot(info: SnapshotInfo, parts: Iterable<SnapshotPart>): Promise<void>;
+  /** All that can still be read of the snapshot, and of unfinished ones. There may be gaps. */
+  salvage(): AsyncIterable<Batch[]>;
+  /** It replaces only what the last `salvage` gave. False if another snapshot has come since. */
+  putSnapshot(info: SnapshotInfo, parts: Iterable<SnapshotPart>): Promise<boolean>;
   getSnapshot(): Promise<Snapshot | null>;
 }
 

@@ -43,8 +43,10 @@ function journal(home: string): Backend {
       yield following.filter((batch) => batch.replica === replica && batch.seq <= to);
     },
     erase: async () => opened((ledger) => ledger.tidy()),
-    putSnapshot: async (_, parts) =>
-      opened((ledger) => void ledger.keepVectors([...parts].flatMap(({ vectors }) => vectors))),
+    async putSnapshot(_, parts) {
+      opened((ledger) => ledger.keepVectors([...parts].flatMap(({ vectors }) => vectors)));
+      return true;
+    },
     getSnapshot: async () =>
       opened((ledger) => {
         if (!ledger.vectors.exists) return null;

@@ -1,7 +1,7 @@
 import type { Batch, VersionVector, Place } from '../../shared/batch';
 import { MemoraError } from '../../shared/errors';
-import { asFound, isStandIn } from '../../shared/lost';
-import { spansOf, type Span } from '../../shared/spans';
+import { asFound, FOUND_PREFIX, isStandIn } from '../../shared/lost';
+import { isWithin, spansOf, type Span } from '../../shared/spans';
 import type { Fork } from '../../store/rows';
 import type { Store } from '../../store/store';
 import { FORK_PREFIX, readForks, toCloud, toLocal, vectorToCloud } from './forks';
@@ -99,6 +99,23 @@ export class OutwardLog {
       .map((batch) => ({ ...batch, ...toLocal(this.#forks, batch) }));
     if (copies.length > 0) this.store.log.merge(asFound(copies, this.store.randomId()));
     return copies.length;
+  }
+
+  /** Those that are held neither in their place nor as found. A void one matters only to a hole. */
+  lacking(batches: Batch[]): Batch[] {
+    const holes = this.holes();
+    return batches.filter((batch) => {
+      if (batch.voided) return isWithin(batch, holes);
+      const { replica, seq } = toLocal(this.#forks, batch);
+      const isInPlace = this.#table.find(replica, seq)?.request === batch.request;
+      return !isInPlace && !this.store.log.applied(batch.request);
+    });
+  }
+
+  /** The part of `held` that was restored. No journal can void it. */
+  found(): VersionVector {
+    const held = Object.entries(this.held());
+    return Object.fromEntries(held.filter(([replica]) => replica.startsWith(FOUND_PREFIX)));
   }
 
   purged(): Set<string> {

@@ -8,7 +8,7 @@ import type { Origin } from '../../store/log/change-log';
 import type { Store } from '../../store/store';
 import { DAMAGED, type Backend, type Snapshot } from '../../shared/backend';
 import { raiseConflicts } from './conflicts';
-import type { Span } from '../../shared/spans';
+import { isWithin, type Span } from '../../shared/spans';
 import type { Moved } from '../../shared/sync';
 import { OutwardLog, type HasJournal } from './outward-log';
 import { ahead, lastAgreed, Progress, total } from './progress';
@@ -112,11 +112,26 @@ export class Syncer {
 
   /** A device that meets a damaged batch reads the snapshot instead. */
   async putSnapshot(): Promise<void> {
+    if (!(await this.#replaceSnapshot()))
+      throw new MemoraError('sync_busy', 'Another device has just uploaded a snapshot.');
+  }
+
+  /** The old one may be the only sound copy of a batch, so all that it has goes into the new one. */
+  async #replaceSnapshot(): Promise<boolean> {
     const { store } = this.memora;
+    const { agreed } = this.#progress;
     await this.#confirm();
-    const vector = { ...this.#progress.agreed };
+    for await (const batches of this.cloud.salvage()) {
+      const last = { ...agreed };
+      const next = batches.filter(
+        ({ replica, seq }) => seq === (last[replica] ?? 0) + 1 && (last[replica] = seq),
+      );
+      if (next.length > 0) this.#take(next);
+      this.#restore(this.#log.lacking(batches));
+    }
+    const vector = { ...agreed, ...this.#log.found() };
     const info = { vector, size: store.replication.size(), purged: [...this.#log.purged()] };
-    await this.cloud.putSnapshot(info, snapshotParts(store, this.#log, vector));
+    return this.cloud.putSnapshot(info, snapshotParts(store, this.#log, vector));
   }
 
   /** Gives the damage, if a replica could not be read to its end. The others are still read. */
@@ -166,29 +181,44 @@ export class Syncer {
   /** Once, since only this machine uploads its batches, and it has none but the stand-ins. */
   async #fillHoles(): Promise<void> {
     if (this.#holesSought) return;
+    let isAnyUnread = false;
     for (const { replica, from, to } of this.#log.holes()) {
       const last = Math.min(to, this.#progress.agreed[replica] ?? 0);
+      isAnyUnread ||= last < to;
       try {
-        for await (const batches of this.cloud.read(replica, from, last)) {
-          this.#checkDuty();
-          this.#moved.received += this.#log.restore(batches);
-          this.memora.fixNumbers();
-        }
+        for await (const batches of this.cloud.read(replica, from, last)) this.#restore(batches);
       } catch (error) {
         if (!isDamage(error)) throw error;
+        isAnyUnread = true;
       }
+    }
+    if (isAnyUnread) {
+      const holes = this.#log.holes();
+      await this.#takeSnapshot(
+        ({ vector }) => holes.some(({ replica, from }) => from <= (vector[replica] ?? 0)),
+        (batches) => this.#restore(batches.filter((batch) => isWithin(batch, holes))),
+      );
     }
     this.#holesSought = true;
   }
 
+  #restore(batches: Batch[]): void {
+    this.#checkDuty();
+    this.#moved.received += this.#log.restore(batches);
+    this.memora.fixNumbers();
+  }
+
   /** A damaged snapshot is passed over, since the log itself holds everything. */
-  async #takeSnapshot(isWanted: (snapshot: Snapshot) => boolean): Promise<boolean> {
+  async #takeSnapshot(
+    isWanted: (snapshot: Snapshot) => boolean,
+    take = (batches: Batch[]): void => this.#take(batches),
+  ): Promise<boolean> {
     const { embeddings } = this.memora.store;
     try {
       const snapshot = await this.cloud.getSnapshot();
       if (!snapshot || !isWanted(snapshot)) return false;
       for await (const { batches, vectors } of snapshot.parts()) {
-        this.#take(batches);
+        take(batches);
         embeddings.receive(vectors);
         embeddings.onVectors(vectors);
       }
@@ -286,14 +316,14 @@ export class Syncer {
     this.#progress.save();
   }
 
-  /** Whether it uploaded one. */
+  /** Whether it uploaded one, even if another device's came first. */
   async #renewSnapshot(): Promise<boolean> {
     const isDue = (): boolean => isSnapshotDue(this.memora.store, this.#snapshotSize);
     if (!isDue()) return false;
     // Another device may have been quicker.
     this.#snapshotSize = (await this.cloud.getSnapshot())?.size ?? 0;
     if (!isDue()) return false;
-    await this.putSnapshot();
+    await this.#replaceSnapshot();
     return true;
   }
 

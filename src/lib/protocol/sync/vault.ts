@@ -17,6 +17,8 @@ import type { Pack, Shelf } from './shelf';
 
 interface Manifest extends SnapshotInfo {
   names: string[];
+  /** The parts of no snapshot that its maker found. They may have been on their way up, so the next deletes them. */
+  strays?: string[];
 }
 
 interface Mark {
@@ -52,6 +54,8 @@ export class Vault implements Backend {
   leftover: VersionVector = {};
 
   #former: Cipher[] = [];
+  /** No other part may be deleted. */
+  #salvaged = new Set<string>();
 
   constructor(
     private readonly shelf: Shelf,
@@ -153,30 +157,58 @@ export class Vault implements Backend {
     await this.#eraseFromSnapshot(purged);
   }
 
+  async *salvage(): AsyncGenerator<Batch[]> {
+    this.#salvaged.clear();
+    for (const name of await this.#listParts()) {
+      const sealed = await this.shelf.getFile(name);
+      if (!sealed) continue;
+      yield (await this.#openPart(name, sealed))?.batches ?? [];
+      this.#salvaged.add(name);
+    }
+  }
+
   /** The manifest goes last, so that the old snapshot stands until the new one is whole. */
-  async putSnapshot(info: SnapshotInfo, parts: Iterable<SnapshotPart>): Promise<void> {
+  async putSnapshot(info: SnapshotInfo, parts: Iterable<SnapshotPart>): Promise<boolean> {
+    const names = await this.#putParts(parts);
+    const old = await this.#get<Manifest>(MANIFEST);
+    const unread = (await this.#listParts()).filter((name) => !this.#salvaged.has(name));
+    if (unread.some((name) => old?.names.includes(name))) {
+      await this.#delete(names);
+      return false;
+    }
+    const replaced = new Set([...(old?.names ?? []), ...(old?.strays ?? [])]);
+    const strays = [...this.#salvaged].filter((name) => !replaced.has(name));
+    await this.#put(MANIFEST, { ...info, names, strays } satisfies Manifest);
+    await this.#delete([...this.#salvaged].filter((name) => replaced.has(name)));
+    return true;
+  }
+
+  async #putParts(parts: Iterable<SnapshotPart>): Promise<string[]> {
     const folder = SNAPSHOTS + randomSecret().slice(0, 16);
     const names: string[] = [];
-    for (const part of parts) {
-      names.push(`${folder}/${names.length}`);
-      await this.#put(names.at(-1)!, part);
-    }
-    // The old one may be the only sound copy of a pack, so its successor is read back first.
-    if (await this.shelf.getFile(MANIFEST)) {
-      for (const name of names) {
+    try {
+      for (const part of parts) {
+        names.push(`${folder}/${names.length}`);
+        await this.#put(names.at(-1)!, part);
+      }
+      // The old one may be the only sound copy of a pack, so its successor is read back first.
+      for (const name of this.#salvaged.size > 0 ? names : []) {
         if (!(await this.#get(name)))
           throw busy('The new snapshot was not stored whole, so the old one stays.');
       }
+      return names;
+    } catch (error) {
+      // They would keep a full storage full, and no other device can tell that they are given up.
+      await this.#delete(names).catch(() => undefined);
+      throw error;
     }
-    await this.#put(MANIFEST, { ...info, names } satisfies Manifest);
-    await this.#keepOnly([MANIFEST, ...names]);
   }
 
   async getSnapshot(): Promise<Snapshot | null> {
     const manifest = await this.#get<Manifest>(MANIFEST);
     if (!manifest) return null;
     const { names, ...info } = manifest;
-    // Two devices that upload at once can delete each other's parts.
+    // A manifest that was long on its way may have outlived its parts.
     const stored = new Set(await this.shelf.listFiles(SNAPSHOTS));
     if (!names.every((name) => stored.has(name))) return null;
     return { ...info, parts: () => this.#parts(names) };
@@ -231,10 +263,13 @@ export class Vault implements Backend {
   async #eraseFromSnapshot(purged: ReadonlySet<string>): Promise<void> {
     for (let attempt = 0; attempt < ERASE_ATTEMPTS; attempt++) {
       const manifest = await this.#get<Manifest>(MANIFEST);
-      if (!manifest) return this.#keepOnly([]);
-      const known = new Set(manifest.purged);
-      if ([...purged].every((uid) => known.has(uid)))
-        return this.#keepOnly([MANIFEST, ...manifest.names]);
+      const known = new Set(manifest?.purged);
+      if (!manifest || [...purged].every((uid) => known.has(uid))) {
+        // Any other part may belong to a snapshot that is going up, or has just come.
+        for (const name of await this.#listParts())
+          if (!manifest?.names.includes(name)) await this.#eraseFromPart(name, purged);
+        return;
+      }
 
       let { size } = manifest;
       // A size of 0 makes the next snapshot due.
@@ -250,7 +285,7 @@ export class Vault implements Backend {
   async #eraseFromPart(name: string, purged: ReadonlySet<string>): Promise<boolean> {
     const sealed = await this.shelf.getFile(name);
     if (!sealed) return false;
-    const part = (await this.#open<SnapshotPart>(name, sealed))?.value;
+    const part = await this.#openPart(name, sealed);
     if (!part) {
       await this.#put(name, null);
       return false;
@@ -264,10 +299,21 @@ export class Vault implements Backend {
     return true;
   }
 
-  async #keepOnly(kept: string[]): Promise<void> {
-    const others = (await this.shelf.listFiles(SNAPSHOTS)).filter((name) => !kept.includes(name));
-    others.sort((a, b) => Number(b === MANIFEST) - Number(a === MANIFEST));
-    for (const name of others) await this.shelf.deleteFile(name);
+  async #openPart(name: string, sealed: Bytes): Promise<SnapshotPart | undefined> {
+    const opened = await this.#open<SnapshotPart>(name, sealed);
+    // What a new secret has sealed looks damaged too, and must not be given up.
+    if (!opened) await this.identify();
+    return opened?.value;
+  }
+
+  /** Those of each snapshot are in order. */
+  async #listParts(): Promise<string[]> {
+    const names = (await this.shelf.listFiles(SNAPSHOTS)).filter((name) => name !== MANIFEST);
+    return names.sort((a, b) => a.length - b.length || a.localeCompare(b));
+  }
+
+  async #delete(names: string[]): Promise<void> {
+    for (const name of names) await this.shelf.deleteFile(name);
   }
 
   async #pack(batches: Batch[]): Promise<Pack> {
