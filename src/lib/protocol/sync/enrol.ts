@@ -1,5 +1,5 @@
 /** Turning sync on. Nothing is kept until the endpoint has accepted the credentials and the secret. */
-import { MemoraError } from '../../shared/errors';
+import { MemoraError, toFailure } from '../../shared/errors';
 import type { SyncChange, Target } from '../../shared/sync';
 import { adviseOnSetup } from './advice';
 import { Cipher } from './cipher';
@@ -43,6 +43,7 @@ export async function enrol(
               ? parseSecret(change.secret)
               : (present?.secret ?? newSecret()),
         };
+  if (present?.former && present.secret === setup.secret) setup.former = present.former;
   let isKept = false;
   try {
     await connect(
@@ -58,11 +59,13 @@ export async function enrol(
   } catch (error) {
     throw adviseOnSetup(error, setup.target, { byCode: change.type === 'join', isKept });
   }
+  // Until a rotation has finished, the secret that a set-up shows may not be the one in force.
+  if (setup.former) await rotate(setup, openShelf(setup.target, network), keep);
 }
 
 async function connect(
   way: 'setup' | 'join' | 'recover',
-  { target, secret }: Setup,
+  { target, secret, former }: Setup,
   wasOn: boolean,
   network: Network,
   keep: () => Promise<void>,
@@ -74,7 +77,11 @@ async function connect(
   const shelf = openShelf(target, network);
   const vault = new Vault(shelf, cipher);
   const stored = await shelf.vector();
-  if (await vault.identify()) return keep();
+  const id = await vault.identify().catch(async (error: unknown) => {
+    if (!former || toFailure(error).error !== 'sync_wrong_secret') throw error;
+    return new Vault(shelf, await Cipher.from(former)).identify();
+  });
+  if (id) return keep();
   if (way !== 'setup') throw noVault();
   if (Object.keys(stored).length > 0 && !wasOn) {
     throw new MemoraError(

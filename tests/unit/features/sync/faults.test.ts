@@ -207,6 +207,40 @@ test('the Worker stores nothing for a stranger, and gives the token only for the
   await expect(recover(newSecret())).rejects.toThrow('holds nothing for this recovery secret');
 });
 
+test.each(['/files/vault', '/packs/'])(
+  'new credentials finish a rotation that was cut off at %s',
+  async (path) => {
+    const { target } = await startWorker();
+    const first = await change({ type: 'setup', target });
+    const shelf = openShelf(target, { fetch });
+    const old = await Cipher.from(first.secret);
+    const device = createDevice(shelf, old);
+    await device.add('Note');
+    await device.sync();
+
+    let setup = first;
+    const cutOff = (wanted: SyncChange) => {
+      const cutting = (url: string, init: RequestInit) =>
+        init.method === 'PUT' && url.includes(path)
+          ? Promise.reject(new Error('cut'))
+          : fetch(url, init);
+      return enrol(wanted, setup, { fetch: cutting }, (kept) => (setup = kept!));
+    };
+    await expect(cutOff({ type: 'rotate' })).rejects.toThrow('rotate` again');
+    const { secret } = setup;
+    await expect(cutOff({ type: 'setup', target })).rejects.toThrow('rotate` again');
+    expect(setup).toEqual({ v: 1, target, secret, former: first.secret });
+
+    expect(await change({ type: 'setup', target }, setup)).toEqual({ v: 1, target, secret });
+    await expect(createDevice(shelf, old).sync()).rejects.toMatchObject({ code: 'sync_damaged' });
+    const joiner = inBackground(
+      await change({ type: 'recover', target: { ...target, token: '' }, secret }),
+    );
+    await joiner.background.now();
+    expect(contents(joiner)).toEqual(contents(device));
+  },
+);
+
 test('storage that was emptied stays empty until sync is set up again', async () => {
   const { cloud, target } = await startWorker();
   const setup = await change({ type: 'setup', target });
