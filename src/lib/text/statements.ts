@@ -7,6 +7,8 @@ import { textOf, trimmed, type Span } from './spans';
 const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
 /** The segmenter's time grows with the square of its input. */
 const SEGMENTED = /\S[^]{0,3999}(?=\s|$)|\S{1,4000}/g;
+/** The segmenter is slow to start, and most notes are one sentence. */
+const MAY_BREAK = /[\p{Sentence_Terminal}\u0085\u2024\u2028\u2029]./su;
 
 /** A fenced block, or a line with those that only go on with it because an editor wrapped them. */
 const BLOCK =
@@ -41,7 +43,10 @@ export function statementsIn(text: string): Span[] {
     if (fence || block[marker] === '|') spans.push({ start, end: index + block.length });
     else {
       for (const part of masked(block.slice(marker)).matchAll(SEGMENTED)) {
-        for (const { index: at, segment } of SENTENCES.segment(part[0])) {
+        const found = MAY_BREAK.test(part[0])
+          ? SENTENCES.segment(part[0])
+          : [{ index: 0, segment: part[0] }];
+        for (const { index: at, segment } of found) {
           const from = start + part.index + at;
           spans.push({ start: from, end: from + segment.length });
         }

@@ -5,6 +5,7 @@ import { roughlyPending } from '../../features/statistics/stats';
 import scanKernel from '../../store/indexes/scan.wat';
 import { explainStorageError } from '../../store/errors';
 import { BrowserModels, type ModelAction } from '../models/browser-models';
+import { startWorkerEarly } from '../models/hosted-model';
 import { randomSecret } from '../../protocol/handshake';
 import type {
   EngineKind,
@@ -73,6 +74,7 @@ export class Engine {
   }
 
   static async open(options: EngineOptions, events: EngineEvents): Promise<Engine> {
+    if (options.kind === 'headless') startWorkerEarly();
     const opened: { engine?: Engine } = {};
     const models = new BrowserModels(embedderOf(options.settings), options.kind === 'tab', {
       want: (model, verify) =>

@@ -5,16 +5,16 @@ import { MemoraError } from '../../shared/errors';
 import { explainStorageError } from '../../store/errors';
 import type { Ports } from '../../store/ports';
 import { POOL_NAME } from './database-files';
+import { takeShortcuts } from './sqlite-shortcuts';
 
 /** The last owner's worker lets go of its file handles a moment after its tab lets go of the lock. */
 const HANDOVER_MS = 15_000;
-const SHORT_TEXT = 4_000;
 /** A file that another worker holds: the standard's name for that, and WebKit's. */
 const LOCKED = ['NoModificationAllowedError', 'InvalidStateError'];
 
 export async function openDatabase(): Promise<Pick<Ports, 'db' | 'openCopy'>> {
   const sqlite = await loadSqlite();
-  bindTextsInPlace(sqlite);
+  takeShortcuts(sqlite);
   const pool = await installPool(sqlite);
   const db = new Database(new pool.OpfsSAHPoolDb('/memora.db'));
   // This VFS has no shared memory, so WAL needs the exclusive lock first.
@@ -33,22 +33,6 @@ function loadSqlite(): Promise<Sqlite3Static> {
     sqlite3ApiConfig: { disable: { vfs: { opfs: true, 'opfs-wl': true, kvvfs: true } } },
   });
   return initSqlite();
-}
-
-/** The library makes a buffer for each text that it binds, which is a sixth of the time of a refill. */
-function bindTextsInPlace({ wasm }: Sqlite3Static): void {
-  const encoder = new TextEncoder();
-  const usual = wasm.allocCString.bind(wasm);
-  const allocCString = (text: string, withLength: boolean): unknown => {
-    if (!withLength || text.length > SHORT_TEXT) return usual(text, withLength as true);
-    const room = 3 * text.length;
-    const start = wasm.alloc(room + 1);
-    const heap = wasm.heap8u();
-    const { written } = encoder.encodeInto(text, heap.subarray(start, start + room));
-    heap[start + written] = 0;
-    return [start, written];
-  };
-  Object.assign(wasm, { allocCString });
 }
 
 export async function installPool(sqlite: Sqlite3Static): Promise<SAHPoolUtil> {

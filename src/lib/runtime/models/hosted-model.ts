@@ -18,6 +18,17 @@ interface Running {
   died: Promise<never>;
 }
 
+const newWorker = (): Worker =>
+  new Worker(new URL('./model.worker.ts', import.meta.url), { type: 'module' });
+
+let waiting: Worker | undefined;
+
+/** Starts the next model's worker now. A worker cannot start another while it is busy, as in a refill. */
+export function startWorkerEarly(): void {
+  waiting = newWorker();
+  waiting.addEventListener('error', () => (waiting = undefined));
+}
+
 /** A model in a worker: loaded when needed, dropped when idle, and moved to WASM if WebGPU fails. */
 export class HostedModel {
   /** Set while it is loaded. */
@@ -80,7 +91,8 @@ export class HostedModel {
     );
     const { spec, device } = forms[0]!;
     const hasFallback = forms.length > 1;
-    const worker = new Worker(new URL('./model.worker.ts', import.meta.url), { type: 'module' });
+    const worker = waiting ?? newWorker();
+    waiting = undefined;
     const api = wrap<ModelApi>(worker);
     const died = new Promise<never>((_, reject) =>
       worker.addEventListener('error', ({ message }) =>
