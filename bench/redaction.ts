@@ -1,34 +1,35 @@
-/** `redaction [LINES [SEED]]`: what the redactor misses, what it destroys, and how its time grows. */
+/** `redaction [LINES [SEED]] [--rows]`: what the redactor misses, what it destroys, and how its time grows. */
 import { Redactor } from '../src/lib/text/redact';
 import { HOSTILE, hostileText } from './redaction/hostile';
-import { leaks, readCases, readLines } from './redaction/invented';
+import { leaks, readCases } from './redaction/invented';
 import { filledLines, packageDocs } from './redaction/package-docs';
 
-const [lines = 20_000, seed = 1] = process.argv.slice(2).map(Number);
+const [lines = 20_000, seed = 1] = process.argv
+  .slice(2)
+  .filter((arg) => arg !== '--rows')
+  .map(Number);
 const redact = (text: string): string => new Redactor().text(text);
 
 function list(name: string, faults: string[], total: number): void {
   console.log(
     `${name}: ${faults.length} of ${total} (${((100 * faults.length) / total).toFixed(3)}%)`,
   );
+  if (!process.argv.includes('--rows')) return;
   for (const fault of faults) console.log(`    ${JSON.stringify(fault.slice(0, 200))}`);
 }
 
-// The first is for measuring only. Rules that are mended with it need a new one.
-for (const file of ['secrets-held-out.txt', 'secrets.txt']) {
-  const cases = readCases(file, seed);
-  const missed = cases.filter((one) => leaks(one, redact(one.text)));
-  list(
-    `Secrets missed in ${file}`,
-    missed.map(({ text }) => redact(text)),
-    cases.length,
-  );
-}
-
-const harmless = readLines('harmless.txt');
+// Both files are for measuring only. Whoever mends a fault that they show needs new ones.
+const FILLINGS = [seed, seed + 1, seed + 2];
+const secrets = FILLINGS.flatMap((own) => readCases('secrets.txt', own));
+list(
+  'Secrets missed',
+  secrets.filter((one) => leaks(one, redact(one.text))).map(({ text }) => redact(text)),
+  secrets.length,
+);
+const harmless = FILLINGS.flatMap((own) => readCases('harmless.txt', own));
 list(
   'Harmless notes changed',
-  harmless.filter((text) => redact(text) !== text),
+  harmless.map(({ text }) => text).filter((text) => redact(text) !== text),
   harmless.length,
 );
 

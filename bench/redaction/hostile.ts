@@ -37,6 +37,15 @@ export const HOSTILE = [
   `SG.${'a'.repeat(100)}.${'a'.repeat(300)} `,
   ['-----BEGIN', 'PRIVATE KEY-----'].join(' '),
   '4242 ',
+  'ab_',
+  'a@b.',
+  'x/a#1',
+  '1.',
+  '"one two ',
+  '-----BEGIN A-----',
+  'C:\\ ',
+  `${'a@b'.repeat(1_300)} `,
+  `${'a/'.repeat(2_000)} `,
 ];
 
 export const hostileText = (unit: string, chars: number): string =>

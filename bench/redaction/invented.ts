@@ -1,13 +1,15 @@
 /**
  * Phrasings with invented secrets. A file has one on each line, with `⏎` for a line break and a slot
- * such as `‹hex32›` for the secret. Values are made at run time, so no scanner finds one here.
+ * such as `‹hex32›` for a secret or `⟦hex7⟧` for a harmless value. Values are made at run time, so no
+ * scanner finds one here.
  */
 import { readFileSync } from 'node:fs';
+import type { Span } from '../../src/lib/text/spans';
 import { seeded } from '../random';
 
 export interface Case {
   text: string;
-  secret: string;
+  secrets: Span[];
 }
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
@@ -31,20 +33,36 @@ const WORDS =
   kaffee wolke fenster`.split(/\s+/);
 const LEET: Record<string, string> = { a: '4', e: '3', i: '1', o: '0', s: '$' };
 
-export function readLines(name: string): string[] {
+export function readLines(name: string | URL): string[] {
   return readFileSync(new URL(name, import.meta.url), 'utf8')
     .split('\n')
     .filter(Boolean)
     .map((line) => line.replaceAll('⏎', '\n'));
 }
 
+export function readCases(name: string | URL, seed: number): Case[] {
+  const invent = inventor(seeded(seed));
+  return readLines(name).map((line) => filled(line, invent));
+}
+
+export function filled(line: string, invent: (slot: string) => string): Case {
+  const secrets: Span[] = [];
+  let grown = 0;
+  const text = line.replace(/‹.+?›|⟦.+?⟧/g, (slot, at: number) => {
+    const value = invent(slot.slice(1, -1));
+    if (slot.startsWith('‹')) secrets.push({ start: at + grown, end: at + grown + value.length });
+    grown += value.length - slot.length;
+    return value;
+  });
+  return { text, secrets };
+}
+
 /** A slot joins its parts with `+`. Each is an alphabet with a length, a style, or a literal. */
-export function readCases(name: string, seed: number): Case[] {
-  const random = seeded(seed);
+export function inventor(random: () => number, words = WORDS): (slot: string) => string {
   const pick = (from: string | string[]): string => from[Math.floor(random() * from.length)]!;
   const run = (alphabet: string, length: number): string =>
     Array.from({ length }, () => pick(alphabet)).join('');
-  const word = (): string => pick(WORDS);
+  const word = (): string => pick(words);
   const capital = (): string => word().replace(/^./, (first) => first.toUpperCase());
   const passwords = [
     () => word() + run(DIGITS, 2),
@@ -68,19 +86,17 @@ export function readCases(name: string, seed: number): Case[] {
     const letters = ALPHABETS[alphabet];
     return letters ? run(letters, Number(length)) : (styles[part]?.() ?? part);
   };
-  return readLines(name).map((line) => {
-    const [slot, parts] = /‹(.+?)›/.exec(line)!;
-    const secret = parts!.split('+').map(make).join('');
-    return { text: line.replace(slot, () => secret), secret };
-  });
+  return (slot) => slot.split('+').map(make).join('');
 }
 
-/** Whether any six characters of the secret are left that the rest of the text does not have. */
-export function leaks({ text, secret }: Case, redacted: string): boolean {
-  const rest = text.replace(secret, ' ');
-  const size = Math.min(6, secret.length);
-  const pieces = Array.from({ length: secret.length - size + 1 }, (_, at) =>
-    secret.slice(at, at + size),
-  );
-  return pieces.some((piece) => redacted.includes(piece) && !rest.includes(piece));
+/** Whether any six characters of a secret are left that the rest of the text does not have. */
+export function leaks({ text, secrets }: Case, redacted: string): boolean {
+  return secrets.some(({ start, end }) => {
+    const rest = `${text.slice(0, start)} ${text.slice(end)}`;
+    const size = Math.min(6, end - start);
+    const pieces = Array.from({ length: end - start - size + 1 }, (_, at) =>
+      text.slice(start + at, start + at + size),
+    );
+    return pieces.some((piece) => redacted.includes(piece) && !rest.includes(piece));
+  });
 }

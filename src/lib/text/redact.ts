@@ -1,38 +1,26 @@
 /** Replaces secrets in text. Every finder runs in linear time, since texts are long and untrusted. */
-import { findInCommands } from './secrets/commands';
-import { MARK, type Finding } from './secrets/finding';
+import { candidatesIn } from './secrets/context';
+import { joined, MARK, type Finding } from './secrets/finding';
 import { findFormats } from './secrets/formats';
-import { findNamed } from './secrets/named';
 import { isSecret, KINDS, roleOfVariable } from './secrets/names';
-import { findNearby } from './secrets/nearby';
+import { createScorer, passes } from './secrets/net';
+import weights from './secrets/net.weights.json';
 import { findKnownTokens } from './secrets/secretlint';
-import { findInSpelledRows, findInTables } from './secrets/tables';
 import { overlaps, type Span } from './spans';
 
-/** Raise this when the rules find more. What was stored before is then masked by the new ones. */
-export const RULES_VERSION = 2;
+/** Raise this when the rules or the net find more. What was stored before is then masked anew. */
+export const RULES_VERSION = 3;
 
-/** Where several find one secret, the first names its kind. */
-const FINDERS: ((text: string) => Iterable<Finding>)[] = [
-  findKnownTokens,
-  findFormats,
-  findInTables,
-  findInSpelledRows,
-  findNamed,
-  findInCommands,
-  findNearby,
-];
+const scoreOf = createScorer(weights);
 
 /** The secrets of a text, in order and without overlaps. */
 export function secretsIn(text: string): Finding[] {
-  const findings = FINDERS.flatMap((find) => [...find(text)]).sort((a, b) => a.start - b.start);
-  const secrets: Finding[] = [];
-  for (const finding of findings) {
-    const last = secrets.at(-1);
-    if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end);
-    else secrets.push(finding);
+  const findings = [...findKnownTokens(text), ...findFormats(text)];
+  for (const candidate of candidatesIn(text)) {
+    const { start, end, role = 'secret', kind = KINDS[role] } = candidate;
+    if (passes(candidate, scoreOf(candidate))) findings.push({ kind, start, end });
   }
-  return secrets;
+  return joined(findings);
 }
 
 function replace(text: string, secrets: Span[]): string {

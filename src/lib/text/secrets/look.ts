@@ -39,9 +39,10 @@ const PATH = /^(?:(?:~|\.{1,2}|\$\w+)\/|\/[a-z._-]{2,}\/|[A-Z]:\\)|\/[\w.-]*\.[a
 const CODE = /^([A-Za-z_$][\w$.:?!>-]*)[([<]/;
 /** A date, a version, a measure such as `256-bit`, or a ticket. */
 const NUMBERED =
-  /^v?\d[\d.,:/TZ+-]*$|^\d{1,4}[-+]?\p{L}\p{Ll}*(?:-\p{Ll}+)*$|^[A-Z]{2,10}-\d+$|^#\d+$/u;
-/** A pod, a security advisory, or a package with its version. */
-const CATALOGUED = /^[a-z][a-z-]*-[a-z\d]{8,10}-[a-z\d]{5}$|^GHSA-|^@?[a-z][\w/.-]*@[~^]?\d+\.\d/;
+  /^v?\d[\d.,:/TZ+-]*$|^\d{1,4}[-+]?\p{L}\p{Ll}*(?:-\p{Ll}+)*$|^[A-Z]{2,10}-\d+$|^#\d\P{L}*$/u;
+/** A pod, a security advisory, a package with its version, or a revision in git. */
+const CATALOGUED =
+  /^[a-z][a-z-]*-[a-z\d]{8,10}-[a-z\d]{5}$|^GHSA-|^@?[a-z][\w/.-]*@[~^]?\d+\.\d|^[\da-f]{7,40}(?:[~^]\d?|\.\.[\da-f]{7,40})$/;
 /** Algorithms and protocols, which are named beside passwords all the time. */
 const TECHNICAL =
   /^(?:(?:sha|md|aes|rsa|base|utf|oauth|auth|argon|pbkdf|pkcs|blake|chacha|hs|rs|es|tls|ssl|ntlm|rfc|fido|socks|ipv|u?int|float)v?\d{1,5}[a-z]{0,4}|ed25519|x509|sha|aes|hmac|scram|[bs]crypt)$/i;

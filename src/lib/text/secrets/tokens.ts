@@ -1,0 +1,87 @@
+/** Cuts a text into words, signs, and the values that could be secrets. */
+import type { Span } from '../spans';
+import type { Finding } from './finding';
+import { lookOf, type Look } from './look';
+
+export interface Value extends Span {
+  text: string;
+  look: Look;
+  /** Set if a name, a table or a program's flag announces it. */
+  kind?: string;
+}
+
+export interface Token {
+  /** A word as it is written, a sign or a line break. All values and marks read `VALUE`. */
+  text: string;
+  value?: Value;
+}
+
+/** One for all, so that redacting a value changes nothing that is known of the next. */
+export const VALUE = '§';
+
+const PARTS = {
+  mark: /\[REDACTED\]/u,
+  /** A certificate, an image or a checksum. A private key is found by its format. */
+  encoded: /-----BEGIN [A-Z ]{1,40}-----[^-]*|;base64,[\w+/=]+|sha\d{3}-[\w+/=]{40,}/u,
+  address: /(?<=:)\/\/[^\s"'`<>()[\]|]+/u,
+  windowsPath: /(?<!\S)[A-Z]:\\\S*/u,
+  quotedWords: /(?<=["'`„“])\p{Ll}+(?: \p{Ll}+){3,7}(?=["'`“”])/u,
+  /** Up to a sign that ends a value, and with the padding of base64. */
+  run: /[^\s"'`„“”‘’«»,;:=()[\]{}<>|\\]+(?:={1,2}(?![^\s"'`,;.)|<]))?/u,
+  sign: /\S|\n/u,
+};
+/** The first three are its groups. */
+const PART = new RegExp(
+  Object.values(PARTS)
+    .map(({ source }, place) => (place < 3 ? `(${source})` : source))
+    .join('|'),
+  'gu',
+);
+const ADDRESS_PART = /[^/:?&=@#,;]+|./g;
+/** What a run may have around its value: emphasis, a user, a host, the next parameter, a full stop. */
+const AROUND =
+  /^(\*\*|[a-z][a-z._-]{1,30}\/(?=[^/]*$))?(.*?)(@[a-z][a-z\d.-]{0,60}\.[a-z]{2,9}|&[a-z_]{3,20}|\*\*|)[.?]?$/s;
+const WORD = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\d+|[^\p{L}_\s]|\n/gu;
+/** By its look alone, `dev_Pass_42` is a name. */
+const COUNTED_WORD = /^(?=.{6})(?:\p{L}{2,}[-_.]){1,3}\d{1,4}[\p{L}!?]?$/u;
+/** A share, a range, or an issue of another repository. */
+const FIGURE = /^[-+~]?[\d.,]+(?:%|[-–][\d.]+\p{Ll}{0,3})\.?$|\/[\w.-]+#\d+\.?$/u;
+const LONGEST_RUN = 4_096;
+
+/** `announced` are in order, and are taken as values whole. */
+export function tokensOf(text: string, announced: Finding[]): Token[] {
+  const tokens: Token[] = [];
+  const addWords = (words: string): void => {
+    for (const word of words.match(WORD) ?? []) tokens.push({ text: word });
+  };
+  const addRun = (run: string, at: number): void => {
+    const isPlain = run.length < 4 || run.length > LONGEST_RUN || /^\p{L}\p{Ll}{0,6}$/u.test(run);
+    if (isPlain) return addWords(run);
+    const [, before = '', inner = '', after = ''] = AROUND.exec(run)!;
+    // Before a host stands a password only if a user stands before that.
+    if (after.startsWith('@') && !before && text[at - 1] !== ':') return addWords(run);
+    const look = lookOf(inner);
+    const isValue = look === 'none' ? COUNTED_WORD.test(inner) : !FIGURE.test(run);
+    if (!isValue) return addWords(run);
+    const start = at + before.length;
+    addWords(before);
+    tokens.push({ text: VALUE, value: { text: inner, look, start, end: start + inner.length } });
+    addWords(run.slice(before.length + inner.length));
+  };
+  const addBetween = (from: number, to?: number): void => {
+    for (const match of text.slice(from, to).matchAll(PART)) {
+      const [part, mark, encoded, address] = match;
+      const at = from + match.index;
+      if (mark || encoded) tokens.push({ text: VALUE });
+      else if (!address) addRun(part, at);
+      else for (const inner of part.matchAll(ADDRESS_PART)) addRun(inner[0], at + inner.index);
+    }
+  };
+  announced.forEach((finding, place) => {
+    addBetween(announced[place - 1]?.end ?? 0, finding.start);
+    const written = text.slice(finding.start, finding.end);
+    tokens.push({ text: VALUE, value: { ...finding, text: written, look: lookOf(written) } });
+  });
+  addBetween(announced.at(-1)?.end ?? 0);
+  return tokens;
+}
