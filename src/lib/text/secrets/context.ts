@@ -138,13 +138,8 @@ export function* candidatesIn(text: string): Generator<Candidate> {
     add(mix(readAt(place - 1)?.id ?? 1, mix(80, readAt(place + 1)?.id ?? 1)));
     const { role } = before.distance <= 2 * after.distance ? before : after;
     // Only a passphrase is made of plain words.
-    if (
-      !value.kind &&
-      role !== 'password' &&
-      /^[\p{Ll} -]+$/u.test(value.text) &&
-      value.look === 'simple'
-    )
-      continue;
-    yield { ...value, features: [...features], role };
+    const isWords = value.look === 'simple' && /^[\p{Ll} -]+$/u.test(value.text);
+    if (!isWords || value.kind || role === 'password')
+      yield { ...value, features: [...features], role };
   }
 }

@@ -48,29 +48,37 @@ const COUNTED_WORD = /^(?=.{6})(?:\p{L}{2,}[-_.]){1,3}\d{1,4}[\p{L}!?]?$/u;
 const FIGURE = /^[-+~]?[\d.,]+(?:%|[-–][\d.]+\p{Ll}{0,3})\.?$|\/[\w.-]+#\d+\.?$/u;
 const LONGEST_RUN = 4_096;
 
+const wordsIn = (text: string): Token[] => (text.match(WORD) ?? []).map((word) => ({ text: word }));
+
+/** `followsColon`, since before a host stands a password only if a user stands before that. */
+function tokensOfRun(run: string, at: number, followsColon: boolean): Token[] {
+  if (run.length < 4 || run.length > LONGEST_RUN || /^\p{L}\p{Ll}{0,6}$/u.test(run))
+    return wordsIn(run);
+  const [, before = '', inner = '', after = ''] = AROUND.exec(run)!;
+  if (after.startsWith('@') && !before && !followsColon) return wordsIn(run);
+  const look = lookOf(inner);
+  if (look === 'none' ? !COUNTED_WORD.test(inner) : FIGURE.test(run)) return wordsIn(run);
+  const start = at + before.length;
+  const value = { text: inner, look, start, end: start + inner.length };
+  return [...wordsIn(before), { text: VALUE, value }, ...wordsIn(run.slice(value.end - at))];
+}
+
 /** `announced` are in order, and are taken as values whole. */
 export function tokensOf(text: string, announced: Finding[]): Token[] {
   const tokens: Token[] = [];
-  const addWords = (words: string): void => {
-    for (const word of words.match(WORD) ?? []) tokens.push({ text: word });
-  };
+  /** A long text has the same words again and again. */
+  const plain = new Map<string, Token[]>();
   const addRun = (run: string, at: number): void => {
-    const isPlain = run.length < 4 || run.length > LONGEST_RUN || /^\p{L}\p{Ll}{0,6}$/u.test(run);
-    if (isPlain) return addWords(run);
-    const [, before = '', inner = '', after = ''] = AROUND.exec(run)!;
-    // Before a host stands a password only if a user stands before that.
-    if (after.startsWith('@') && !before && text[at - 1] !== ':') return addWords(run);
-    const look = lookOf(inner);
-    const isValue = look === 'none' ? COUNTED_WORD.test(inner) : !FIGURE.test(run);
-    if (!isValue) return addWords(run);
-    const start = at + before.length;
-    addWords(before);
-    tokens.push({ text: VALUE, value: { text: inner, look, start, end: start + inner.length } });
-    addWords(run.slice(before.length + inner.length));
+    let own = plain.get(run);
+    if (!own) {
+      own = tokensOfRun(run, at, text[at - 1] === ':');
+      if (!run.includes('@') && !own.some(({ value }) => value)) plain.set(run, own);
+    }
+    for (const token of own) tokens.push(token);
   };
   const addBetween = (from: number, to?: number): void => {
     for (const match of text.slice(from, to).matchAll(PART)) {
-      const [part, mark, encoded, address] = match;
+      const { 0: part, 1: mark, 2: encoded, 3: address } = match;
       const at = from + match.index;
       if (mark || encoded) tokens.push({ text: VALUE });
       else if (!address) addRun(part, at);
