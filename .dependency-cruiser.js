@@ -47,7 +47,9 @@ const rules = [
   },
   {
     name: 'database-only-in-the-store',
-    from: { pathNot: [within('store'), '^src/lib/runtime/engine/open-database\\.ts$'] },
+    from: {
+      pathNot: [within('store'), '^src/lib/runtime/engine/(open-database|sqlite-shortcuts)\\.ts$'],
+    },
     to: { path: ['^src/lib/store/(db/|state/tables)', '@sqlite\\.org/'] },
   },
 ];
