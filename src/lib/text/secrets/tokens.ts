@@ -69,7 +69,8 @@ export function tokensOf(text: string, announced: Finding[]): Token[] {
   /** A long text has the same words again and again. */
   const plain = new Map<string, Token[]>();
   const addRun = (run: string, at: number): void => {
-    let own = plain.get(run);
+    const isHost = run.startsWith('@') && tokens.at(-1)?.text === VALUE;
+    let own = isHost ? wordsIn(run) : plain.get(run);
     if (!own) {
       own = tokensOfRun(run, at, text[at - 1] === ':');
       if (!run.includes('@') && !own.some(({ value }) => value)) plain.set(run, own);
