@@ -101,7 +101,8 @@ test('a suspended hub is replaced, and a full disk is read even without a sound 
 }) => {
   const { machine, play } = await start(4);
   const hub = machine.pidOf('hub');
-  await play.run('suspend the hub');
+  process.kill(hub!, 'SIGSTOP');
+  machine.suspended.add(hub!);
   expect((await machine.home.run(['status'])).stdout).toMatch(/not answering[^]*suspended/);
   await play.run('write');
   expect(machine.pidOf('hub')).not.toBe(hub);
