@@ -41,7 +41,7 @@ try {
   await fill(await home.agent(), MEMORIES);
   await report('Handover when the tab closes', 3, () => handover('closes'));
   await report('Handover when the tab freezes unannounced', 3, () => handover('freezes'));
-  await report('First search after the profile is deleted', 1, async () => {
+  await report('First search after the profile is deleted', 3, async () => {
     await home.stop();
     rmSync(join(home.dir, 'browser'), { recursive: true });
     return timed(async () => search(await home.agent()));
