@@ -101,11 +101,16 @@ test('a suspended hub is replaced, and a full disk is read even without a sound 
 }) => {
   const { machine, play } = await start(4);
   const hub = machine.pidOf('hub');
-  process.kill(hub!, 'SIGSTOP');
-  machine.suspended.add(hub!);
-  expect((await machine.home.run(['status'])).stdout).toMatch(/not answering[^]*suspended/);
-  await play.run('write');
+  await play.run('suspend the hub', 'write');
   expect(machine.pidOf('hub')).not.toBe(hub);
+
+  // With no agent left to replace it.
+  await machine.killRelay();
+  const next = machine.pidOf('hub')!;
+  machine.suspended.add(next);
+  process.kill(next, 'SIGSTOP');
+  expect((await machine.home.run(['status'])).stdout).toMatch(/not answering[^]*suspended/);
+  machine.resume();
 
   for (const fault of ['delete the profile', 'jam the profile'] as const) {
     await play.run(fault, 'fill the disk');
