@@ -102,19 +102,29 @@ export function fit(examples: Example[], given: Partial<Settings> = {}): Weights
     return { table: table.map((weight, at) => weight * factorAt(at)), bias };
   };
   const all = [...counts].flatMap(([id, count]) => (count > 1 ? [id] : []));
-  const first = trainOn(all).table;
-  const ids = all
-    .map((id, column) => {
-      const row = first.subarray(column * labels.length, (column + 1) * labels.length);
-      return { id, worth: Math.hypot(...row) * Math.log1p(counts.get(id)!) };
-    })
-    .sort((a, b) => b.worth - a.worth)
-    .slice(0, settings.size)
-    .map(({ id }) => id)
-    .sort((a, b) => a - b);
+  const ids = worthiest(all, trainOn(all).table, labels.length, counts, settings.size);
 
   const { table, bias } = trainOn(ids);
   return { ...packed(ids, table), labels, bias };
+}
+
+/** The `size` features that matter most, ascending. `table` has a row of `width` for each of `ids`. */
+export function worthiest(
+  ids: number[],
+  table: Float32Array,
+  width: number,
+  counts: Map<number, number>,
+  size: number,
+): number[] {
+  return ids
+    .map((id, column) => {
+      const row = table.subarray(column * width, (column + 1) * width);
+      return { id, worth: Math.hypot(...row) * Math.log1p(counts.get(id)!) };
+    })
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, size)
+    .map(({ id }) => id)
+    .sort((a, b) => a - b);
 }
 
 /** `ids` ascend, and `table` has a row for each. */

@@ -1,13 +1,13 @@
 /** Trains a net with one hidden layer on sets of hashed features, by AdaGrad. */
 import type { Net } from '../../src/lib/text/secrets/net';
-import { packed, seededRandom } from '../classifier/fit';
+import { packed, seededRandom, worthiest } from '../classifier/fit';
 
 export interface Row {
   features: number[];
   isSecret: boolean;
 }
 
-export const DEFAULTS = {
+const SETTINGS = {
   /** The most features that the file holds. */
   size: 16_000,
   /** Several small nets are joined, which evens out their luck. */
@@ -18,7 +18,6 @@ export const DEFAULTS = {
   /** The share of a row's features that each step hides, so that none is relied on alone. */
   dropout: 0.25,
 };
-export type Settings = typeof DEFAULTS;
 
 interface Input {
   columns: Int32Array;
@@ -26,8 +25,8 @@ interface Input {
 }
 
 /** The table's last row is the bias. Half of the units speak for a secret, and half against. */
-function descend(inputs: Input[], width: number, settings: Settings, seed: number): Float32Array {
-  const { units, epochs, rate, dropout } = settings;
+function descend(inputs: Input[], width: number, seed: number): Float32Array {
+  const { units, epochs, rate, dropout } = SETTINGS;
   const random = seededRandom(seed);
   const table = Float32Array.from({ length: (width + 1) * units }, () => 0.02 * (random() - 0.5));
   const squares = new Float32Array(width + 1).fill(0.3);
@@ -59,9 +58,8 @@ function descend(inputs: Input[], width: number, settings: Settings, seed: numbe
 const signOf = (unit: number): number => (unit % 2 === 0 ? 1 : -1);
 
 /** Trains on all features, keeps those that matter most, and trains again. */
-export function fit(rows: Row[], given: Partial<Settings> = {}): Net {
-  const settings = { ...DEFAULTS, ...given };
-  const { units, members, size } = settings;
+export function fit(rows: Row[]): Net {
+  const { units, members, size } = SETTINGS;
   const inputsOf = (ids: number[]): Input[] => {
     const columnOf = new Map(ids.map((id, column) => [id, column]));
     return rows.map(({ features, isSecret }) => ({
@@ -73,22 +71,12 @@ export function fit(rows: Row[], given: Partial<Settings> = {}): Net {
   for (const { features } of rows)
     for (const id of features) counts.set(id, (counts.get(id) ?? 0) + 1);
   const all = [...counts].flatMap(([id, count]) => (count > 2 ? id : []));
-  const first = descend(inputsOf(all), all.length, settings, members + 1);
-  const ids = all
-    .map((id, column) => ({
-      id,
-      worth:
-        Math.hypot(...first.subarray(column * units, (column + 1) * units)) *
-        Math.log1p(counts.get(id)!),
-    }))
-    .sort((a, b) => b.worth - a.worth)
-    .slice(0, size)
-    .map(({ id }) => id)
-    .sort((a, b) => a - b);
+  const first = descend(inputsOf(all), all.length, members + 1);
+  const ids = worthiest(all, first, units, counts, size);
 
   const inputs = inputsOf(ids);
   const tables = Array.from({ length: members }, (_, member) =>
-    descend(inputs, ids.length, settings, member + 1),
+    descend(inputs, ids.length, member + 1),
   );
   const rowAt = (column: number): number[] =>
     tables.flatMap((table) => [...table.subarray(column * units, (column + 1) * units)]);

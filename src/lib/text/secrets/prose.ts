@@ -142,7 +142,7 @@ const wordAfter = (text: string, at: number): string | undefined =>
   /^[ -](\p{L}+)/u.exec(text.slice(at, at + 30))?.[1]!.toLowerCase();
 
 /** Whether a word belongs to the sentence's frame, and so qualifies no name and names no value. */
-export const leadsOn = (word: string): boolean =>
+const leadsOn = (word: string): boolean =>
   isFunctionWord(word) ||
   COPULAS.has(word) ||
   FILLERS.has(word) ||
